@@ -1,0 +1,34 @@
+/* embedder.h: all that the collector asks of the rooms above it. Domains and global handles it reads directly. */
+#ifndef TENURE_GC_EMBEDDER_H
+#define TENURE_GC_EMBEDDER_H
+#include "object/domain.h"
+#include "object/mutator.h"
+
+/* Stops every other thread. If another thread is stopping the world, first waits for that pause as one of the
+ * stopped; so the caller must look again at whether it still needs to collect. */
+MAY_GC void embedder_stop_world(Thread *t);
+
+/* Lets them go, and wakes the Reference Handler if references are pending. */
+void embedder_resume_world(Thread *t);
+
+/* The rest is for while the world is stopped. Different threads may be visited in parallel. */
+uint32_t embedder_thread_count(void);
+Thread *embedder_thread(uint32_t index);
+
+/* Shows each of the thread's roots once: live frame slots, handles, held monitors, its own fields. With
+ * `keep_classes` it also shows a copy of the mirror reference of each running method's class. */
+void embedder_visit_thread(Thread *thread, RefVisitor *visitor, bool keep_classes);
+
+/* Shows the weak places: interned strings and inflated monitors. The visitor writes the new reference, or 0 for a
+ * dead object, and the tables then drop or rekey the entry. With `young_only`, places known to hold old objects
+ * (`is_young` answered false after an earlier visit) may be left out. */
+typedef struct {
+    RefVisitor visitor;
+    bool (*is_young)(Ref ref);
+    bool young_only;
+} WeakVisitor;
+void embedder_visit_weak_tables(WeakVisitor *weak);
+
+/* Forgets the classes of every unmarked domain. The collector frees the domains afterwards. */
+void embedder_unload_classes(void);
+#endif

@@ -1,0 +1,46 @@
+/* heap.h: what the rest of the VM may ask of the heap. */
+#ifndef TENURE_GC_HEAP_H
+#define TENURE_GC_HEAP_H
+#include "object/mutator.h"
+
+/* Reserves the heap as the flags say, and writes the sizes that it chose back to them. Impossible or contradictory
+ * sizes end in fail_startup. */
+void heap_initialize(void);
+
+/* Zeroed memory from the thread's buffer, or NULL if it has too little. The caller writes the header, and an array's
+ * length or a mirror's size, before it can reach a safepoint. Under GCStressInterval the buffer stays empty. */
+static inline Object *heap_try_allocate(Thread *t, size_t size_bytes)
+{
+    AllocationBuffer *buffer = &thread_mutator(t)->buffer;
+    char *start = buffer->top;
+    if (UNLIKELY(size_bytes > (size_t)(buffer->limit - start)))
+        return NULL;
+    buffer->top = start + size_bytes;
+    if (!start)
+        __builtin_unreachable();
+    return (Object *)start;
+}
+
+/* The same, refilling the buffer and collecting as needed. NULL, with nothing pending, when the heap is exhausted. */
+MAY_GC Object *heap_allocate(Thread *t, size_t size_bytes);
+
+/* Gives back the buffer of a thread that is about to leave. */
+void heap_retire_buffer(Thread *t);
+
+/* Runs a full collection. `cause` goes in the log, as in "System.gc()". */
+MAY_GC void heap_collect_fully(Thread *t, const char *cause, bool clear_soft_references);
+
+/* A pinned object stays where it is, and holds off no collection. Pins nest. */
+void heap_pin(Object *object);
+void heap_unpin(Object *object);
+
+/* Takes the references that collections have cleared, linked through `discovered`. */
+Object *heap_take_pending_references(void);
+bool heap_has_pending_references(void);
+
+typedef struct {
+    size_t used_bytes, committed_bytes, max_bytes;
+} HeapUsage;
+
+HeapUsage heap_usage(void);
+#endif

@@ -1,0 +1,45 @@
+/* flags.h: the one table of -XX options. Code reads a flag as `flags.Name`. */
+#ifndef TENURE_BASE_FLAGS_H
+#define TENURE_BASE_FLAGS_H
+#include "base/defs.h"
+
+/*  kind    name    default    meaning */
+#define FLAGS(X)                                                                                                   \
+    X(SIZE, InitialHeapSize, 0, "-Xms: the heap never shrinks below this; 0 lets the policy choose")               \
+    X(SIZE, MaxHeapSize, 0, "-Xmx: the heap never grows past this; 0 takes MaxRAMPercentage")                      \
+    X(SIZE, NewSize, 0, "least size of the young generation; -Xmn sets it and MaxNewSize")                         \
+    X(SIZE, MaxNewSize, 0, "greatest size of the young generation")                                                \
+    X(DOUBLE, MaxRAMPercentage, 25.0, "default -Xmx, as a share of the usable memory")                             \
+    X(SIZE, MaxMetaspaceSize, 0, "limit on class metadata; 0 leaves only the address limit")                       \
+    X(SIZE, MaxDirectMemorySize, 0, "limit on direct buffers; 0 takes MaxHeapSize")                                \
+    X(INT, ThreadStackSize, 1024, "-Xss in KB: the size of a thread's region for Java frames")                     \
+    X(BOOL, VerifyBeforeGC, false, "check the whole heap before each collection")                                  \
+    X(BOOL, VerifyAfterGC, false, "check the whole heap after each collection")                                    \
+    X(INT, GCStressInterval, 0, "collect at every Nth allocation")                                                 \
+    X(BOOL, KeepDeadLocals, false, "treat a reference in a dead local variable as a root")                         \
+    X(BOOL, PrintLivenessMaps, false, "print the liveness maps of each method outside the JDK when it first runs") \
+    X(STRING, LivenessMapsFilter, NULL, "print only the methods whose Class.method matches this shell pattern")    \
+    X(BOOL, UseCompiler, true, "compile hot methods; -Xint turns this off")                                        \
+    X(BOOL, BytecodeVerificationRemote, true, "verify classes from outside the JDK")                               \
+    X(BOOL, BytecodeVerificationLocal, false, "verify the JDK's classes too")                                      \
+    X(INT, MaxJavaStackTraceDepth, 1024, "frames kept in a stack trace; 0 keeps all")                              \
+    X(BOOL, ShowCodeDetailsInExceptionMessages, true, "say what was null in a NullPointerException")
+
+typedef bool FlagTypeBOOL;
+typedef int64_t FlagTypeINT;
+typedef size_t FlagTypeSIZE;
+typedef double FlagTypeDOUBLE;
+typedef const char *FlagTypeSTRING;
+
+#define AS_FLAG_FIELD(kind, name, initial, meaning) FlagType##kind name;
+#define AS_FLAG_ID(kind, name, initial, meaning) FLAG_##name,
+typedef struct {
+    FLAGS(AS_FLAG_FIELD)
+} Flags;
+typedef enum { FLAGS(AS_FLAG_ID) FLAG_COUNT } FlagId;
+
+extern Flags flags;
+
+/* Whether the user gave the flag a value. */
+bool flag_is_set(FlagId id);
+#endif

@@ -1,0 +1,37 @@
+/* log.h: -Xlog, in HotSpot's line format. */
+#ifndef TENURE_BASE_LOG_H
+#define TENURE_BASE_LOG_H
+#include "base/defs.h"
+
+/*  name    tags */
+#define LOG_TAG_SETS(X)             \
+    X(GC, "gc")                     \
+    X(GC_START, "gc,start")         \
+    X(GC_HEAP, "gc,heap")           \
+    X(GC_PHASES, "gc,phases")       \
+    X(GC_AGE, "gc,age")             \
+    X(GC_CPU, "gc,cpu")             \
+    X(GC_VERIFY, "gc,verify")       \
+    X(SAFEPOINT, "safepoint")       \
+    X(CLASS_LOAD, "class,load")     \
+    X(CLASS_INIT, "class,init")     \
+    X(CLASS_UNLOAD, "class,unload") \
+    X(EXCEPTIONS, "exceptions")
+
+#define AS_LOG_TAGS(name, tags) LOG_##name,
+typedef enum { LOG_TAG_SETS(AS_LOG_TAGS) LOG_TAG_SET_COUNT } LogTags;
+typedef enum { LEVEL_OFF, LEVEL_ERROR, LEVEL_WARNING, LEVEL_INFO, LEVEL_DEBUG, LEVEL_TRACE } LogLevel;
+
+/* The most detailed level that any output takes, by tag set. */
+extern uint8_t log_levels[LOG_TAG_SET_COUNT];
+
+static inline bool log_is_enabled(LogTags tags, LogLevel level)
+{
+    return UNLIKELY(log_levels[tags] >= level);
+}
+
+PRINTF_LIKE(3) void log_write(LogTags tags, LogLevel level, const char *format, ...);
+
+/* Evaluates its arguments only when the line is wanted. */
+#define LOG(tags, level, ...) (log_is_enabled(tags, level) ? log_write(tags, level, __VA_ARGS__) : (void)0)
+#endif

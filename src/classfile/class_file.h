@@ -1,0 +1,182 @@
+/* class_file.h: bytes in, a format-checked class file out (JVMS 4). Immutable once parsed. */
+#ifndef TENURE_CLASSFILE_CLASS_FILE_H
+#define TENURE_CLASSFILE_CLASS_FILE_H
+#include "base/arena.h"
+#include "base/symbol.h"
+#include "base/text.h"
+
+enum {
+    ACC_PUBLIC = 0x0001,
+    ACC_PRIVATE = 0x0002,
+    ACC_PROTECTED = 0x0004,
+    ACC_STATIC = 0x0008,
+    ACC_FINAL = 0x0010,
+    ACC_SUPER = 0x0020,
+    ACC_SYNCHRONIZED = 0x0020,
+    ACC_VOLATILE = 0x0040,
+    ACC_BRIDGE = 0x0040,
+    ACC_TRANSIENT = 0x0080,
+    ACC_VARARGS = 0x0080,
+    ACC_NATIVE = 0x0100,
+    ACC_INTERFACE = 0x0200,
+    ACC_ABSTRACT = 0x0400,
+    ACC_STRICT = 0x0800,
+    ACC_SYNTHETIC = 0x1000,
+    ACC_ANNOTATION = 0x2000,
+    ACC_ENUM = 0x4000,
+    ACC_MODULE = 0x8000,
+};
+
+/* The JDK's annotations that speak to the VM. Only privileged classes have any. */
+enum {
+    VM_CALLER_SENSITIVE = 1 << 0,
+    VM_HIDDEN = 1 << 1,
+    VM_STABLE = 1 << 2,
+    VM_FORCE_INLINE = 1 << 3,
+    VM_DONT_INLINE = 1 << 4,
+    VM_CONTENDED = 1 << 5,
+    VM_RESERVED_STACK_ACCESS = 1 << 6,
+    VM_COMPILED_LAMBDA_FORM = 1 << 7,
+    VM_SCOPED = 1 << 8,
+};
+
+typedef enum {
+    CONSTANT_NONE = 0,
+    CONSTANT_UTF8 = 1,
+    CONSTANT_INTEGER = 3,
+    CONSTANT_FLOAT,
+    CONSTANT_LONG,
+    CONSTANT_DOUBLE,
+    CONSTANT_CLASS,
+    CONSTANT_STRING,
+    CONSTANT_FIELDREF,
+    CONSTANT_METHODREF,
+    CONSTANT_INTERFACE_METHODREF,
+    CONSTANT_NAME_AND_TYPE,
+    CONSTANT_METHOD_HANDLE = 15,
+    CONSTANT_METHOD_TYPE,
+    CONSTANT_DYNAMIC,
+    CONSTANT_INVOKE_DYNAMIC,
+    CONSTANT_MODULE,
+    CONSTANT_PACKAGE,
+} ConstantTag;
+
+typedef union {
+    const Symbol *utf8;
+    uint64_t bits; /* of a number; an int or a float is zero-extended */
+    struct {
+        uint16_t first, second; /* the entry's items, in the order of JVMS 4.4 */
+    };
+} Constant;
+
+/* Part of the class file. `data` is NULL when the attribute is absent. */
+typedef struct {
+    const uint8_t *data;
+    uint32_t length;
+} Bytes;
+
+typedef struct {
+    uint16_t start_pc, end_pc, handler_pc, catch_type;
+} ExceptionHandler;
+
+typedef struct {
+    const uint8_t *code;
+    uint32_t length;
+    uint16_t max_stack, max_locals, handler_count;
+    const ExceptionHandler *handlers;
+    Bytes stack_map;
+    Bytes attributes; /* from attributes_count on; debug tables are read from here on demand */
+} Bytecode;
+
+/* A field, a method or a record component. Rarely read attributes stay in the bytes: see attribute_find. */
+typedef struct {
+    const Symbol *name, *descriptor;
+    uint16_t access, vm_annotations;
+    uint16_t constant_value;  /* a static field's pool index, or 0 */
+    const Bytecode *bytecode; /* NULL unless a method with a Code attribute */
+    Bytes attributes;
+} MemberInfo;
+
+typedef struct {
+    uint16_t inner_class, outer_class, name, access;
+} InnerClass;
+
+typedef struct {
+    uint16_t method_handle, argument_count;
+    const uint16_t *arguments;
+} BootstrapMethod;
+
+typedef struct {
+    const uint16_t *items; /* NULL when the attribute is absent */
+    uint16_t count;
+} IndexList;
+
+typedef struct ClassFile {
+    Bytes bytes;
+    uint16_t major_version, minor_version, access, vm_annotations;
+    uint16_t constant_count, this_class, super_class, nest_host, enclosing_class, enclosing_method;
+    uint16_t field_count, method_count, inner_class_count, bootstrap_method_count, record_component_count;
+    bool is_record;
+    const uint8_t *tags; /* ConstantTag by index */
+    const Constant *constants;
+    const Symbol *name, *source_file;
+    IndexList interfaces, nest_members, permitted_subclasses;
+    const MemberInfo *fields, *methods, *record_components;
+    const InnerClass *inner_classes;
+    const BootstrapMethod *bootstrap_methods;
+    Bytes attributes;
+} ClassFile;
+
+typedef struct {
+    bool is_trusted;    /* from the JDK: the costly checks of names and descriptors are skipped */
+    bool is_privileged; /* VM annotations are honoured */
+    bool allows_preview;
+    const char *expected_name; /* for messages; may be NULL */
+} ParseOptions;
+
+/* Why a class was refused. */
+typedef struct {
+    const char *error_class; /* as in "java/lang/ClassFormatError" */
+    Text message;
+} ClassError;
+
+/* The result lies in `arena` and points into `bytes`, which must outlive it. NULL fills in `error`. */
+const ClassFile *class_file_parse(Arena *arena, Bytes bytes, ParseOptions options, ClassError *error);
+
+/* Releases the file's symbols. */
+void class_file_release(const ClassFile *file);
+
+/* The contents of the named attribute in a checked `attributes` table. */
+Bytes attribute_find(const ClassFile *file, Bytes attributes, const Symbol *name);
+
+/* The source line of a PC, or -1; and the name of a local variable at a PC, or NULL. */
+int bytecode_line_number(const ClassFile *file, const Bytecode *bytecode, uint32_t pc);
+const Symbol *bytecode_local_name(const ClassFile *file, const Bytecode *bytecode, uint32_t pc, uint32_t local);
+
+/* The text of a Class, String or MethodType entry. */
+static inline const Symbol *constant_text(const ClassFile *file, uint32_t index)
+{
+    return file->constants[file->constants[index].first].utf8;
+}
+
+/* The name and the descriptor of a field, method, dynamic constant or call site entry. */
+static inline const Symbol *constant_member_name(const ClassFile *file, uint32_t index)
+{
+    return constant_text(file, file->constants[index].second);
+}
+
+static inline const Symbol *constant_member_descriptor(const ClassFile *file, uint32_t index)
+{
+    return file->constants[file->constants[file->constants[index].second].second].utf8;
+}
+
+static inline uint16_t read_u16(const uint8_t *bytes)
+{
+    return (uint16_t)(bytes[0] << 8 | bytes[1]);
+}
+
+static inline uint32_t read_u32(const uint8_t *bytes)
+{
+    return (uint32_t)read_u16(bytes) << 16 | read_u16(bytes + 2);
+}
+#endif

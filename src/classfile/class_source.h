@@ -1,0 +1,24 @@
+/* class_source.h: where the boot loader's bytes come from: lib/modules, folders and jars. Thread-safe. */
+#ifndef TENURE_CLASSFILE_CLASS_SOURCE_H
+#define TENURE_CLASSFILE_CLASS_SOURCE_H
+#include "classfile/class_file.h"
+
+typedef struct Image Image;
+
+/* Maps a lib/modules file. NULL appends the reason to `problem`. */
+Image *image_open(const char *path, Text *problem);
+
+/* The module that holds a package ("java/lang"), or NULL. */
+const char *image_module_of_package(const Image *image, const char *package, size_t package_length);
+
+/* The bytes of /module/name.class: in place in the mapping, or in `arena` if compressed. `data` is NULL if absent. */
+Bytes image_find_class(const Image *image, const char *module, const char *name, Arena *arena);
+
+/* A folder or a jar, from -Xbootclasspath/a or --patch-module. */
+typedef struct ClassSource ClassSource;
+
+/* NULL if the path is neither. */
+ClassSource *class_source_open(const char *path);
+const char *class_source_path(const ClassSource *source);
+Bytes class_source_find_class(ClassSource *source, const char *name, Arena *arena);
+#endif

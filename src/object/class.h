@@ -1,0 +1,149 @@
+/* class.h: the run-time form of classes, fields and constant pools. All of it lies in its Domain's arena. */
+#ifndef TENURE_OBJECT_CLASS_H
+#define TENURE_OBJECT_CLASS_H
+#include "classfile/class_file.h"
+#include "classfile/descriptor.h"
+#include "object/object.h"
+
+typedef struct Domain Domain;
+typedef struct Loader Loader;
+typedef struct Method Method;
+typedef struct Package Package;
+
+typedef struct Field {
+    Class *holder;
+    const MemberInfo *info; /* name, descriptor, access */
+    uint32_t offset;        /* in the instance; a static field lies in the holder's mirror */
+    uint8_t type;           /* BasicType */
+    bool is_injected;       /* added by the VM, and hidden from Java */
+} Field;
+
+typedef struct ConstantPool {
+    Class *holder;
+    const ClassFile *file;
+    void **resolved; /* by index, one word each, NULL until resolved; only the linker reads it */
+} ConstantPool;
+
+/* What the collector must know to size and scan an object. */
+typedef enum {
+    SHAPE_INSTANCE,
+    SHAPE_PRIMITIVE_ARRAY,
+    SHAPE_REFERENCE_ARRAY,
+    SHAPE_MIRROR,         /* java.lang.Class: static fields follow the instance fields, references first */
+    SHAPE_LOADER,         /* a java.lang.ClassLoader: keeps its Domain alive */
+    SHAPE_SOFT_REFERENCE, /* in these four, `ref_runs` includes `referent` and `discovered` */
+    SHAPE_WEAK_REFERENCE,
+    SHAPE_FINAL_REFERENCE,
+    SHAPE_PHANTOM_REFERENCE,
+} Shape;
+
+/* Adjacent reference fields. */
+typedef struct {
+    uint32_t offset, count;
+} RefRun;
+
+typedef enum { CLASS_LOADED, CLASS_LINKED, CLASS_INITIALIZING, CLASS_INITIALIZED, CLASS_FAILED } ClassState;
+
+enum { DISPLAY_DEPTH = 8 };
+
+struct Class {
+    /* For the collector. */
+    uint32_t instance_bytes;   /* aligned; 0 for an array */
+    uint8_t shape;             /* Shape */
+    uint8_t element_size_log2; /* of an array */
+    uint16_t ref_run_count;
+    const RefRun *ref_runs; /* ascending, inherited fields included */
+    Domain *domain;
+
+    /* For subtype tests. A class or array class with fewer than DISPLAY_DEPTH ancestors stands at `display_index` in
+     * the display of each subtype and in its own. Any other (interfaces, arrays of them, deep classes) has
+     * display_index DISPLAY_DEPTH, an entry that is always 0, and is in each subtype's `secondary` table and its own:
+     * open-addressed from `secondary_hash`, probed linearly, with at least one entry 0. */
+    MetaAddress display[DISPLAY_DEPTH + 1];
+    uint32_t display_index;
+    uint32_t secondary_hash, secondary_mask;
+    const MetaAddress *secondary;
+    Class *component; /* of an array */
+
+    uint8_t state;      /* ClassState; stored with release */
+    uint8_t basic_type; /* TYPE_REFERENCE, unless the class is int.class or its like */
+    uint8_t dimensions; /* 0 unless an array */
+    bool is_hidden;
+    bool has_finalizer; /* instances are registered when Object.<init> is called on them */
+    bool is_cloneable;
+    uint16_t access;
+    uint16_t field_count, method_count, interface_count;
+    uint32_t vtable_length;
+    Ref *mirror;           /* a root of the domain */
+    const Symbol *name;    /* internal form; a hidden class's ends in "+0x...", which Java sees as "/0x..." */
+    Class *super;          /* Object for interfaces and arrays */
+    Class **interfaces;    /* direct ones */
+    Class *array_class;    /* NULL until made */
+    Loader *loader;        /* the defining one; never NULL */
+    Package *package;      /* an array has its element's; primitives have java.lang */
+    const ClassFile *file; /* NULL for arrays and primitives */
+    ConstantPool *pool;
+    Field *fields;       /* declared ones in file order, then injected ones */
+    Method *methods;     /* declared ones in file order */
+    Class *nest_host;    /* NULL until known */
+    Thread *initializer; /* while CLASS_INITIALIZING */
+    Class *next_in_domain;
+
+    /* The interpreter's caches of method selection, zero until it fills them: see interp/dispatch.h. */
+    uint64_t interface_cache;
+    MetaAddress virtual_cache[]; /* vtable_length entries */
+};
+
+static inline bool class_is_array(const Class *cls)
+{
+    return cls->dimensions != 0;
+}
+
+static inline bool class_is_primitive(const Class *cls)
+{
+    return cls->basic_type != TYPE_REFERENCE;
+}
+
+static inline bool class_is_interface(const Class *cls)
+{
+    return cls->access & ACC_INTERFACE;
+}
+
+static inline Object *class_mirror(const Class *cls)
+{
+    return ref_decode(*cls->mirror);
+}
+
+/* Whether a value of class `cls` may be used as a `super` (JVMS 6.5 checkcast). */
+static inline bool class_is_subtype(const Class *cls, const Class *super)
+{
+    if (cls->display[super->display_index] == meta_address(super))
+        return true;
+    if (super->display_index != DISPLAY_DEPTH)
+        return false;
+    for (uint32_t probe = super->secondary_hash;; probe++) {
+        MetaAddress entry = cls->secondary[probe & cls->secondary_mask];
+        if (entry == meta_address(super))
+            return true;
+        if (!entry)
+            return false;
+    }
+}
+
+static inline size_t array_size_bytes(const Class *array_class, int32_t length)
+{
+    return align_up(ARRAY_BASE_OFFSET + ((size_t)length << array_class->element_size_log2), OBJECT_ALIGNMENT);
+}
+
+static inline bool field_is_static(const Field *field)
+{
+    return field->info->access & ACC_STATIC;
+}
+
+/* Members that `cls` itself declares, or NULL. */
+Field *class_declared_field(const Class *cls, const Symbol *name, const Symbol *descriptor);
+Method *class_declared_method(const Class *cls, const Symbol *name, const Symbol *descriptor);
+
+/* Appends the name as Class.getName gives it. */
+void class_print_name(Text *text, const Class *cls);
+#endif

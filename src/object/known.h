@@ -1,0 +1,98 @@
+/* known.h: the JDK classes and fields that the VM itself uses. The linker fills in a class, and the offsets of its
+ * fields, when the boot loader defines it; linker_bootstrap loads those marked EAGER. */
+#ifndef TENURE_OBJECT_KNOWN_H
+#define TENURE_OBJECT_KNOWN_H
+#include "object/class.h"
+
+/*  name    internal name    when loaded */
+#define KNOWN_CLASSES(X)                                                 \
+    X(Object, "java/lang/Object", EAGER)                                 \
+    X(Class, "java/lang/Class", EAGER)                                   \
+    X(String, "java/lang/String", EAGER)                                 \
+    X(Cloneable, "java/lang/Cloneable", EAGER)                           \
+    X(Serializable, "java/io/Serializable", EAGER)                       \
+    X(ClassLoader, "java/lang/ClassLoader", EAGER)                       \
+    X(Module, "java/lang/Module", EAGER)                                 \
+    X(System, "java/lang/System", EAGER)                                 \
+    X(Thread, "java/lang/Thread", EAGER)                                 \
+    X(ThreadGroup, "java/lang/ThreadGroup", EAGER)                       \
+    X(Throwable, "java/lang/Throwable", EAGER)                           \
+    X(Error, "java/lang/Error", EAGER)                                   \
+    X(LinkageError, "java/lang/LinkageError", EAGER)                     \
+    X(Reference, "java/lang/ref/Reference", EAGER)                       \
+    X(SoftReference, "java/lang/ref/SoftReference", EAGER)               \
+    X(WeakReference, "java/lang/ref/WeakReference", EAGER)               \
+    X(FinalReference, "java/lang/ref/FinalReference", EAGER)             \
+    X(PhantomReference, "java/lang/ref/PhantomReference", EAGER)         \
+    X(Finalizer, "java/lang/ref/Finalizer", LAZY)                        \
+    X(MagicAccessorImpl, "jdk/internal/reflect/MagicAccessorImpl", LAZY) \
+    X(MethodHandle, "java/lang/invoke/MethodHandle", LAZY)               \
+    X(VarHandle, "java/lang/invoke/VarHandle", LAZY)                     \
+    X(LambdaForm, "java/lang/invoke/LambdaForm", LAZY)                   \
+    X(MemberName, "java/lang/invoke/MemberName", LAZY)
+
+/* DECLARED fields are the JDK's; INJECTED ones the VM adds. A static field's offset is in the mirror. */
+#define KNOWN_FIELDS(X)                                               \
+    X(Class, vm_class, "J", INJECTED)                                 \
+    X(Class, size_bytes, "I", INJECTED)                               \
+    X(Class, static_ref_count, "I", INJECTED)                         \
+    X(Class, protection_domain, "Ljava/lang/Object;", INJECTED)       \
+    X(Class, signers, "Ljava/lang/Object;", INJECTED)                 \
+    X(Class, classLoader, "Ljava/lang/ClassLoader;", DECLARED)        \
+    X(Class, module, "Ljava/lang/Module;", DECLARED)                  \
+    X(Class, componentType, "Ljava/lang/Class;", DECLARED)            \
+    X(Class, classData, "Ljava/lang/Object;", DECLARED)               \
+    X(String, value, "[B", DECLARED)                                  \
+    X(String, coder, "B", DECLARED)                                   \
+    X(String, hash, "I", DECLARED)                                    \
+    X(ClassLoader, vm_loader, "J", INJECTED)                          \
+    X(ClassLoader, vm_domain, "J", INJECTED)                          \
+    X(Thread, eetop, "J", DECLARED)                                   \
+    X(Throwable, detailMessage, "Ljava/lang/String;", DECLARED)       \
+    X(Reference, referent, "Ljava/lang/Object;", DECLARED)            \
+    X(Reference, next, "Ljava/lang/ref/Reference;", DECLARED)         \
+    X(Reference, discovered, "Ljava/lang/ref/Reference;", DECLARED)   \
+    X(SoftReference, timestamp, "J", DECLARED)                        \
+    X(SoftReference, clock, "J", DECLARED)                            \
+    X(MethodHandle, form, "Ljava/lang/invoke/LambdaForm;", DECLARED)  \
+    X(LambdaForm, vmentry, "Ljava/lang/invoke/MemberName;", DECLARED) \
+    X(MemberName, vm_target, "J", INJECTED)
+
+#define AS_KNOWN_CLASS(name, internal_name, when) Class *name;
+#define AS_KNOWN_OFFSET(holder, name, descriptor, origin) uint32_t holder##_##name;
+
+typedef struct {
+    KNOWN_CLASSES(AS_KNOWN_CLASS)
+    Class *primitive[TYPE_COUNT]; /* int.class and its like, void included */
+    Class *array_of[TYPE_COUNT];  /* int[] and its like; Object[] for TYPE_REFERENCE */
+} KnownClasses;
+
+typedef struct {
+    KNOWN_FIELDS(AS_KNOWN_OFFSET)
+} KnownOffsets;
+
+extern KnownClasses known;
+extern KnownOffsets offset_of;
+
+/* The class that a java.lang.Class object stands for. */
+static inline Class *mirror_class(const Object *mirror)
+{
+    return OBJECT_FIELD(mirror, Class *, offset_of.Class_vm_class);
+}
+
+/* The Method of a resolved MemberName of a method or constructor. The MemberName keeps its holder alive. */
+static inline Method *member_name_method(const Object *member_name)
+{
+    return OBJECT_FIELD(member_name, Method *, offset_of.MemberName_vm_target);
+}
+
+/* A mirror's static references start at known.Class->instance_bytes. */
+static inline size_t object_size_bytes(const Object *object)
+{
+    const Class *cls = object_class(object);
+    if (!cls->instance_bytes)
+        return array_size_bytes(cls, array_length(object));
+    return cls->shape == SHAPE_MIRROR ? OBJECT_FIELD(object, uint32_t, offset_of.Class_size_bytes)
+                                      : cls->instance_bytes;
+}
+#endif

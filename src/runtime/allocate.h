@@ -1,0 +1,24 @@
+/* allocate.h: makes objects and arrays. NULL leaves an OutOfMemoryError or NegativeArraySizeException pending. */
+#ifndef TENURE_RUNTIME_ALLOCATE_H
+#define TENURE_RUNTIME_ALLOCATE_H
+#include "object/class.h"
+#include "object/handle.h"
+
+/* Zeroed memory with the header set. For what has a size of its own, such as a mirror. */
+MAY_GC THROWS Object *object_allocate(Thread *t, Class *cls, size_t size_bytes);
+
+/* Runs no constructor, checks nothing and initialises no class. */
+MAY_GC THROWS Object *object_new(Thread *t, Class *cls);
+
+/* What `new`, JNI and reflection do: `error_class` is thrown for an abstract class; then the class is initialised. */
+MAY_GC THROWS Object *object_instantiate(Thread *t, Class *cls, const char *error_class);
+
+MAY_GC THROWS Object *array_new(Thread *t, Class *array_class, int32_t length);
+MAY_GC THROWS Object *array_new_of(Thread *t, Class *component, int32_t length);
+
+/* JVMS 6.5 multianewarray, with its check of every count. */
+MAY_GC THROWS Object *array_new_multi(Thread *t, Class *array_class, const int32_t *counts, int dimensions);
+
+/* Calls Finalizer.register. */
+MAY_GC THROWS bool object_register_finalizer(Thread *t, Handle object);
+#endif

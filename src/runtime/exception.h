@@ -1,0 +1,48 @@
+/* exception.h: makes exceptions, and leaves them pending on the thread. If making one fails, the error that stopped
+ * it is pending instead. Before the boot can make exceptions, raising one ends in fail_startup with its message. */
+#ifndef TENURE_RUNTIME_EXCEPTION_H
+#define TENURE_RUNTIME_EXCEPTION_H
+#include "object/class.h"
+#include "object/handle.h"
+
+/* Exception classes are given by internal name, as in JAVA_LANG "NullPointerException". */
+#define JAVA_LANG "java/lang/"
+
+/* `format` may be NULL, for no message. Nothing may be pending. */
+MAY_GC PRINTF_LIKE(3) void exception_raise(Thread *t, const char *class_name, const char *format, ...);
+
+/* The same, with the pending exception as the cause of the new one. */
+MAY_GC PRINTF_LIKE(3) void exception_wrap(Thread *t, const char *class_name, const char *format, ...);
+
+/* For a class that is already at hand, as in JNI's ThrowNew. */
+MAY_GC void exception_raise_class(Thread *t, Class *cls, const char *message);
+
+/* These two run no Java code, and work in a full heap. `message` is a literal, as in "Java heap space". */
+MAY_GC void exception_raise_out_of_memory(Thread *t, const char *message);
+MAY_GC void exception_raise_stack_overflow(Thread *t);
+
+/* With the messages that HotSpot gives them. */
+MAY_GC void exception_raise_class_cast(Thread *t, Class *actual, Class *wanted);
+MAY_GC void exception_raise_array_index(Thread *t, int32_t index, int32_t length);
+
+static inline void exception_throw(Thread *t, const Object *exception)
+{
+    thread_mutator(t)->pending_exception = ref_encode(exception);
+}
+
+static inline Object *exception_peek(Thread *t)
+{
+    return ref_decode(thread_mutator(t)->pending_exception);
+}
+
+/* Clears the pending exception and returns it, or NULL. */
+static inline Object *exception_take(Thread *t)
+{
+    Object *exception = exception_peek(t);
+    exception_throw(t, NULL);
+    return exception;
+}
+
+/* Makes the errors that must be ready beforehand. From then on exceptions can be raised. */
+MAY_GC THROWS bool exception_bootstrap(Thread *t);
+#endif
