@@ -1,7 +1,7 @@
 /* flags.h: the one table of -XX options. Code reads a flag as `flags.Name`. */
 #ifndef TENURE_BASE_FLAGS_H
 #define TENURE_BASE_FLAGS_H
-#include "base/defs.h"
+#include "base/text.h"
 
 /*  kind    name    default    meaning */
 #define FLAGS(X)                                                                                                   \
@@ -13,6 +13,13 @@
     X(SIZE, MaxMetaspaceSize, 0, "limit on class metadata; 0 leaves only the address limit")                       \
     X(SIZE, MaxDirectMemorySize, 0, "limit on direct buffers; 0 takes MaxHeapSize")                                \
     X(INT, ThreadStackSize, 1024, "-Xss in KB: the size of a thread's region for Java frames")                     \
+    X(SIZE, MaxRAM, 0, "the usable memory; 0 asks the machine and the cgroup")                                     \
+    X(INT, ActiveProcessorCount, 0, "the usable processors; 0 asks the machine and the cgroup")                    \
+    X(BOOL, UseContainerSupport, true, "obey the cgroup's limits on memory and processors")                        \
+    X(BOOL, DisableExplicitGC, false, "make System.gc() do nothing")                                               \
+    X(BOOL, ReduceSignalUsage, false, "-Xrs: leave SIGHUP, SIGINT, SIGQUIT and SIGTERM alone")                     \
+    X(BOOL, IgnoreUnrecognizedVMOptions, false, "skip unknown options")                                            \
+    X(BOOL, PrintFlagsFinal, false, "print every flag once the VM has chosen its sizes")                           \
     X(BOOL, VerifyBeforeGC, false, "check the whole heap before each collection")                                  \
     X(BOOL, VerifyAfterGC, false, "check the whole heap after each collection")                                    \
     X(INT, GCStressInterval, 0, "collect at every Nth allocation")                                                 \
@@ -42,4 +49,34 @@ extern Flags flags;
 
 /* Whether the user gave the flag a value. */
 bool flag_is_set(FlagId id);
+
+typedef enum { FLAG_KIND_BOOL, FLAG_KIND_INT, FLAG_KIND_SIZE, FLAG_KIND_DOUBLE, FLAG_KIND_STRING } FlagKind;
+
+/* A flag that the VM itself has changed from its default is ERGONOMIC. */
+typedef enum {
+    ORIGIN_DEFAULT,
+    ORIGIN_COMMAND_LINE,
+    ORIGIN_ENVIRONMENT,
+    ORIGIN_MANAGEMENT,
+    ORIGIN_ERGONOMIC
+} FlagOrigin;
+
+typedef struct {
+    const char *name, *meaning;
+    FlagKind kind;
+    uint32_t offset; /* in Flags */
+} FlagInfo;
+
+extern const FlagInfo flag_info[FLAG_COUNT];
+
+/* FLAG_COUNT if no flag has the name. */
+FlagId flag_find(const char *name);
+FlagOrigin flag_origin(FlagId id);
+
+/* Takes "true" or "false", a number, which may end in k, m, g or t, or any string. False if `value` does not suit. */
+bool flag_set(FlagId id, const char *value, FlagOrigin origin);
+void flag_print_value(Text *text, FlagId id);
+
+/* Appends all flags in the table format of HotSpot's -XX:+PrintFlagsFinal. */
+void flags_print(Text *text);
 #endif
