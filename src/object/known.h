@@ -27,35 +27,89 @@
     X(Finalizer, "java/lang/ref/Finalizer", LAZY)                        \
     X(MagicAccessorImpl, "jdk/internal/reflect/MagicAccessorImpl", LAZY) \
     X(MethodHandle, "java/lang/invoke/MethodHandle", LAZY)               \
+    X(Boolean, "java/lang/Boolean", LAZY)                                \
+    X(Character, "java/lang/Character", LAZY)                            \
+    X(Float, "java/lang/Float", LAZY)                                    \
+    X(Double, "java/lang/Double", LAZY)                                  \
+    X(Byte, "java/lang/Byte", LAZY)                                      \
+    X(Short, "java/lang/Short", LAZY)                                    \
+    X(Integer, "java/lang/Integer", LAZY)                                \
+    X(Long, "java/lang/Long", LAZY)                                      \
+    X(StackTraceElement, "java/lang/StackTraceElement", LAZY)            \
+    X(StackFrameInfo, "java/lang/StackFrameInfo", LAZY)                  \
+    X(AbstractStringBuilder, "java/lang/AbstractStringBuilder", LAZY)    \
+    X(AccessControlContext, "java/security/AccessControlContext", LAZY)  \
+    X(MethodType, "java/lang/invoke/MethodType", LAZY)                   \
+    X(CallSite, "java/lang/invoke/CallSite", LAZY)                       \
     X(VarHandle, "java/lang/invoke/VarHandle", LAZY)                     \
     X(LambdaForm, "java/lang/invoke/LambdaForm", LAZY)                   \
     X(MemberName, "java/lang/invoke/MemberName", LAZY)
 
 /* DECLARED fields are the JDK's; INJECTED ones the VM adds. A static field's offset is in the mirror. */
-#define KNOWN_FIELDS(X)                                               \
-    X(Class, vm_class, "J", INJECTED)                                 \
-    X(Class, size_bytes, "I", INJECTED)                               \
-    X(Class, static_ref_count, "I", INJECTED)                         \
-    X(Class, protection_domain, "Ljava/lang/Object;", INJECTED)       \
-    X(Class, signers, "Ljava/lang/Object;", INJECTED)                 \
-    X(Class, classLoader, "Ljava/lang/ClassLoader;", DECLARED)        \
-    X(Class, module, "Ljava/lang/Module;", DECLARED)                  \
-    X(Class, componentType, "Ljava/lang/Class;", DECLARED)            \
-    X(Class, classData, "Ljava/lang/Object;", DECLARED)               \
-    X(String, value, "[B", DECLARED)                                  \
-    X(String, coder, "B", DECLARED)                                   \
-    X(String, hash, "I", DECLARED)                                    \
-    X(ClassLoader, vm_loader, "J", INJECTED)                          \
-    X(ClassLoader, vm_domain, "J", INJECTED)                          \
-    X(Thread, eetop, "J", DECLARED)                                   \
-    X(Throwable, detailMessage, "Ljava/lang/String;", DECLARED)       \
-    X(Reference, referent, "Ljava/lang/Object;", DECLARED)            \
-    X(Reference, next, "Ljava/lang/ref/Reference;", DECLARED)         \
-    X(Reference, discovered, "Ljava/lang/ref/Reference;", DECLARED)   \
-    X(SoftReference, timestamp, "J", DECLARED)                        \
-    X(SoftReference, clock, "J", DECLARED)                            \
-    X(MethodHandle, form, "Ljava/lang/invoke/LambdaForm;", DECLARED)  \
-    X(LambdaForm, vmentry, "Ljava/lang/invoke/MemberName;", DECLARED) \
+#define KNOWN_FIELDS(X)                                                                          \
+    X(Class, vm_class, "J", INJECTED)                                                            \
+    X(Class, size_bytes, "I", INJECTED)                                                          \
+    X(Class, static_ref_count, "I", INJECTED)                                                    \
+    X(Class, protection_domain, "Ljava/lang/Object;", INJECTED)                                  \
+    X(Class, signers, "Ljava/lang/Object;", INJECTED)                                            \
+    X(Class, classLoader, "Ljava/lang/ClassLoader;", DECLARED)                                   \
+    X(Class, module, "Ljava/lang/Module;", DECLARED)                                             \
+    X(Class, componentType, "Ljava/lang/Class;", DECLARED)                                       \
+    X(Class, classData, "Ljava/lang/Object;", DECLARED)                                          \
+    X(String, value, "[B", DECLARED)                                                             \
+    X(String, coder, "B", DECLARED)                                                              \
+    X(String, hash, "I", DECLARED)                                                               \
+    X(ClassLoader, vm_loader, "J", INJECTED)                                                     \
+    X(ClassLoader, vm_domain, "J", INJECTED)                                                     \
+    X(Thread, eetop, "J", DECLARED)                                                              \
+    X(Throwable, detailMessage, "Ljava/lang/String;", DECLARED)                                  \
+    X(Boolean, value, "Z", DECLARED)                                                             \
+    X(Character, value, "C", DECLARED)                                                           \
+    X(Float, value, "F", DECLARED)                                                               \
+    X(Double, value, "D", DECLARED)                                                              \
+    X(Byte, value, "B", DECLARED)                                                                \
+    X(Short, value, "S", DECLARED)                                                               \
+    X(Integer, value, "I", DECLARED)                                                             \
+    X(Long, value, "J", DECLARED)                                                                \
+    X(Throwable, backtrace, "Ljava/lang/Object;", DECLARED)                                      \
+    X(Throwable, depth, "I", DECLARED)                                                           \
+    X(Throwable, cause, "Ljava/lang/Throwable;", DECLARED)                                       \
+    X(Throwable, stackTrace, "[Ljava/lang/StackTraceElement;", DECLARED)                         \
+    X(StackTraceElement, declaringClassObject, "Ljava/lang/Class;", DECLARED)                    \
+    X(StackTraceElement, classLoaderName, "Ljava/lang/String;", DECLARED)                        \
+    X(StackTraceElement, moduleName, "Ljava/lang/String;", DECLARED)                             \
+    X(StackTraceElement, moduleVersion, "Ljava/lang/String;", DECLARED)                          \
+    X(StackTraceElement, declaringClass, "Ljava/lang/String;", DECLARED)                         \
+    X(StackTraceElement, methodName, "Ljava/lang/String;", DECLARED)                             \
+    X(StackTraceElement, fileName, "Ljava/lang/String;", DECLARED)                               \
+    X(StackTraceElement, lineNumber, "I", DECLARED)                                              \
+    X(StackFrameInfo, memberName, "Ljava/lang/Object;", DECLARED)                                \
+    X(StackFrameInfo, bci, "I", DECLARED)                                                        \
+    X(Class, name, "Ljava/lang/String;", DECLARED)                                               \
+    X(ClassLoader, name, "Ljava/lang/String;", DECLARED)                                         \
+    X(String, hashIsZero, "Z", DECLARED)                                                         \
+    X(AbstractStringBuilder, value, "[B", DECLARED)                                              \
+    X(AbstractStringBuilder, coder, "B", DECLARED)                                               \
+    X(AbstractStringBuilder, count, "I", DECLARED)                                               \
+    X(AccessControlContext, context, "[Ljava/security/ProtectionDomain;", DECLARED)              \
+    X(AccessControlContext, privilegedContext, "Ljava/security/AccessControlContext;", DECLARED) \
+    X(AccessControlContext, isPrivileged, "Z", DECLARED)                                         \
+    X(AccessControlContext, isAuthorized, "Z", DECLARED)                                         \
+    X(Thread, inheritedAccessControlContext, "Ljava/security/AccessControlContext;", DECLARED)   \
+    X(MethodType, rtype, "Ljava/lang/Class;", DECLARED)                                          \
+    X(MethodType, ptypes, "[Ljava/lang/Class;", DECLARED)                                        \
+    X(CallSite, target, "Ljava/lang/invoke/MethodHandle;", DECLARED)                             \
+    X(MemberName, clazz, "Ljava/lang/Class;", DECLARED)                                          \
+    X(MemberName, name, "Ljava/lang/String;", DECLARED)                                          \
+    X(MemberName, type, "Ljava/lang/Object;", DECLARED)                                          \
+    X(MemberName, flags, "I", DECLARED)                                                          \
+    X(Reference, referent, "Ljava/lang/Object;", DECLARED)                                       \
+    X(Reference, next, "Ljava/lang/ref/Reference;", DECLARED)                                    \
+    X(Reference, discovered, "Ljava/lang/ref/Reference;", DECLARED)                              \
+    X(SoftReference, timestamp, "J", DECLARED)                                                   \
+    X(SoftReference, clock, "J", DECLARED)                                                       \
+    X(MethodHandle, form, "Ljava/lang/invoke/LambdaForm;", DECLARED)                             \
+    X(LambdaForm, vmentry, "Ljava/lang/invoke/MemberName;", DECLARED)                            \
     X(MemberName, vm_target, "J", INJECTED)
 
 #define AS_KNOWN_CLASS(name, internal_name, when) Class *name;
