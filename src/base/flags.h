@@ -77,6 +77,9 @@ FlagOrigin flag_origin(FlagId id);
 bool flag_set(FlagId id, const char *value, FlagOrigin origin);
 void flag_print_value(Text *text, FlagId id);
 
+/* Reads digits with an optional k, m, g or t after them. False on anything else, and on overflow. */
+bool parse_size(const char *text, size_t *size);
+
 /* Appends all flags in the table format of HotSpot's -XX:+PrintFlagsFinal. */
 void flags_print(Text *text);
 #endif

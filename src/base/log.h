@@ -1,7 +1,7 @@
 /* log.h: -Xlog, in HotSpot's line format. */
 #ifndef TENURE_BASE_LOG_H
 #define TENURE_BASE_LOG_H
-#include "base/defs.h"
+#include "base/text.h"
 
 /*  name    tags */
 #define LOG_TAG_SETS(X)             \
@@ -31,6 +31,13 @@ static inline bool log_is_enabled(LogTags tags, LogLevel level)
 }
 
 PRINTF_LIKE(3) void log_write(LogTags tags, LogLevel level, const char *format, ...);
+
+/* Applies what follows "-Xlog:", as in "gc*=debug:file=gc.log:time,tags:filecount=3,filesize=10M".
+ * False appends the reason to `problem`. */
+bool log_configure(const char *setting, Text *problem);
+
+/* Appends the answer to -Xlog:help. */
+void log_print_help(Text *text);
 
 /* Evaluates its arguments only when the line is wanted. */
 #define LOG(tags, level, ...) (log_is_enabled(tags, level) ? log_write(tags, level, __VA_ARGS__) : (void)0)

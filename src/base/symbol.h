@@ -19,6 +19,9 @@ const Symbol *symbol_acquire(const char *chars, size_t length);
 const Symbol *symbol_retain(const Symbol *symbol);
 void symbol_release(const Symbol *symbol);
 
+/* For a caller that acquires many at once, and holds LOCK_SYMBOLS meanwhile. */
+const Symbol *symbol_acquire_locked(const char *chars, size_t length);
+
 static inline void symbol_release_indirect(const Symbol **variable)
 {
     if (*variable)

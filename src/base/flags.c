@@ -1,0 +1,163 @@
+/* flags.c: finds, sets and prints flags by name. */
+#include "base/flags.h"
+#include "base/memory.h"
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define AS_FLAG_DEFAULT(kind, name, initial, meaning) .name = (initial),
+#define AS_FLAG_INFO(kind, name, initial, meaning) {#name, meaning, FLAG_KIND_##kind, offsetof(Flags, name)},
+
+Flags flags = {FLAGS(AS_FLAG_DEFAULT)};
+static const Flags defaults = {FLAGS(AS_FLAG_DEFAULT)};
+const FlagInfo flag_info[FLAG_COUNT] = {FLAGS(AS_FLAG_INFO)};
+static FlagOrigin origins[FLAG_COUNT];
+
+static const struct {
+    const char *hotspot_name;
+    size_t size_bytes;
+} kinds[] = {
+    [FLAG_KIND_BOOL] = {"bool", sizeof(FlagTypeBOOL)},      [FLAG_KIND_INT] = {"intx", sizeof(FlagTypeINT)},
+    [FLAG_KIND_SIZE] = {"size_t", sizeof(FlagTypeSIZE)},    [FLAG_KIND_DOUBLE] = {"double", sizeof(FlagTypeDOUBLE)},
+    [FLAG_KIND_STRING] = {"ccstr", sizeof(FlagTypeSTRING)},
+};
+
+#define FLAG_VALUE(id, kind) (*(FlagType##kind *)((char *)&flags + flag_info[id].offset))
+
+bool flag_is_set(FlagId id)
+{
+    return origins[id] != ORIGIN_DEFAULT;
+}
+
+FlagId flag_find(const char *name)
+{
+    FlagId id = 0;
+    while (id < FLAG_COUNT && strcmp(flag_info[id].name, name) != 0)
+        id++;
+    return id;
+}
+
+FlagOrigin flag_origin(FlagId id)
+{
+    const FlagInfo *info = &flag_info[id];
+    if (!flag_is_set(id) && memcmp((const char *)&flags + info->offset, (const char *)&defaults + info->offset,
+                                   kinds[info->kind].size_bytes) != 0)
+        return ORIGIN_ERGONOMIC;
+    return origins[id];
+}
+
+bool parse_size(const char *text, size_t *size)
+{
+    static const char units[] = "kKmMgGtT";
+    if (!isdigit((unsigned char)*text))
+        return false;
+    char *end;
+    errno = 0;
+    size_t number = strtoull(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10), scale = 1;
+    const char *unit = *end ? strchr(units, *end) : NULL;
+    if (unit) {
+        scale = KB << ((unit - units) / 2 * 10);
+        end++;
+    }
+    return !errno && !*end && !__builtin_mul_overflow(number, scale, size);
+}
+
+static bool parse_int(const char *text, int64_t *value)
+{
+    bool is_negative = *text == '-';
+    size_t magnitude;
+    if (!parse_size(text + is_negative, &magnitude) || magnitude > INT64_MAX)
+        return false;
+    *value = is_negative ? -(int64_t)magnitude : (int64_t)magnitude;
+    return true;
+}
+
+static bool parse_value(FlagId id, const char *text)
+{
+    switch (flag_info[id].kind) {
+    case FLAG_KIND_BOOL:
+        if (strcmp(text, "true") != 0 && strcmp(text, "false") != 0)
+            return false;
+        FLAG_VALUE(id, BOOL) = *text == 't';
+        return true;
+    case FLAG_KIND_INT:
+        return parse_int(text, &FLAG_VALUE(id, INT));
+    case FLAG_KIND_SIZE: {
+        size_t size;
+        if (!parse_size(text, &size))
+            return false;
+        FLAG_VALUE(id, SIZE) = size;
+        return true;
+    }
+    case FLAG_KIND_DOUBLE: {
+        char *end;
+        double number = strtod(text, &end);
+        if (end == text || *end || !isfinite(number))
+            return false;
+        FLAG_VALUE(id, DOUBLE) = number;
+        return true;
+    }
+    case FLAG_KIND_STRING:
+        FLAG_VALUE(id, STRING) = *text ? mem_copy_string(text) : NULL;
+        return true;
+    }
+    return false;
+}
+
+bool flag_set(FlagId id, const char *value, FlagOrigin origin)
+{
+    if (!parse_value(id, value))
+        return false;
+    origins[id] = origin;
+    return true;
+}
+
+void flag_print_value(Text *text, FlagId id)
+{
+    switch (flag_info[id].kind) {
+    case FLAG_KIND_BOOL:
+        text_append(text, FLAG_VALUE(id, BOOL) ? "true" : "false");
+        break;
+    case FLAG_KIND_INT:
+        text_printf(text, "%" PRId64, FLAG_VALUE(id, INT));
+        break;
+    case FLAG_KIND_SIZE:
+        text_printf(text, "%zu", FLAG_VALUE(id, SIZE));
+        break;
+    case FLAG_KIND_DOUBLE:
+        text_printf(text, "%f", FLAG_VALUE(id, DOUBLE));
+        break;
+    case FLAG_KIND_STRING:
+        text_append(text, FLAG_VALUE(id, STRING) ? FLAG_VALUE(id, STRING) : "");
+        break;
+    }
+}
+
+static int compare_names(const void *first, const void *second)
+{
+    return strcmp(flag_info[*(const FlagId *)first].name, flag_info[*(const FlagId *)second].name);
+}
+
+void flags_print(Text *text)
+{
+    static const char *const origin_names[] = {
+        [ORIGIN_DEFAULT] = "default",         [ORIGIN_COMMAND_LINE] = "command line",
+        [ORIGIN_ENVIRONMENT] = "environment", [ORIGIN_MANAGEMENT] = "management",
+        [ORIGIN_ERGONOMIC] = "ergonomic",
+    };
+    FlagId sorted[FLAG_COUNT];
+    for (FlagId id = 0; id < FLAG_COUNT; id++)
+        sorted[id] = id;
+    qsort(sorted, FLAG_COUNT, sizeof *sorted, compare_names);
+
+    text_append(text, "[Global flags]\n");
+    for (const FlagId *id = sorted; id < sorted + FLAG_COUNT; id++) {
+        TEXT(value);
+        flag_print_value(&value, *id);
+        text_printf(text, "%9s %-40s = %-30s %20s {%s}\n", kinds[flag_info[*id].kind].hotspot_name, flag_info[*id].name,
+                    text_chars(&value), "{product}", origin_names[flag_origin(*id)]);
+    }
+}

@@ -1,0 +1,153 @@
+/* symbol.c: one open-addressed table with linear probing. An entry is a symbol's address with the top of its hash in
+ * the 16 bits that addresses do not use, so that a probe seldom touches a symbol that it does not want.
+ * Locking: LOCK_SYMBOLS guards the table and every reference count. */
+#include "base/symbol.h"
+#include "base/lock.h"
+#include "base/memory.h"
+#include <string.h>
+
+/* The boot's symbols fit in the first table. */
+enum { FIRST_CAPACITY = 1 << 15, ADDRESS_BITS = 48 };
+
+#define PERMANENT UINT32_MAX
+
+static uint64_t *entries;
+static uint32_t count, mask;
+
+static Symbol *entry_symbol(uint64_t entry)
+{
+    return (Symbol *)(entry & ((UINT64_C(1) << ADDRESS_BITS) - 1));
+}
+
+static uint64_t hash_tag(uint32_t hash)
+{
+    return hash >> (ADDRESS_BITS - 32);
+}
+
+static uint64_t load_bytes(const char *chars, size_t size_bytes)
+{
+    uint64_t word = 0;
+    memcpy(&word, chars, size_bytes);
+    return word;
+}
+
+/* Folds a 128-bit product, in which every bit of both words reaches the middle. Both constants hold a byte that
+ * modified UTF-8 never does, so no name can zero a factor. */
+static uint64_t mix(uint64_t first, uint64_t second)
+{
+    __uint128_t product = (__uint128_t)(first ^ UINT64_C(0x9E3779B97F4AFC15)) * (second ^ UINT64_C(0xD6E8FEB86659FD93));
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+/* Takes 16 bytes at a time; the last loads overlap rather than loop over the tail. */
+static uint32_t hash_chars(const char *chars, size_t length)
+{
+    const char *end = chars + length;
+    uint64_t state = length, first = 0, second = 0;
+    if (length >= 8) {
+        for (; end - chars > 16; chars += 16)
+            state = mix(load_bytes(chars, 8), load_bytes(chars + 8, 8) ^ state);
+        first = load_bytes(MIN(chars, end - 8), 8);
+        second = load_bytes(end - 8, 8);
+    } else if (length >= 4) {
+        first = load_bytes(chars, 4);
+        second = load_bytes(end - 4, 4) << 8;
+    } else if (length) {
+        first = load_bytes(chars, 1) | load_bytes(chars + length / 2, 1) << 8 | load_bytes(end - 1, 1) << 16;
+    }
+    return (uint32_t)(mix(mix(first, second ^ state), length) >> 16);
+}
+
+static NOINLINE void grow(void)
+{
+    uint64_t *old = entries;
+    uint32_t old_capacity = old ? mask + 1 : 0;
+    mask = MAX(old_capacity * 2, FIRST_CAPACITY) - 1;
+    entries = mem_alloc_zeroed((size_t)mask + 1, sizeof *entries);
+    for (uint32_t i = 0; i < old_capacity; i++) {
+        if (!old[i])
+            continue;
+        uint32_t index = entry_symbol(old[i])->hash & mask;
+        while (entries[index])
+            index = (index + 1) & mask;
+        entries[index] = old[i];
+    }
+    mem_free(old);
+}
+
+static Symbol *find_or_add(const char *chars, size_t length)
+{
+    if (UNLIKELY(count >= mask / 4 * 3))
+        grow();
+    uint32_t hash = hash_chars(chars, length), index = hash & mask;
+    for (; entries[index]; index = (index + 1) & mask) {
+        Symbol *symbol = entry_symbol(entries[index]);
+        if (entries[index] >> ADDRESS_BITS == hash_tag(hash) && symbol->length == length &&
+            memcmp(symbol->chars, chars, length) == 0)
+            return symbol;
+    }
+    Symbol *symbol = mem_alloc(sizeof *symbol + length + 1);
+    *symbol = (Symbol){.hash = hash, .length = (uint32_t)length};
+    memcpy(symbol->chars, chars, length);
+    symbol->chars[length] = '\0';
+    entries[index] = (uintptr_t)symbol | hash_tag(hash) << ADDRESS_BITS;
+    count++;
+    return symbol;
+}
+
+/* Shifts later entries back over the gap, so that no probe ends early. */
+static void remove_symbol(Symbol *symbol)
+{
+    uint32_t gap = symbol->hash & mask;
+    while (entry_symbol(entries[gap]) != symbol)
+        gap = (gap + 1) & mask;
+    for (uint32_t index = (gap + 1) & mask; entries[index]; index = (index + 1) & mask) {
+        if (((index - entry_symbol(entries[index])->hash) & mask) >= ((index - gap) & mask)) {
+            entries[gap] = entries[index];
+            gap = index;
+        }
+    }
+    entries[gap] = 0;
+    count--;
+    mem_free(symbol);
+}
+
+static const Symbol *add_reference(Symbol *symbol)
+{
+    symbol->references += symbol->references != PERMANENT;
+    return symbol;
+}
+
+const Symbol *symbol_intern(const char *chars)
+{
+    LOCK_SCOPE(LOCK_SYMBOLS);
+    Symbol *symbol = find_or_add(chars, strlen(chars));
+    symbol->references = PERMANENT;
+    return symbol;
+}
+
+const Symbol *symbol_acquire(const char *chars, size_t length)
+{
+    LOCK_SCOPE(LOCK_SYMBOLS);
+    return symbol_acquire_locked(chars, length);
+}
+
+const Symbol *symbol_acquire_locked(const char *chars, size_t length)
+{
+    return add_reference(find_or_add(chars, length));
+}
+
+const Symbol *symbol_retain(const Symbol *symbol)
+{
+    LOCK_SCOPE(LOCK_SYMBOLS);
+    return add_reference((Symbol *)symbol);
+}
+
+void symbol_release(const Symbol *symbol)
+{
+    LOCK_SCOPE(LOCK_SYMBOLS);
+    Symbol *counted = (Symbol *)symbol;
+    ASSERT(counted->references > 0);
+    if (counted->references != PERMANENT && --counted->references == 0)
+        remove_symbol(counted);
+}
