@@ -1,0 +1,1 @@
+"""Runs Java workloads on several VMs and compares their output and their cost."""

@@ -1,0 +1,94 @@
+"""Measures one workload on every VM in turn, and checks each output."""
+import statistics
+from dataclasses import dataclass, field
+
+from . import heap_size, measure, output, programs
+from .errors import RunError, note
+from .modes import Mode
+from .vms import Vm, hotspot
+from .workloads import Workload
+
+
+@dataclass(frozen=True)
+class Plan:
+    mode: Mode
+    vms: list[Vm]
+    runs: int
+    scale_factor: float
+    heap_factor: float
+    heap_mb: int | None
+    timeout_seconds: float
+    reuse_peers: bool
+
+
+@dataclass
+class Row:
+    workload: Workload
+    medians: dict[Vm, dict[str, float]] = field(default_factory=dict)
+    failed: list[Vm] = field(default_factory=list)
+    heap_mb: int | None = None
+
+
+def _is_reference(vm: Vm) -> bool:
+    return vm.is_peer and vm.library_release == 17
+
+
+class Comparison:
+    def __init__(self, plan: Plan, workload: Workload) -> None:
+        self._plan = plan
+        self._row = Row(workload)
+        self._scale = plan.mode.scale(workload, plan.scale_factor)
+        self._plain_arguments = programs.arguments(workload, self._scale)
+        self._reference: str | None = None
+
+    def arguments(self) -> tuple[str, ...]:
+        """Return the arguments that every VM gets, with the heap size where the plan fixes it."""
+        plan, row = self._plan, self._row
+        row.heap_mb = plan.heap_mb
+        if row.heap_mb is None and "pauses" in plan.mode.figures:
+            row.heap_mb = round(plan.heap_factor * self._smallest_heap_mb(hotspot(17), reuse=True))
+        heap_options = heap_size.options(row.heap_mb) if row.heap_mb else ()
+        return programs.arguments(row.workload, self._scale, plan.mode.options + heap_options)
+
+    def run(self) -> Row:
+        plan, arguments = self._plan, self.arguments()
+        records = {vm: measure.record_path(vm, arguments, plan.mode.name) for vm in plan.vms if vm.is_peer}
+        runs = {vm: measure.load(records[vm]) if plan.reuse_peers and vm.is_peer else [] for vm in plan.vms}
+        self._reference = next((runs[vm][0].output for vm in plan.vms if runs[vm] and _is_reference(vm)), None)
+        fresh = [vm for vm in plan.vms if not runs[vm]]
+        for _ in range(plan.runs):
+            for vm in fresh:
+                if vm not in self._row.failed:
+                    runs[vm] += self._attempt(vm, arguments)
+        for vm in plan.vms:
+            if vm not in self._row.failed:
+                self._row.medians[vm] = {figure: statistics.median(run.figures[figure] for run in runs[vm])
+                                         for figure in plan.mode.figures}
+                if vm.is_peer:
+                    measure.save(records[vm], runs[vm])
+        return self._row
+
+    def _attempt(self, vm: Vm, arguments: tuple[str, ...]) -> list[measure.Run]:
+        figures = self._plan.mode.figures
+        try:
+            if "heap" in figures:
+                megabytes = self._smallest_heap_mb(vm, reuse=False)
+                return [measure.Run(self._reference or "", {"heap": megabytes << 20})]
+            run = measure.run(vm, arguments, self._plan.timeout_seconds, log_pauses="pauses" in figures)
+            self._check(vm, run.output)
+            return [run]
+        except RunError as error:
+            note(f"{self._row.workload.name} failed on {vm.name}: {error}")
+            self._row.failed.append(vm)
+            return []
+
+    def _smallest_heap_mb(self, vm: Vm, reuse: bool) -> int:
+        return heap_size.smallest_mb(vm, self._plain_arguments, self._plan.timeout_seconds,
+                                     lambda printed: self._check(vm, printed), reuse)
+
+    def _check(self, vm: Vm, printed: str) -> None:
+        """The reference is HotSpot 17's first output, or its recorded one if another VM ran first."""
+        if self._reference is None:
+            self._reference = printed if _is_reference(vm) else measure.reference_output(
+                self._plain_arguments, self._plan.timeout_seconds)
+        output.check(printed, self._reference, same_library=vm.library_release == 17)

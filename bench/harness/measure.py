@@ -1,0 +1,84 @@
+"""Runs one VM once and takes its figures from the kernel's accounts of the process."""
+import json
+import os
+import select
+import shlex
+import signal
+import subprocess
+import tempfile
+import time
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from . import output
+from .cache import CACHE, digest, store
+from .errors import RunError
+from .vms import Vm, hotspot
+
+_ERROR_LINES = 40
+
+
+@dataclass(frozen=True)
+class Run:
+    output: str
+    figures: dict[str, float]  # seconds or bytes; a workload may replace "wall" and "cpu", but not "elapsed"
+
+
+def _wait(process: subprocess.Popen[bytes], timeout_seconds: float) -> tuple[bool, dict[str, float]]:
+    """Return whether the process ended in time, and what it used. It has been reaped on any way out."""
+    ended = False
+    descriptor = os.pidfd_open(process.pid)
+    try:
+        ended = bool(select.select([descriptor], [], [], timeout_seconds)[0])
+    finally:
+        os.close(descriptor)
+        if not ended:
+            os.kill(process.pid, signal.SIGKILL)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    return ended, {"cpu": usage.ru_utime + usage.ru_stime, "rss": usage.ru_maxrss * 1024}
+
+
+def run(vm: Vm, arguments: tuple[str, ...], timeout_seconds: float, log_pauses: bool = False) -> Run:
+    """Run in an empty folder, which also takes the temporary files. Raise RunError unless the VM exits with 0."""
+    command = [str(vm.launcher), *vm.options, *arguments]
+    with tempfile.TemporaryDirectory(prefix="tenure-bench-") as name:
+        stdout, stderr, gc_log = (Path(name, file) for file in ("stdout", "stderr", "gc.log"))
+        own_options = [f"-Djava.io.tmpdir={name}", *([f"-Xlog:gc:file={gc_log}"] if log_pauses else [])]
+        with stdout.open("wb") as out, stderr.open("wb") as err:
+            start = time.perf_counter()
+            process = subprocess.Popen([command[0], *own_options, *command[1:]], cwd=name,
+                                       stdin=subprocess.DEVNULL, stdout=out, stderr=err)
+            ended, figures = _wait(process, timeout_seconds)
+            figures["wall"] = figures["elapsed"] = time.perf_counter() - start
+        printed = stdout.read_text(errors="replace")
+        if process.returncode != 0:
+            cause = f"exit status {process.returncode}" if ended else f"still running after {timeout_seconds:.0f} s"
+            last_lines = (printed + stderr.read_text(errors="replace")).splitlines()[-_ERROR_LINES:]
+            raise RunError("\n".join([f"{cause}: {shlex.join(command)}", *last_lines]))
+        if log_pauses:
+            pauses = output.pause_seconds(gc_log.read_text())
+            figures |= {"pauses": sum(pauses), "longest": max(pauses, default=0.0)}
+    return Run(printed, figures | output.reported_seconds(printed))
+
+
+def record_path(vm: Vm, *key: object) -> Path:
+    """Return where to keep what this build of the VM measured for the key."""
+    return CACHE / "records" / digest(vm, vm.launcher.stat().st_mtime_ns, key)
+
+
+def save(path: Path, runs: list[Run]) -> None:
+    store(path, json.dumps([asdict(one) for one in runs]))
+
+
+def load(path: Path) -> list[Run]:
+    return [Run(**fields) for fields in json.loads(path.read_text())] if path.exists() else []
+
+
+def reference_output(arguments: tuple[str, ...], timeout_seconds: float) -> str:
+    """Return what HotSpot 17 prints with default flags. It runs only the first time."""
+    vm = hotspot(17)
+    path = record_path(vm, "reference", arguments)
+    if not path.exists():
+        save(path, [run(vm, arguments, timeout_seconds)])
+    return load(path)[0].output

@@ -1,0 +1,36 @@
+"""The ways to compare: each mode's flags, length of run, peers and figures."""
+from dataclasses import dataclass
+
+from .vms import Vm
+from .workloads import Workload
+
+_COLLECTORS = ("Serial", "Parallel", "G1")
+
+
+@dataclass(frozen=True)
+class Mode:
+    name: str
+    options: tuple[str, ...] = ()
+    length: int = 1  # in multiples of the default scale
+    figures: tuple[str, ...] = ("wall", "cpu", "rss")
+    groups: tuple[str, ...] = ("apps", "kernels")
+    each_collector: bool = False
+
+    def scale(self, workload: Workload, factor: float) -> int:
+        base = workload.scales.interpreted if "-Xint" in self.options else workload.scales.default
+        return max(1, round(base * self.length * factor))
+
+    def variants(self, vm: Vm) -> list[Vm]:
+        if not (self.each_collector and vm.is_peer):
+            return [vm]
+        headers = ("-XX:+UseCompactObjectHeaders",) if vm.library_release >= 25 else ()
+        return [vm.variant(f"-{name.lower()}", f"-XX:+Use{name}GC", *headers) for name in _COLLECTORS]
+
+
+MODES = {mode.name: mode for mode in (
+    Mode("int", ("-Xint",)),
+    Mode("default"),
+    Mode("long", ("-Dwarm=true",), length=10),
+    Mode("gc", figures=("pauses", "longest", "wall"), groups=("heap",), each_collector=True),
+    Mode("min-heap", figures=("heap",), groups=("apps",), each_collector=True),
+)}

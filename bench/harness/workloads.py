@@ -1,0 +1,102 @@
+"""The catalogue: every workload, the jars that it needs and its sizes."""
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .errors import HarnessError
+
+
+class Scales(NamedTuple):
+    """The argument of the main class for each length of run. Its source file gives the unit."""
+
+    test: int
+    interpreted: int
+    default: int
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    main_class: str
+    scales: Scales
+    jars: tuple[str, ...] = ()  # Maven's group:artifact:version[:classifier]; one with a classifier is input
+    test_options: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()  # programs that it starts in a benchmark run
+
+    @property
+    def group(self) -> str:
+        return self.main_class.partition(".")[0]
+
+
+def _jars(group: str, version: str, *artifacts: str) -> tuple[str, ...]:
+    return tuple(f"{group}:{artifact}:{version}" for artifact in artifacts)
+
+
+_LANG = "org.apache.commons:commons-lang3:3.17.0"
+
+WORKLOADS = (
+    Workload("javac", "apps.Javac", Scales(2, 5, 200), (_LANG, _LANG + ":sources")),
+    Workload("h2", "apps.H2", Scales(4, 32, 300), ("com.h2database:h2:2.3.232",)),
+    Workload("lucene", "apps.Lucene", Scales(2, 8, 150),
+             _jars("org.apache.lucene", "9.12.1", "lucene-core", "lucene-analysis-common", "lucene-queryparser")),
+    Workload("jackson", "apps.Jackson", Scales(8, 64, 1000),
+             _jars("com.fasterxml.jackson.core", "2.18.2", "jackson-core", "jackson-databind", "jackson-annotations")),
+    Workload("tomcat", "apps.Tomcat", Scales(10, 2, 5),
+             _jars("org.apache.tomcat.embed", "10.1.34", "tomcat-embed-core")
+             + _jars("org.apache.tomcat", "10.1.34", "tomcat-annotations-api"),
+             test_options=("-Dwrk=false",), tools=("wrk",)),
+    Workload("rhino", "apps.Rhino", Scales(12, 128, 1000), ("org.mozilla:rhino:1.7.15",)),
+    Workload("xalan", "apps.Xalan", Scales(4, 56, 700), _jars("xalan", "2.7.3", "xalan", "serializer")),
+    Workload("antlr", "apps.Antlr", Scales(4, 72, 1000),
+             _jars("org.antlr", "4.13.2", "antlr4", "antlr4-runtime")
+             + ("org.antlr:antlr-runtime:3.5.3", "org.antlr:ST4:4.3.4")),
+    Workload("compress", "apps.Compress", Scales(2, 6, 240),
+             ("org.apache.commons:commons-compress:1.27.1", "org.tukaani:xz:1.10", "commons-io:commons-io:2.16.1",
+              "commons-codec:commons-codec:1.17.1", _LANG)),
+    Workload("pdfbox", "apps.PdfBox", Scales(2, 24, 500),
+             _jars("org.apache.pdfbox", "3.0.3", "pdfbox", "pdfbox-io", "fontbox")
+             + ("commons-logging:commons-logging:1.3.3",)),
+    Workload("clojure", "apps.Clojure", Scales(4, 20, 1000),
+             ("org.clojure:clojure:1.12.0", "org.clojure:spec.alpha:0.5.238", "org.clojure:core.specs.alpha:0.4.74")),
+    Workload("groovy", "apps.Groovy", Scales(4, 16, 1600), ("org.apache.groovy:groovy:4.0.28",)),
+    Workload("math", "apps.CommonsMath", Scales(8, 108, 2400), ("org.apache.commons:commons-math3:3.6.1",)),
+    Workload("caffeine", "apps.Caffeine", Scales(8, 56, 2000),
+             ("com.github.ben-manes.caffeine:caffeine:3.1.8", "com.google.guava:guava:33.3.1-jre",
+              "com.google.guava:failureaccess:1.0.2")),
+    Workload("netty", "apps.Netty", Scales(4, 60, 800),
+             _jars("io.netty", "4.1.115.Final", "netty-common", "netty-buffer", "netty-resolver", "netty-transport",
+                   "netty-codec", "netty-codec-http", "netty-handler")),
+
+    Workload("static-calls", "kernels.StaticCalls", Scales(4, 90, 13000)),
+    Workload("virtual-calls", "kernels.VirtualCalls", Scales(4, 110, 4600)),
+    Workload("interface-calls", "kernels.InterfaceCalls", Scales(4, 110, 3700)),
+    Workload("lambdas", "kernels.Lambdas", Scales(4, 90, 64000)),
+    Workload("arrays", "kernels.ArrayLoops", Scales(4, 220, 16000)),
+    Workload("allocation", "kernels.Allocation", Scales(4, 85, 7000)),
+    Workload("strings", "kernels.Strings", Scales(4, 45, 10000)),
+    Workload("exceptions", "kernels.Exceptions", Scales(4, 110, 3200)),
+    Workload("reflection", "kernels.Reflection", Scales(4, 55, 16000)),
+    Workload("handles", "kernels.Handles", Scales(4, 55, 120000)),
+    Workload("jni", "kernels.Jni", Scales(4, 500, 2500)),
+    Workload("locks", "kernels.Locks", Scales(4, 60, 15000)),
+    Workload("contended-locks", "kernels.ContendedLocks", Scales(1, 16, 640)),
+    Workload("collections", "kernels.Containers", Scales(4, 80, 8000)),
+    Workload("streams", "kernels.Streams", Scales(4, 125, 14000)),
+    Workload("floating-point", "kernels.FloatingPoint", Scales(4, 300, 14000)),
+
+    Workload("trees", "heap.Trees", Scales(1, 2, 64)),
+    Workload("lru-cache", "heap.LruCache", Scales(1, 4, 64)),
+    Workload("scattered-stores", "heap.ScatteredStores", Scales(1, 4, 40)),
+    Workload("deep-stacks", "heap.DeepStacks", Scales(1, 8, 40)),
+    Workload("big-buffers", "heap.BigBuffers", Scales(2, 16, 64)),
+    Workload("weak-maps", "heap.WeakMaps", Scales(1, 4, 48)),
+    Workload("long-list", "heap.LongList", Scales(1, 8, 64)),
+)
+
+GROUPS = tuple(dict.fromkeys(workload.group for workload in WORKLOADS))
+
+
+def find(name: str) -> Workload:
+    for workload in WORKLOADS:
+        if workload.name == name:
+            return workload
+    raise HarnessError(f"no workload is called '{name}'; bench/run --list names them")
