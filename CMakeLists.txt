@@ -83,19 +83,18 @@ add_source_options("^src/runtime/properties" -DTENURE_VERSION="${PROJECT_VERSION
 set(exports ${CMAKE_SOURCE_DIR}/native/libjvm.map)
 add_library(jvm SHARED $<TARGET_OBJECTS:vm-objects>)
 target_link_libraries(jvm PRIVATE ${vm_libraries})
-target_link_options(jvm PRIVATE LINKER:--version-script=${exports},-Bsymbolic,--gc-sections,--as-needed,-z,noexecstack)
+target_link_options(jvm PRIVATE -static-libgcc
+                    LINKER:--version-script=${exports},-Bsymbolic,--gc-sections,--as-needed,-z,noexecstack)
 if(NOT TENURE_ALLOW_UNDEFINED)
     target_link_options(jvm PRIVATE LINKER:-z,defs)
 endif()
 set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TENURE_HOME}/lib/server LINK_DEPENDS ${exports})
 
-add_subdirectory(src/tools)
-
-# ---- Tests: `cmake --build build --target tests` builds them, and ctest runs them.
+# ---- The launcher, and the tests: `cmake --build build --target tests` builds them, and ctest runs them.
 
 enable_testing()
 add_custom_target(tests)
-add_dependencies(tests jvm)
+add_subdirectory(src/tools)
 
 if(CMOCKA_LIBRARY)
     add_library(vm-archive STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:vm-objects>)

@@ -115,6 +115,13 @@ bool flag_set(FlagId id, const char *value, FlagOrigin origin)
     return true;
 }
 
+void flag_reset(FlagId id)
+{
+    const FlagInfo *info = &flag_info[id];
+    memcpy((char *)&flags + info->offset, (const char *)&defaults + info->offset, kinds[info->kind].size_bytes);
+    origins[id] = ORIGIN_DEFAULT;
+}
+
 void flag_print_value(Text *text, FlagId id)
 {
     switch (flag_info[id].kind) {

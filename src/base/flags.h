@@ -75,6 +75,7 @@ FlagOrigin flag_origin(FlagId id);
 
 /* Takes "true" or "false", a number, which may end in k, m, g or t, or any string. False if `value` does not suit. */
 bool flag_set(FlagId id, const char *value, FlagOrigin origin);
+void flag_reset(FlagId id);
 void flag_print_value(Text *text, FlagId id);
 
 /* Reads digits with an optional k, m, g or t after them. False on anything else, and on overflow. */

@@ -27,5 +27,5 @@ void *vector_grow(void *items, uint32_t *capacity, size_t element_bytes);
 
 /* `item` points at each element in turn. The vector must not grow meanwhile. */
 #define VECTOR_FOR_EACH(item, vector) \
-    for (__typeof__((vector)->items) item = (vector)->items; item && item < (vector)->items + (vector)->count; item++)
+    for (__typeof__(*(vector)->items) *item = (vector)->items; item && item < (vector)->items + (vector)->count; item++)
 #endif

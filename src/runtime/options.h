@@ -37,7 +37,12 @@ extern Options options;
  * false. `ignore_unrecognized` is the field of JavaVMInitArgs. */
 bool options_parse(const char *const *arguments, size_t count, bool ignore_unrecognized);
 
+/* Adds the properties that describe the VM and its home. */
+void options_add_vm_properties(const char *jdk_version);
+
 /* The value that a system property starts with, or NULL. */
 const char *options_property(const char *key);
+
+/* Copies both strings. */
 void options_set_property(const char *key, const char *value);
 #endif

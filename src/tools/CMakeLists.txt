@@ -14,3 +14,24 @@ foreach(name IN LISTS wanted)
     file(CREATE_LINK ${TENURE_JDK}/${name} ${TENURE_HOME}/${name} SYMBOLIC)
 endforeach()
 file(WRITE ${TENURE_HOME}/lib/jvm.cfg "-server KNOWN\n-client IGNORE\n")
+
+add_executable(tenure launcher.c ../runtime/jdk_release.c)
+set_target_properties(tenure PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${TENURE_HOME}/bin)
+target_link_libraries(tenure PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(tenure jvm)
+add_dependencies(tests tenure)
+
+# jemalloc needs more static TLS than a dlopened library gets, so it goes here, as the whole process's malloc.
+if(NOT TENURE_SANITIZE)
+    target_link_libraries(tenure PRIVATE ${JEMALLOC_LIBRARY} Threads::Threads m)
+    target_link_options(tenure PRIVATE -rdynamic -static-libgcc LINKER:--undefined=malloc,--as-needed)
+endif()
+
+# Hard links, so that /proc/self/exe names the tool however it was started.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS jdk_tools.h)
+file(STRINGS jdk_tools.h rows REGEX "^ +X\\(")
+string(REGEX MATCHALL "X\\([a-z]+" tools "${rows}")
+list(TRANSFORM tools REPLACE "X\\(" "")
+foreach(name java ${tools})
+    add_custom_command(TARGET tenure POST_BUILD COMMAND ln -f ${TENURE_VM} ${TENURE_HOME}/bin/${name} VERBATIM)
+endforeach()

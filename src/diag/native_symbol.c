@@ -1,0 +1,41 @@
+/* native_symbol.c: dladdr knows exported functions only, so the rest come from the file's own symbol table. The file
+ * stays mapped: the process is about to die. */
+#include "diag/native_symbol.h"
+#include <dlfcn.h>
+#include <elf.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static const char *find_in_symbol_table(const char *path, size_t offset)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return NULL;
+    const char *image = mmap(NULL, (size_t)lseek(file, 0, SEEK_END), PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    if (image == MAP_FAILED || memcmp(image, ELFMAG, SELFMAG) != 0)
+        return NULL;
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)image;
+    const Elf64_Shdr *sections = (const Elf64_Shdr *)(image + header->e_shoff);
+    for (const Elf64_Shdr *section = sections; section < sections + header->e_shnum; section++) {
+        if (section->sh_type != SHT_SYMTAB)
+            continue;
+        const Elf64_Sym *symbols = (const Elf64_Sym *)(image + section->sh_offset);
+        for (const Elf64_Sym *symbol = symbols; symbol < symbols + section->sh_size / sizeof *symbol; symbol++)
+            if (ELF64_ST_TYPE(symbol->st_info) == STT_FUNC && offset - symbol->st_value < symbol->st_size)
+                return image + sections[section->sh_link].sh_offset + symbol->st_name;
+    }
+    return NULL;
+}
+
+NativeSymbol native_symbol_at(uintptr_t pc)
+{
+    Dl_info info;
+    if (!dladdr((void *)pc, &info))
+        return (NativeSymbol){NULL, "", pc};
+    size_t offset = pc - (uintptr_t)info.dli_fbase;
+    const char *function = info.dli_sname ? info.dli_sname : find_in_symbol_table(info.dli_fname, offset);
+    return (NativeSymbol){function, basename(info.dli_fname), offset};
+}

@@ -1,0 +1,17 @@
+/* boot.h: starts the VM and the class library, and shuts them down. */
+#ifndef TENURE_RUNTIME_BOOT_H
+#define TENURE_RUNTIME_BOOT_H
+#include "object/handle.h"
+
+/* Makes the heap, and makes the calling pthread the RUNNING main thread. Runs no Java code. */
+Thread *boot_create_vm(void);
+
+/* Runs the class library's start-up, as far as the system class loader. A failure ends the process with 1. */
+MAY_GC void boot_start_library(Thread *t);
+
+/* The group "main", which attached threads join by default. */
+Handle boot_main_thread_group(void);
+
+/* Waits for the other non-daemon threads, then runs the shutdown hooks. */
+MAY_GC void boot_run_shutdown(Thread *t);
+#endif

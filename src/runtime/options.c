@@ -1,0 +1,376 @@
+/* options.c: the options that reach the VM, in the form that libjli gives them: each is one word, and `-cp`, `-jar`
+ * and `-m` have become properties. A later option overrides an earlier one. */
+#include "runtime/options.h"
+#include "base/log.h"
+#include "base/spelling.h"
+#include "runtime/flag_option.h"
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+Options options;
+
+typedef struct {
+    const char *text;
+    FlagOrigin origin;
+} Word;
+
+typedef VECTOR(Word) Words;
+
+/* An option on its way through a rule. */
+typedef struct {
+    Word word;
+    const char *value;  /* what follows the rule's name */
+    const char *detail; /* the rule's */
+    Text *problem;
+} Option;
+
+typedef enum { WHOLE, PREFIX, COLON } Match; /* COLON: the name alone, or with a colon and a value */
+
+typedef struct {
+    const char *name;
+    Match match;
+    bool (*apply)(const Option *option);
+    const char *detail;
+} Rule;
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool reject(const Option *option, const char *reason)
+{
+    text_printf(option->problem, "%s: %s", reason, option->word.text);
+    return false;
+}
+
+static bool accept(const Option *option)
+{
+    (void)option;
+    return true;
+}
+
+static bool refuse(const Option *option)
+{
+    return reject(option, option->detail);
+}
+
+static bool warn(const Option *option)
+{
+    fprintf(stderr, "Tenure warning: Ignoring option %s; %s\n", option->word.text, option->detail);
+    return true;
+}
+
+/* ---- Flags */
+
+static bool set_flag(const Option *option)
+{
+    return flag_option_apply(option->value, option->word.origin, option->problem);
+}
+
+/* The detail is the flags that the option stands for. */
+static bool set_alias(const Option *option)
+{
+    AUTO_FREE char *copy = mem_copy_string(option->detail);
+    for (char *rest = copy, *setting; (setting = strsep(&rest, " "));)
+        GUARANTEE(flag_option_apply(setting, option->word.origin, option->problem));
+    return true;
+}
+
+static bool set_max_heap(const Option *option)
+{
+    return (flag_set(FLAG_MaxHeapSize, option->value, option->word.origin) && flags.MaxHeapSize) ||
+           reject(option, "Invalid maximum heap size");
+}
+
+static bool set_initial_heap(const Option *option)
+{
+    return flag_set(FLAG_InitialHeapSize, option->value, option->word.origin) ||
+           reject(option, "Invalid initial heap size");
+}
+
+static bool set_young_size(const Option *option)
+{
+    return (flag_set(FLAG_NewSize, option->value, option->word.origin) &&
+            flag_set(FLAG_MaxNewSize, option->value, option->word.origin) && flags.NewSize) ||
+           reject(option, "Invalid initial young generation size");
+}
+
+static bool set_stack_size(const Option *option)
+{
+    size_t size_bytes;
+    if (!parse_size(option->value, &size_bytes))
+        return reject(option, "Invalid thread stack size");
+    TEXT(kilobytes);
+    text_printf(&kilobytes, "%zu", size_bytes / KB + (size_bytes % KB != 0));
+    return flag_set(FLAG_ThreadStackSize, kilobytes.chars, option->word.origin);
+}
+
+/* ---- Logging */
+
+static bool configure_log(const Option *option, const char *setting)
+{
+    TEXT(reason);
+    if (log_configure(setting, &reason))
+        return true;
+    text_printf(option->problem, "Invalid -Xlog option '%s': %s", option->word.text, reason.chars);
+    return false;
+}
+
+static bool set_log(const Option *option)
+{
+    return configure_log(option, option->detail ? option->detail : option->value);
+}
+
+static bool set_gc_log_file(const Option *option)
+{
+    TEXT(setting);
+    text_printf(&setting, "gc:file=\"%s\"", option->value);
+    return configure_log(option, setting.chars);
+}
+
+static bool print_log_help(const Option *option)
+{
+    (void)option;
+    TEXT(help);
+    log_print_help(&help);
+    fputs(help.chars, stdout);
+    exit(0);
+}
+
+/* ---- Properties, paths and modules */
+
+static bool define_property(const Option *option)
+{
+    AUTO_FREE char *copy = mem_copy_string(option->value);
+    char *value = copy;
+    const char *key = strsep(&value, "=");
+    options_set_property(key, value ? value : "");
+    return true;
+}
+
+static bool set_property(const Option *option)
+{
+    options_set_property(option->detail, option->value);
+    return true;
+}
+
+/* ModuleBootstrap reads a repeatable option from the properties DETAIL.0, DETAIL.1 and so on. */
+static bool add_numbered_property(const Option *option)
+{
+    TEXT(key);
+    for (uint32_t number = 0; !number || options_property(key.chars); number++) {
+        key.length = 0;
+        text_printf(&key, "%s.%u", option->detail, number);
+    }
+    options_set_property(key.chars, option->value);
+    return true;
+}
+
+static bool patch_module(const Option *option)
+{
+    if (!strchr(option->value, '='))
+        return reject(option, "Missing '=' after module name");
+    char *path = mem_copy_string(option->value);
+    const char *module = strsep(&path, "=");
+    VECTOR_PUSH(&options.patches, (ModulePatch){module, path});
+    return add_numbered_property(option);
+}
+
+static bool append_boot_class_path(const Option *option)
+{
+    static Text path;
+    text_printf(&path, "%s%s", path.length ? ":" : "", option->value);
+    options.boot_class_path = path.chars;
+    return true;
+}
+
+static bool enable_preview(const Option *option)
+{
+    (void)option;
+    options.enable_preview = true;
+    return true;
+}
+
+/* ---- Assertions. The detail is "+" or "-". */
+
+static bool set_assertions(const Option *option)
+{
+    bool is_enabled = *option->detail == '+';
+    if (!*option->value) {
+        options.assert_in_user_classes = is_enabled;
+        return true;
+    }
+    char *name = mem_copy_string(option->value);
+    char *last_three = name + MAX(strlen(name), strlen("...")) - strlen("...");
+    bool is_package = strcmp(last_three, "...") == 0;
+    if (is_package)
+        *last_three = '\0';
+    VECTOR_PUSH(&options.assertion_rules, (AssertionRule){name, is_package, is_enabled});
+    return true;
+}
+
+static bool set_system_assertions(const Option *option)
+{
+    options.assert_in_system_classes = *option->detail == '+';
+    return true;
+}
+
+#define NO_AGENTS "Tenure does not run agents"
+#define VERIFY_ALL "+BytecodeVerificationLocal +BytecodeVerificationRemote"
+#define VERIFY_NONE "-BytecodeVerificationLocal -BytecodeVerificationRemote"
+
+/* The first that matches applies. */
+static const Rule rules[] = {
+    {"-D", PREFIX, define_property, NULL},
+    {"-XX:", PREFIX, set_flag, NULL},
+    {"-Xmx", PREFIX, set_max_heap, NULL},
+    {"-Xms", PREFIX, set_initial_heap, NULL},
+    {"-Xmn", PREFIX, set_young_size, NULL},
+    {"-Xss", PREFIX, set_stack_size, NULL},
+    {"-Xint", WHOLE, set_alias, "-UseCompiler"},
+    {"-Xmixed", WHOLE, set_alias, "+UseCompiler"},
+    {"-Xcomp", WHOLE, set_alias, "+UseCompiler"},
+    {"-Xrs", WHOLE, set_alias, "+ReduceSignalUsage"},
+    {"-Xverify", WHOLE, set_alias, VERIFY_ALL},
+    {"-Xverify:all", WHOLE, set_alias, VERIFY_ALL},
+    {"-Xverify:remote", WHOLE, set_alias, "-BytecodeVerificationLocal +BytecodeVerificationRemote"},
+    {"-Xverify:none", WHOLE, set_alias, VERIFY_NONE},
+    {"-Xlog:help", WHOLE, print_log_help, NULL},
+    {"-Xlog", COLON, set_log, NULL},
+    {"-Xloggc:", PREFIX, set_gc_log_file, NULL},
+    {"-verbose", WHOLE, set_log, "class+load,class+unload"},
+    {"-verbose:class", WHOLE, set_log, "class+load,class+unload"},
+    {"-verbose:gc", WHOLE, set_log, "gc"},
+    {"-verbose:jni", WHOLE, set_log, "jni+resolve=debug"},
+    {"-verbose:module", WHOLE, set_log, "module+load,module+unload"},
+    {"-ea", COLON, set_assertions, "+"},
+    {"-da", COLON, set_assertions, "-"},
+    {"-enableassertions", COLON, set_assertions, "+"},
+    {"-disableassertions", COLON, set_assertions, "-"},
+    {"-esa", WHOLE, set_system_assertions, "+"},
+    {"-dsa", WHOLE, set_system_assertions, "-"},
+    {"-enablesystemassertions", WHOLE, set_system_assertions, "+"},
+    {"-disablesystemassertions", WHOLE, set_system_assertions, "-"},
+    {"--add-modules=", PREFIX, add_numbered_property, "jdk.module.addmods"},
+    {"--add-reads=", PREFIX, add_numbered_property, "jdk.module.addreads"},
+    {"--add-exports=", PREFIX, add_numbered_property, "jdk.module.addexports"},
+    {"--add-opens=", PREFIX, add_numbered_property, "jdk.module.addopens"},
+    {"--enable-native-access=", PREFIX, add_numbered_property, "jdk.module.enable.native.access"},
+    {"--patch-module=", PREFIX, patch_module, "jdk.module.patch"},
+    {"--module-path=", PREFIX, set_property, "jdk.module.path"},
+    {"--upgrade-module-path=", PREFIX, set_property, "jdk.module.upgrade.path"},
+    {"--limit-modules=", PREFIX, set_property, "jdk.module.limitmods"},
+    {"--enable-preview", WHOLE, enable_preview, NULL},
+    {"--illegal-access=", PREFIX, warn, "support was removed in 17.0"},
+    {"-Xbootclasspath/a:", PREFIX, append_boot_class_path, NULL},
+    {"-Xshare:off", WHOLE, accept, NULL},
+    {"-Xshare:auto", WHOLE, accept, NULL},
+    {"-Xshare:on", WHOLE, accept, NULL},
+    {"-Xshare:dump", WHOLE, refuse, "Tenure has no shared archive to dump"},
+    {"-server", WHOLE, accept, NULL},
+    {"-Xbatch", WHOLE, accept, NULL},
+    {"-Xdebug", WHOLE, accept, NULL},
+    {"-Xnoagent", WHOLE, accept, NULL},
+    {"-Xnoclassgc", WHOLE, warn, "Tenure always unloads unreachable classes"},
+    {"-Xcheck:jni", WHOLE, warn, "Tenure has no checked JNI"},
+    {"-javaagent:", PREFIX, refuse, NO_AGENTS},
+    {"-agentlib:", PREFIX, refuse, NO_AGENTS},
+    {"-agentpath:", PREFIX, refuse, NO_AGENTS},
+};
+
+/* The option's value if the rule matches, or else NULL. */
+static const char *match_rule(const Rule *rule, const char *text)
+{
+    if (!starts_with(text, rule->name))
+        return NULL;
+    const char *rest = text + strlen(rule->name);
+    if (rule->match == COLON && *rest == ':')
+        return rest + 1;
+    return rule->match == PREFIX || !*rest ? rest : NULL;
+}
+
+static bool apply_word(Word word, bool ignore_unrecognized, Text *problem)
+{
+    for (const Rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
+        const char *value = match_rule(rule, word.text);
+        if (value)
+            return rule->apply(&(Option){word, value, rule->detail, problem});
+    }
+    /* The JNI specification lets an embedder pass over options that begin with -X or _. */
+    if (flags.IgnoreUnrecognizedVMOptions ||
+        (ignore_unrecognized && (starts_with(word.text, "-X") || *word.text == '_')))
+        return true;
+    Spelling spelling = {.typed = word.text, .typed_length = strcspn(word.text, "=0123456789")};
+    for (const Rule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
+        spelling_consider(&spelling, rule->name);
+    text_printf(problem, "Unrecognized option: %s", word.text);
+    if (spelling.nearest)
+        text_printf(problem, "\nDid you mean '%s'?", spelling.nearest);
+    return false;
+}
+
+/* Splits an environment variable at white space outside quotes, and drops the quotes. */
+static bool add_variable(Words *words, const char *name, Text *problem)
+{
+    const char *next = secure_getenv(name);
+    if (!next || !*next)
+        return true;
+    fprintf(stderr, "Picked up %s: %s\n", name, next);
+    for (;;) {
+        while (isspace((unsigned char)*next))
+            next++;
+        if (!*next)
+            return true;
+        TEXT(word);
+        while (*next && !isspace((unsigned char)*next)) {
+            bool is_quoted = *next == '"' || *next == '\'';
+            const char *last = is_quoted ? strchr(next + 1, *next) : next;
+            if (!last) {
+                text_printf(problem, "Unmatched quote in %s", name);
+                return false;
+            }
+            text_append_bytes(&word, next + is_quoted, is_quoted ? (size_t)(last - next - 1) : 1);
+            next = last + 1;
+        }
+        VECTOR_PUSH(words, (Word){mem_copy_string(word.chars), ORIGIN_ENVIRONMENT});
+    }
+}
+
+static bool is_launcher_property(const char *text)
+{
+    return starts_with(text, "-Djava.class.path") || starts_with(text, "-Dsun.java.command") ||
+           starts_with(text, "-Dsun.java.launcher");
+}
+
+static bool apply_words(const Words *words, bool ignore_unrecognized, Text *problem)
+{
+    /* This flag covers the options before it too. */
+    VECTOR_FOR_EACH (word, words)
+        if (starts_with(word->text, "-XX:") && strstr(word->text, "IgnoreUnrecognizedVMOptions"))
+            flags.IgnoreUnrecognizedVMOptions = strcmp(word->text, "-XX:+IgnoreUnrecognizedVMOptions") == 0;
+    VECTOR_FOR_EACH (word, words) {
+        if (!apply_word(*word, ignore_unrecognized, problem))
+            return false;
+        if (!is_launcher_property(word->text))
+            VECTOR_PUSH(&options.vm_arguments, word->text);
+    }
+    return flag_option_check_ranges(problem);
+}
+
+bool options_parse(const char *const *arguments, size_t count, bool ignore_unrecognized)
+{
+    TEXT(problem);
+    Words words = {0};
+    bool is_good = add_variable(&words, "JAVA_TOOL_OPTIONS", &problem);
+    for (size_t i = 0; i < count; i++)
+        VECTOR_PUSH(&words, (Word){mem_copy_string(arguments[i]), ORIGIN_COMMAND_LINE});
+    is_good = is_good && add_variable(&words, "_JAVA_OPTIONS", &problem) &&
+              apply_words(&words, ignore_unrecognized, &problem);
+    VECTOR_FREE(&words);
+    if (!is_good)
+        fprintf(stderr, "%s\n", text_chars(&problem));
+    return is_good;
+}
