@@ -134,7 +134,7 @@ typedef struct {
     const char *expected_name; /* for messages; may be NULL */
 } ParseOptions;
 
-/* Why a class was refused. */
+/* Why a class was refused. It starts as all zeros, and the caller frees the message. */
 typedef struct {
     const char *error_class; /* as in "java/lang/ClassFormatError" */
     Text message;
@@ -146,12 +146,18 @@ const ClassFile *class_file_parse(Arena *arena, Bytes bytes, ParseOptions option
 /* Releases the file's symbols. */
 void class_file_release(const ClassFile *file);
 
-/* The contents of the named attribute in a checked `attributes` table. */
+/* The contents of the named attribute of attribute.h in a checked `attributes` table. */
 Bytes attribute_find(const ClassFile *file, Bytes attributes, const Symbol *name);
 
 /* The source line of a PC, or -1; and the name of a local variable at a PC, or NULL. */
 int bytecode_line_number(const ClassFile *file, const Bytecode *bytecode, uint32_t pc);
 const Symbol *bytecode_local_name(const ClassFile *file, const Bytecode *bytecode, uint32_t pc, uint32_t local);
+
+/* For any index, in range or not. */
+static inline bool constant_is(const ClassFile *file, uint32_t index, ConstantTag tag)
+{
+    return index < file->constant_count && file->tags[index] == tag;
+}
 
 /* The text of a Class, String or MethodType entry. */
 static inline const Symbol *constant_text(const ClassFile *file, uint32_t index)

@@ -19,6 +19,7 @@ typedef struct ClassSource ClassSource;
 
 /* NULL if the path is neither. */
 ClassSource *class_source_open(const char *path);
+void class_source_close(ClassSource *source);
 const char *class_source_path(const ClassSource *source);
 Bytes class_source_find_class(ClassSource *source, const char *name, Arena *arena);
 #endif
