@@ -53,7 +53,7 @@ def run(vm: Vm, arguments: tuple[str, ...], timeout_seconds: float, log_pauses: 
             figures["wall"] = figures["elapsed"] = time.perf_counter() - start
         printed = stdout.read_text(errors="replace")
         if process.returncode != 0:
-            cause = f"exit status {process.returncode}" if ended else f"still running after {timeout_seconds:.0f} s"
+            cause = f"exit status {process.returncode}" if ended else f"still running after {timeout_seconds:g} s"
             last_lines = (printed + stderr.read_text(errors="replace")).splitlines()[-_ERROR_LINES:]
             raise RunError("\n".join([f"{cause}: {shlex.join(command)}", *last_lines]))
         if log_pauses:

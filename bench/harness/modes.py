@@ -11,14 +11,15 @@ _COLLECTORS = ("Serial", "Parallel", "G1")
 class Mode:
     name: str
     options: tuple[str, ...] = ()
-    length: int = 1  # in multiples of the default scale
+    is_long: bool = False
     figures: tuple[str, ...] = ("wall", "cpu", "rss")
     groups: tuple[str, ...] = ("apps", "kernels")
     each_collector: bool = False
 
     def scale(self, workload: Workload, factor: float) -> int:
-        base = workload.scales.interpreted if "-Xint" in self.options else workload.scales.default
-        return max(1, round(base * self.length * factor))
+        scales = workload.scales
+        base = scales.interpreted if "-Xint" in self.options else scales.default
+        return max(1, round(base * factor * (scales.long_factor if self.is_long else 1)))
 
     def variants(self, vm: Vm) -> list[Vm]:
         if not (self.each_collector and vm.is_peer):
@@ -30,7 +31,7 @@ class Mode:
 MODES = {mode.name: mode for mode in (
     Mode("int", ("-Xint",)),
     Mode("default"),
-    Mode("long", ("-Dwarm=true",), length=10),
+    Mode("long", ("-Dwarm=true",), is_long=True),
     Mode("gc", figures=("pauses", "longest", "wall"), groups=("heap",), each_collector=True),
     Mode("min-heap", figures=("heap",), groups=("apps",), each_collector=True),
 )}

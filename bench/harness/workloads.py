@@ -11,6 +11,7 @@ class Scales(NamedTuple):
     test: int
     interpreted: int
     default: int
+    long_factor: int = 10  # for ten times the time; more than 10 where warm-up is much of a default run
 
 
 @dataclass(frozen=True)
@@ -34,35 +35,35 @@ def _jars(group: str, version: str, *artifacts: str) -> tuple[str, ...]:
 _LANG = "org.apache.commons:commons-lang3:3.17.0"
 
 WORKLOADS = (
-    Workload("javac", "apps.Javac", Scales(2, 5, 200), (_LANG, _LANG + ":sources")),
-    Workload("h2", "apps.H2", Scales(4, 32, 300), ("com.h2database:h2:2.3.232",)),
-    Workload("lucene", "apps.Lucene", Scales(2, 8, 150),
+    Workload("javac", "apps.Javac", Scales(2, 8, 200, 19), (_LANG, _LANG + ":sources")),
+    Workload("h2", "apps.H2", Scales(4, 32, 300, 13), ("com.h2database:h2:2.3.232",)),
+    Workload("lucene", "apps.Lucene", Scales(2, 8, 150, 24),
              _jars("org.apache.lucene", "9.12.1", "lucene-core", "lucene-analysis-common", "lucene-queryparser")),
-    Workload("jackson", "apps.Jackson", Scales(8, 64, 1000),
+    Workload("jackson", "apps.Jackson", Scales(8, 64, 1000, 16),
              _jars("com.fasterxml.jackson.core", "2.18.2", "jackson-core", "jackson-databind", "jackson-annotations")),
     Workload("tomcat", "apps.Tomcat", Scales(10, 2, 5),
              _jars("org.apache.tomcat.embed", "10.1.34", "tomcat-embed-core")
              + _jars("org.apache.tomcat", "10.1.34", "tomcat-annotations-api"),
              test_options=("-Dwrk=false",), tools=("wrk",)),
-    Workload("rhino", "apps.Rhino", Scales(12, 128, 1000), ("org.mozilla:rhino:1.7.15",)),
-    Workload("xalan", "apps.Xalan", Scales(4, 56, 700), _jars("xalan", "2.7.3", "xalan", "serializer")),
-    Workload("antlr", "apps.Antlr", Scales(4, 72, 1000),
+    Workload("rhino", "apps.Rhino", Scales(12, 128, 1000, 28), ("org.mozilla:rhino:1.7.15",)),
+    Workload("xalan", "apps.Xalan", Scales(4, 56, 700, 13), _jars("xalan", "2.7.3", "xalan", "serializer")),
+    Workload("antlr", "apps.Antlr", Scales(4, 72, 1000, 11),
              _jars("org.antlr", "4.13.2", "antlr4", "antlr4-runtime")
              + ("org.antlr:antlr-runtime:3.5.3", "org.antlr:ST4:4.3.4")),
-    Workload("compress", "apps.Compress", Scales(2, 6, 240),
+    Workload("compress", "apps.Compress", Scales(2, 6, 240, 13),
              ("org.apache.commons:commons-compress:1.27.1", "org.tukaani:xz:1.10", "commons-io:commons-io:2.16.1",
               "commons-codec:commons-codec:1.17.1", _LANG)),
-    Workload("pdfbox", "apps.PdfBox", Scales(2, 24, 500),
+    Workload("pdfbox", "apps.PdfBox", Scales(2, 24, 500, 17),
              _jars("org.apache.pdfbox", "3.0.3", "pdfbox", "pdfbox-io", "fontbox")
              + ("commons-logging:commons-logging:1.3.3",)),
-    Workload("clojure", "apps.Clojure", Scales(4, 20, 1000),
+    Workload("clojure", "apps.Clojure", Scales(4, 20, 1000, 35),
              ("org.clojure:clojure:1.12.0", "org.clojure:spec.alpha:0.5.238", "org.clojure:core.specs.alpha:0.4.74")),
-    Workload("groovy", "apps.Groovy", Scales(4, 16, 1600), ("org.apache.groovy:groovy:4.0.28",)),
-    Workload("math", "apps.CommonsMath", Scales(8, 108, 2400), ("org.apache.commons:commons-math3:3.6.1",)),
-    Workload("caffeine", "apps.Caffeine", Scales(8, 56, 2000),
+    Workload("groovy", "apps.Groovy", Scales(4, 16, 1600, 80), ("org.apache.groovy:groovy:4.0.28",)),
+    Workload("math", "apps.CommonsMath", Scales(8, 108, 2400, 24), ("org.apache.commons:commons-math3:3.6.1",)),
+    Workload("caffeine", "apps.Caffeine", Scales(8, 56, 2000, 19),
              ("com.github.ben-manes.caffeine:caffeine:3.1.8", "com.google.guava:guava:33.3.1-jre",
               "com.google.guava:failureaccess:1.0.2")),
-    Workload("netty", "apps.Netty", Scales(4, 60, 800),
+    Workload("netty", "apps.Netty", Scales(4, 60, 800, 25),
              _jars("io.netty", "4.1.115.Final", "netty-common", "netty-buffer", "netty-resolver", "netty-transport",
                    "netty-codec", "netty-codec-http", "netty-handler")),
 
