@@ -1,8 +1,9 @@
 """Fetches the pinned jars with Maven, from whichever repository Maven is set up to use."""
+import shutil
 from pathlib import Path
 from typing import Iterable
 
-from .cache import CACHE, run_tool
+from .cache import CACHE, ROOT, run_tool
 from .errors import note
 
 _FOLDER = CACHE / "jars"
@@ -37,6 +38,8 @@ def _item(coordinates: str) -> str:
 def fetch(jars: Iterable[str]) -> None:
     missing = [jar for jar in jars if not path(jar).exists()]
     if missing:
+        if not shutil.which("mvn"):
+            run_tool(ROOT / "scripts/setup", "test")
         note(f"fetching {len(missing)} jars with Maven into {_FOLDER}")
         pom = CACHE / "pom.xml"
         pom.write_text(_POM.format(items="".join(map(_item, missing))))

@@ -15,8 +15,9 @@ _JARS = sorted({jar for workload in WORKLOADS for jar in workload.jars})
 def _compile(folder: Path) -> None:
     jdk = jdk_17()
     shutil.copytree(BENCH / "inputs", folder)
-    run_tool(jdk / "bin/javac", "-proc:none", "-d", folder, "-cp", ":".join(jars.class_path(_JARS)),
-             *sorted(BENCH.glob("java/*/*.java")))
+    # The excluded warnings are about the libraries: their manifests, and annotations that they do not ship.
+    run_tool(jdk / "bin/javac", "-Xlint:all,-path,-classfile", "-Werror", "-proc:none", "-d", folder,
+             "-cp", ":".join(jars.class_path(_JARS)), *sorted(BENCH.glob("java/*/*.java")))
     run_tool("cc", "-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", f"-I{jdk}/include",
              f"-I{jdk}/include/linux", "-o", folder / "libjni_kernel.so", BENCH / "native/jni_kernel.c")
 

@@ -24,20 +24,25 @@ class Vm:
         return replace(self, name=self.name + suffix, options=self.options + options)
 
 
-def _installed_jdk(pattern: str) -> Path | None:
-    compilers = sorted(_INSTALLED.glob(f"{pattern}/bin/javac"))
-    return compilers[0].resolve().parent.parent if compilers else None
+def _first_jdk(release: int, homes: list[Path]) -> Path | None:
+    for home in homes:
+        if (home / "bin/javac").exists() and (home / "release").exists():
+            if re.search(rf'^JAVA_VERSION="{release}\b', (home / "release").read_text(), re.MULTILINE):
+                return home.resolve()
+    return None
 
 
 def jdk_17() -> Path:
-    home = _installed_jdk("java-17-openjdk*")
+    """Search in the order of scripts/jdk.cmake, so that both sides run on the same class library."""
+    named = [Path(os.environ["JAVA_HOME"])] if "JAVA_HOME" in os.environ else []
+    home = _first_jdk(17, [_INSTALLED / "java-17-openjdk-amd64", *named, *sorted(_INSTALLED.glob("*"))])
     if home is None:
-        raise HarnessError(f"OpenJDK 17 is not in {_INSTALLED}; install openjdk-17-jdk-headless")
+        raise HarnessError(f"no JDK 17 is in {_INSTALLED} or JAVA_HOME; install openjdk-17-jdk-headless")
     return home
 
 
 def _jdk_25() -> Path:
-    home = _installed_jdk("temurin-25*")
+    home = _first_jdk(25, sorted(_INSTALLED.glob("temurin-25*")))
     if home is None:
         prefix = CACHE / re.sub(r"\W", "-", _CONDA_JDK_25)
         home = prefix / "lib/jvm"
