@@ -1,6 +1,7 @@
 /* allocate.h: makes objects and arrays. NULL leaves an OutOfMemoryError or NegativeArraySizeException pending. */
 #ifndef TENURE_RUNTIME_ALLOCATE_H
 #define TENURE_RUNTIME_ALLOCATE_H
+#include "gc/heap.h"
 #include "object/class.h"
 #include "object/handle.h"
 
@@ -18,6 +19,29 @@ MAY_GC THROWS Object *array_new_of(Thread *t, Class *component, int32_t length);
 
 /* JVMS 6.5 multianewarray, with its check of every count. */
 MAY_GC THROWS Object *array_new_multi(Thread *t, Class *array_class, const int32_t *counts, int dimensions);
+
+/* These two allocate only from the thread's buffer. NULL, with nothing pending, if it has no room. */
+static inline Object *object_try_new(Thread *t, const Class *cls)
+{
+    Object *object = heap_try_allocate(t, cls->instance_bytes);
+    if (object)
+        object->header = meta_address(cls);
+    return object;
+}
+
+/* `length` is not negative. */
+static inline Object *array_try_new(Thread *t, const Class *array_class, int32_t length)
+{
+    Array *array = (Array *)heap_try_allocate(t, array_size_bytes(array_class, length));
+    if (!array)
+        return NULL;
+    array->object.header = meta_address(array_class);
+    array->length = length;
+    return &array->object;
+}
+
+/* Like array_new with a valid length, but NULL leaves nothing pending. */
+MAY_GC Object *array_new_or_null(Thread *t, const Class *array_class, int32_t length);
 
 /* Calls Finalizer.register. */
 MAY_GC THROWS bool object_register_finalizer(Thread *t, Handle object);

@@ -37,6 +37,10 @@ void backtrace_print_frame(Text *text, BacktraceFrame frame);
  * the Throwable gets no frames. */
 MAY_GC void backtrace_fill_throwable(Thread *t, Handle throwable);
 
+/* Gives a Throwable room for a short trace, which the second records later without allocating. */
+MAY_GC THROWS bool backtrace_reserve(Thread *t, Handle throwable);
+void backtrace_fill_reserved(Thread *t, Object *throwable);
+
 /* The frames recorded in a Throwable, which keeps their classes alive. */
 uint32_t backtrace_depth(const Object *throwable);
 BacktraceFrame backtrace_frame(const Object *throwable, uint32_t index);

@@ -21,6 +21,9 @@ MAY_GC void exception_raise_class(Thread *t, Class *cls, const char *message);
 MAY_GC void exception_raise_out_of_memory(Thread *t, const char *message);
 MAY_GC void exception_raise_stack_overflow(Thread *t);
 
+/* "Java heap space", allocating nothing: for when even a small object has found no room. */
+void exception_raise_heap_exhausted(Thread *t);
+
 /* With the messages that HotSpot gives them. */
 MAY_GC void exception_raise_class_cast(Thread *t, Class *actual, Class *wanted);
 MAY_GC void exception_raise_array_index(Thread *t, int32_t index, int32_t length);

@@ -4,6 +4,57 @@
 #include "base/symbol.h"
 #include "base/text.h"
 #include "object/handle.h"
+#include "object/known.h"
+
+/* A String's bytes are Latin-1 whenever they can be, so equal strings have equal coders and bytes. */
+typedef enum { CODER_LATIN1, CODER_UTF16 } Coder;
+
+/* Characters in either form. A view of the heap dies at the next MAY_GC call. */
+typedef struct {
+    const uint8_t *bytes;
+    int32_t length; /* in UTF-16 units */
+    uint8_t coder;  /* Coder, which is also log2 of a unit's size */
+} StringView;
+
+static inline StringView string_view(const Object *string)
+{
+    const Object *value = ref_decode_nonnull(OBJECT_FIELD(string, const Ref, offset_of.String_value));
+    uint8_t coder = OBJECT_FIELD(string, const uint8_t, offset_of.String_coder);
+    return (StringView){ARRAY_ELEMENTS(value, const uint8_t), array_length(value) >> coder, coder};
+}
+
+static inline size_t view_size_bytes(StringView view)
+{
+    return (size_t)view.length << view.coder;
+}
+
+static inline uint16_t view_unit(StringView view, int32_t index)
+{
+    return view.coder == CODER_LATIN1 ? view.bytes[index] : ((const uint16_t *)view.bytes)[index];
+}
+
+static inline StringView view_slice(StringView view, int32_t start, int32_t count)
+{
+    return (StringView){view.bytes + ((size_t)start << view.coder), count, view.coder};
+}
+
+/* The coder that a String of these characters has. */
+Coder view_narrowest_coder(StringView view);
+
+/* Writes the characters in the form `coder`, which must be able to hold them. */
+void view_copy(StringView view, Coder coder, void *target);
+
+/* Decodes modified UTF-8. ASCII is viewed in place; anything else goes in `*buffer`, which the caller frees.
+ * False if that cannot be had. */
+bool view_of_utf8(const char *chars, size_t size_bytes, StringView *view, uint16_t **buffer);
+
+/* A String of the characters of `view`. The first allocates only from the thread's buffer, and gives NULL with nothing
+ * pending if it has no room. For the second, `view` lies outside the heap. */
+Object *string_try_from_view(Thread *t, StringView view);
+MAY_GC THROWS Object *string_from_view(Thread *t, StringView view);
+
+/* A String that takes over a byte[], from the thread's buffer or NULL. */
+Object *string_try_wrap(Thread *t, const Object *value, Coder coder);
 
 MAY_GC THROWS Object *string_from_utf8(Thread *t, const char *chars);
 MAY_GC THROWS Object *string_from_utf16(Thread *t, const uint16_t *units, int32_t length);
@@ -25,4 +76,7 @@ const Symbol *string_to_internal_name(const Object *string);
 /* The canonical string with these contents (JVMS 5.1). */
 MAY_GC THROWS Object *string_intern(Thread *t, Handle string);
 MAY_GC THROWS Object *string_intern_symbol(Thread *t, const Symbol *symbol);
+
+/* What Class.getName returns: interned, and kept in the mirror. */
+MAY_GC THROWS Object *string_of_class_name(Thread *t, const Class *cls);
 #endif

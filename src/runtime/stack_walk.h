@@ -22,6 +22,9 @@ void frame_next(FrameCursor *cursor);
 
 #define FRAMES_FOR_EACH(cursor, thread) for (FrameCursor cursor = frame_first(thread); cursor.body; frame_next(&cursor))
 
+/* The value of a parameter that the frame's method never assigns, and that is still live. */
+Slot frame_parameter(const FrameCursor *cursor, uint32_t slot);
+
 /* Shows the live references in the thread's frames: see embedder_visit_thread. */
 void frames_visit_roots(Thread *thread, RefVisitor *visitor, bool keep_classes);
 #endif

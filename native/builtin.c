@@ -1,0 +1,60 @@
+/* builtin.c: finds the VM's implementation of a JDK method. Most methods belong to a class that has none, and cost one
+ * probe of a map that is built once and then only read. */
+#include "native/builtin.h"
+#include "base/map.h"
+#include "base/memory.h"
+#include "linker/loader.h"
+#include <pthread.h>
+#include <string.h>
+
+extern const BuiltinClass first_builtin_class[] __asm__("__start_tenure_builtins");
+extern const BuiltinClass builtin_classes_end[] __asm__("__stop_tenure_builtins");
+
+typedef struct Registration {
+    const BuiltinClass *rows;
+    const struct Registration *next; /* for the same class */
+} Registration;
+
+static Map registrations_by_class_name;
+
+static void index_registrations(void)
+{
+    Registration *registration = mem_alloc_zeroed(builtin_classes_end - first_builtin_class, sizeof(Registration));
+    for (const BuiltinClass *rows = first_builtin_class; rows < builtin_classes_end; rows++) {
+        const Symbol *name = symbol_intern(rows->class_name);
+        *registration = (Registration){rows, map_get(&registrations_by_class_name, name)};
+        map_put(&registrations_by_class_name, name, registration++);
+    }
+}
+
+/* A method's builtin and its intrinsic may stand in different rows. */
+static BuiltinMethod find(const Method *method)
+{
+    static pthread_once_t indexed = PTHREAD_ONCE_INIT;
+    BuiltinMethod found = {0};
+    if (method->holder->loader != loader_boot())
+        return found;
+    pthread_once(&indexed, index_registrations);
+    const char *name = method->name->chars;
+    for (const Registration *each = map_get(&registrations_by_class_name, method->holder->name); each;
+         each = each->next) {
+        for (const BuiltinMethod *row = each->rows->methods; row < each->rows->methods + each->rows->count; row++) {
+            if (row->name[0] == name[0] && strcmp(row->name, name) == 0 &&
+                strcmp(row->descriptor, method->descriptor->chars) == 0) {
+                found.builtin = row->builtin ?: found.builtin;
+                found.intrinsic = row->intrinsic ?: found.intrinsic;
+            }
+        }
+    }
+    return found;
+}
+
+Builtin native_find_builtin(const Method *method)
+{
+    return find(method).builtin;
+}
+
+Intrinsic native_find_intrinsic(const Method *method)
+{
+    return find(method).intrinsic;
+}

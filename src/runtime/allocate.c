@@ -1,0 +1,120 @@
+/* allocate.c: makes objects and arrays, and turns a full heap into an OutOfMemoryError. */
+#include "runtime/allocate.h"
+#include "gc/barrier.h"
+#include "linker/initialize.h"
+#include "linker/loader.h"
+#include "object/known.h"
+#include "runtime/call.h"
+#include "runtime/exception.h"
+
+/* After a larger request fails there is probably room for a new error. After a smaller one, trying would only cost
+ * another full collection. */
+enum { SMALL_REQUEST_BYTES = 64 << 10 };
+
+MAY_GC static Object *allocate_or_null(Thread *t, const Class *cls, size_t size_bytes)
+{
+    ASSERT_MAY_GC(t);
+    Object *object = heap_try_allocate(t, size_bytes);
+    if (UNLIKELY(!object) && !(object = heap_allocate(t, size_bytes)))
+        return NULL;
+    object->header = meta_address(cls);
+    return object;
+}
+
+MAY_GC THROWS Object *object_allocate(Thread *t, Class *cls, size_t size_bytes)
+{
+    Object *object = allocate_or_null(t, cls, size_bytes);
+    if (LIKELY(object))
+        return object;
+    if (size_bytes > SMALL_REQUEST_BYTES)
+        exception_raise_out_of_memory(t, "Java heap space");
+    else
+        exception_raise_heap_exhausted(t);
+    return NULL;
+}
+
+MAY_GC THROWS Object *object_new(Thread *t, Class *cls)
+{
+    return object_allocate(t, cls, cls->instance_bytes);
+}
+
+MAY_GC THROWS Object *object_instantiate(Thread *t, Class *cls, const char *error_class)
+{
+    /* Array and primitive classes count as abstract. Only the VM makes mirrors. */
+    if (UNLIKELY(!cls->file || (cls->access & (ACC_ABSTRACT | ACC_INTERFACE)) || cls == known.Class)) {
+        TEXT(name);
+        class_print_name(&name, cls);
+        exception_raise(t, error_class, "%s", text_chars(&name));
+        return NULL;
+    }
+    return class_initialize(t, cls) ? object_new(t, cls) : NULL;
+}
+
+static Object *with_length(Object *array, int32_t length)
+{
+    if (array)
+        ((Array *)array)->length = length;
+    return array;
+}
+
+MAY_GC Object *array_new_or_null(Thread *t, const Class *array_class, int32_t length)
+{
+    return with_length(allocate_or_null(t, array_class, array_size_bytes(array_class, length)), length);
+}
+
+MAY_GC THROWS static bool check_not_negative(Thread *t, int32_t length)
+{
+    if (UNLIKELY(length < 0))
+        exception_raise(t, JAVA_LANG "NegativeArraySizeException", "%d", length);
+    return length >= 0;
+}
+
+MAY_GC THROWS Object *array_new(Thread *t, Class *array_class, int32_t length)
+{
+    if (!check_not_negative(t, length))
+        return NULL;
+    if (UNLIKELY(length > ARRAY_MAX_LENGTH)) {
+        exception_raise_out_of_memory(t, "Requested array size exceeds VM limit");
+        return NULL;
+    }
+    return with_length(object_allocate(t, array_class, array_size_bytes(array_class, length)), length);
+}
+
+MAY_GC THROWS Object *array_new_of(Thread *t, Class *component, int32_t length)
+{
+    Class *array_class = class_array_of(t, component);
+    return array_class ? array_new(t, array_class, length) : NULL;
+}
+
+MAY_GC THROWS static Object *new_rows(Thread *t, Class *array_class, const int32_t *counts, int dimensions)
+{
+    Object *array = array_new(t, array_class, counts[0]);
+    if (!array || dimensions == 1)
+        return array;
+    HANDLE_SCOPE(t);
+    Handle outer = handle_new(t, array);
+    for (int32_t i = 0; i < counts[0]; i++) {
+        Object *row = new_rows(t, array_class->component, counts + 1, dimensions - 1);
+        if (!row)
+            return NULL;
+        array_store_ref(handle_get(outer), i, row);
+    }
+    return handle_get(outer);
+}
+
+MAY_GC THROWS Object *array_new_multi(Thread *t, Class *array_class, const int32_t *counts, int dimensions)
+{
+    for (int i = 0; i < dimensions; i++) {
+        if (!check_not_negative(t, counts[i]))
+            return NULL;
+    }
+    return new_rows(t, array_class, counts, dimensions);
+}
+
+MAY_GC THROWS bool object_register_finalizer(Thread *t, Handle object)
+{
+    Class *finalizer = known.Finalizer ?: loader_load(t, loader_boot(), SYMBOL("java/lang/ref/Finalizer"));
+    if (finalizer)
+        call_named(t, finalizer, SYMBOL("register"), SYMBOL("(Ljava/lang/Object;)V"), object);
+    return !exception_pending(t);
+}

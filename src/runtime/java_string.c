@@ -1,0 +1,240 @@
+/* java_string.c: builds compact Strings, and converts them to and from UTF-16 and modified UTF-8 (JVMS 4.4.7). */
+#include "runtime/java_string.h"
+#include "base/memory.h"
+#include "gc/barrier.h"
+#include "runtime/allocate.h"
+#include "runtime/exception.h"
+#include <emmintrin.h>
+#include <string.h>
+
+enum { UNITS_PER_VECTOR = 8 };
+
+Coder view_narrowest_coder(StringView view)
+{
+    if (view.coder == CODER_LATIN1)
+        return CODER_LATIN1;
+    int32_t i = 0;
+    for (; view.length - i >= 4; i += 4) {
+        uint64_t units;
+        memcpy(&units, view.bytes + 2 * (size_t)i, sizeof units);
+        if (units & UINT64_C(0xFF00FF00FF00FF00))
+            return CODER_UTF16;
+    }
+    for (; i < view.length; i++) {
+        if (view_unit(view, i) > UINT8_MAX)
+            return CODER_UTF16;
+    }
+    return CODER_LATIN1;
+}
+
+static void inflate(const uint8_t *bytes, uint16_t *units, int32_t count)
+{
+    int32_t i = 0;
+    for (; count - i >= UNITS_PER_VECTOR; i += UNITS_PER_VECTOR)
+        _mm_storeu_si128((__m128i *)(units + i), _mm_unpacklo_epi8(_mm_loadu_si64(bytes + i), _mm_setzero_si128()));
+    for (; i < count; i++)
+        units[i] = bytes[i];
+}
+
+static void compress(const uint16_t *units, uint8_t *bytes, int32_t count)
+{
+    int32_t i = 0;
+    for (; count - i >= UNITS_PER_VECTOR; i += UNITS_PER_VECTOR) {
+        __m128i wide = _mm_loadu_si128((const __m128i *)(units + i));
+        _mm_storeu_si64(bytes + i, _mm_packus_epi16(wide, wide));
+    }
+    for (; i < count; i++)
+        bytes[i] = (uint8_t)units[i];
+}
+
+void view_copy(StringView view, Coder coder, void *target)
+{
+    if (!view.length)
+        return;
+    if (view.coder == coder)
+        memmove(target, view.bytes, view_size_bytes(view));
+    else if (coder == CODER_UTF16)
+        inflate(view.bytes, target, view.length);
+    else
+        compress((const uint16_t *)view.bytes, target, view.length);
+}
+
+static bool is_ascii(const uint8_t *bytes, size_t count)
+{
+    uint8_t all = 0;
+    for (size_t i = 0; i < count; i++)
+        all |= bytes[i];
+    return all < 0x80;
+}
+
+/* The size of the well-formed sequence at `bytes`, or 1. */
+static size_t sequence_bytes(const uint8_t *bytes, size_t available)
+{
+    size_t size = bytes[0] >= 0xF5 ? 1 : bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : bytes[0] >= 0xC0 ? 2 : 1;
+    for (size_t i = 1; i < size; i++) {
+        if (i >= available || (bytes[i] & 0xC0) != 0x80)
+            return 1;
+    }
+    return size;
+}
+
+/* No library reads modified UTF-8, with its two-byte NUL and encoded surrogates. Native code also passes the four-byte
+ * sequences of the standard form. A stray byte stands for itself. */
+static int32_t decode_utf8(const uint8_t *bytes, size_t size_bytes, uint16_t *units)
+{
+    int32_t length = 0;
+    for (size_t at = 0; at < size_bytes;) {
+        size_t size = sequence_bytes(bytes + at, size_bytes - at);
+        uint32_t point = size == 1 ? bytes[at] : bytes[at] & (0x7FU >> size);
+        for (size_t i = 1; i < size; i++)
+            point = point << 6 | (bytes[at + i] & 0x3F);
+        at += size;
+        if (point > UINT16_MAX) {
+            units[length++] = (uint16_t)(0xD800 + ((point - 0x10000) >> 10));
+            point = 0xDC00 + (point & 0x3FF);
+        }
+        units[length++] = (uint16_t)point;
+    }
+    return length;
+}
+
+bool view_of_utf8(const char *chars, size_t size_bytes, StringView *view, uint16_t **buffer)
+{
+    const uint8_t *bytes = (const uint8_t *)chars;
+    if (size_bytes > INT32_MAX)
+        return false;
+    if (is_ascii(bytes, size_bytes)) {
+        *view = (StringView){bytes, (int32_t)size_bytes, CODER_LATIN1};
+        return true;
+    }
+    *buffer = mem_try_alloc(size_bytes * sizeof(uint16_t));
+    if (!*buffer)
+        return false;
+    *view = (StringView){(const uint8_t *)*buffer, decode_utf8(bytes, size_bytes, *buffer), CODER_UTF16};
+    return true;
+}
+
+static Object *with_value(Object *string, const Object *value, Coder coder)
+{
+    if (string) {
+        OBJECT_FIELD(string, uint8_t, offset_of.String_coder) = coder;
+        object_store_ref(string, offset_of.String_value, value);
+    }
+    return string;
+}
+
+Object *string_try_wrap(Thread *t, const Object *value, Coder coder)
+{
+    return with_value(object_try_new(t, known.String), value, coder);
+}
+
+Object *string_try_from_view(Thread *t, StringView view)
+{
+    Coder coder = view_narrowest_coder(view);
+    int64_t size_bytes = (int64_t)view.length << coder;
+    Object *value =
+        size_bytes > ARRAY_MAX_LENGTH ? NULL : array_try_new(t, known.array_of[TYPE_BYTE], (int32_t)size_bytes);
+    if (!value)
+        return NULL;
+    view_copy(view, coder, ARRAY_ELEMENTS(value, uint8_t));
+    return string_try_wrap(t, value, coder);
+}
+
+MAY_GC THROWS Object *string_from_view(Thread *t, StringView view)
+{
+    Coder coder = view_narrowest_coder(view);
+    Object *array = array_new(t, known.array_of[TYPE_BYTE], (int32_t)MIN((int64_t)view.length << coder, INT32_MAX));
+    if (!array)
+        return NULL;
+    view_copy(view, coder, ARRAY_ELEMENTS(array, uint8_t));
+    HANDLE_SCOPE(t);
+    Handle value = handle_new(t, array);
+    Object *string = object_new(t, known.String);
+    return with_value(string, handle_get(value), coder);
+}
+
+MAY_GC THROWS Object *string_from_utf8(Thread *t, const char *chars)
+{
+    AUTO_FREE uint16_t *buffer = NULL;
+    StringView view;
+    if (view_of_utf8(chars, strlen(chars), &view, &buffer))
+        return string_from_view(t, view);
+    exception_raise_out_of_memory(t, "No native memory to decode a string");
+    return NULL;
+}
+
+MAY_GC THROWS Object *string_from_utf16(Thread *t, const uint16_t *units, int32_t length)
+{
+    return string_from_view(t, (StringView){(const uint8_t *)units, length, CODER_UTF16});
+}
+
+int32_t string_length(const Object *string)
+{
+    return string_view(string).length;
+}
+
+void string_copy_utf16(const Object *string, int32_t start, int32_t count, uint16_t *units)
+{
+    view_copy(view_slice(string_view(string), start, count), CODER_UTF16, units);
+}
+
+static size_t encoded_bytes(uint16_t unit)
+{
+    return unit >= 0x800 ? 3 : unit >= 0x80 || !unit ? 2 : 1;
+}
+
+size_t string_utf8_bytes(const Object *string, int32_t start, int32_t count)
+{
+    StringView view = view_slice(string_view(string), start, count);
+    size_t size_bytes = 0;
+    for (int32_t i = 0; i < count; i++)
+        size_bytes += encoded_bytes(view_unit(view, i));
+    return size_bytes;
+}
+
+void string_copy_utf8(const Object *string, int32_t start, int32_t count, char *chars)
+{
+    StringView view = view_slice(string_view(string), start, count);
+    for (int32_t i = 0; i < count; i++) {
+        uint16_t unit = view_unit(view, i);
+        size_t size = encoded_bytes(unit);
+        if (size == 1) {
+            *chars++ = (char)unit;
+            continue;
+        }
+        if (size == 2) {
+            *chars++ = (char)(0xC0 | unit >> 6);
+        } else {
+            *chars++ = (char)(0xE0 | unit >> 12);
+            *chars++ = (char)(0x80 | (unit >> 6 & 0x3F));
+        }
+        *chars++ = (char)(0x80 | (unit & 0x3F));
+    }
+    *chars = '\0';
+}
+
+char *string_to_utf8(const Object *string)
+{
+    if (!string)
+        return NULL;
+    int32_t length = string_length(string);
+    char *chars = mem_alloc(string_utf8_bytes(string, 0, length) + 1);
+    string_copy_utf8(string, 0, length, chars);
+    return chars;
+}
+
+const Symbol *string_to_symbol(const Object *string)
+{
+    AUTO_FREE char *chars = string_to_utf8(string);
+    return chars ? symbol_acquire(chars, strlen(chars)) : NULL;
+}
+
+const Symbol *string_to_internal_name(const Object *string)
+{
+    AUTO_FREE char *chars = string_to_utf8(string);
+    if (!chars)
+        return NULL;
+    for (char *dot = chars; (dot = strchr(dot, '.'));)
+        *dot = '/';
+    return symbol_acquire(chars, strlen(chars));
+}
