@@ -2,6 +2,7 @@
 #ifndef TENURE_NATIVE_ENTRY_H
 #define TENURE_NATIVE_ENTRY_H
 #include "object/known.h"
+#include "runtime/native_method.h"
 #include "threads/safepoint.h"
 #include <jni.h>
 
@@ -48,7 +49,4 @@ static inline Class *jni_class(jclass reference)
 
 /* A new local reference; NULL for null. */
 jobject jni_local(Thread *t, const Object *object);
-
-/* What a thread's `jni_functions` must point at before it runs native code. */
-const void *jni_function_table(void);
 #endif

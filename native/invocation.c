@@ -3,6 +3,7 @@
 #include "native/invocation.h"
 #include "base/clock.h"
 #include "diag/crash.h"
+#include "diag/signals.h"
 #include "native/entry.h"
 #include "native/library.h"
 #include "runtime/boot.h"
@@ -59,7 +60,6 @@ static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon
     t = thread_attach();
     if (!t)
         return JNI_ENOMEM;
-    t->jni_functions = jni_function_table();
     bool has_arguments = arguments && jni_version_is_supported(arguments->version);
     Handle group = has_arguments && arguments->group ? jni_handle(arguments->group) : boot_main_thread_group();
     if (!thread_create_object(t, group, has_arguments ? arguments->name : NULL, is_daemon)) {
@@ -168,8 +168,8 @@ JNIEXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *init_argu
     library_load_libjava();
 
     Thread *t = boot_create_vm();
-    t->jni_functions = jni_function_table();
     boot_start_library(t);
+    signals_initialize();
     atomic_store_u32(&vm_state, VM_LIVE);
     thread_enter_safe(t);
     *vm = jni_java_vm();

@@ -5,44 +5,45 @@
 #include "object/class.h"
 
 /*  name    internal name    when loaded */
-#define KNOWN_CLASSES(X)                                                 \
-    X(Object, "java/lang/Object", EAGER)                                 \
-    X(Class, "java/lang/Class", EAGER)                                   \
-    X(String, "java/lang/String", EAGER)                                 \
-    X(Cloneable, "java/lang/Cloneable", EAGER)                           \
-    X(Serializable, "java/io/Serializable", EAGER)                       \
-    X(ClassLoader, "java/lang/ClassLoader", EAGER)                       \
-    X(Module, "java/lang/Module", EAGER)                                 \
-    X(System, "java/lang/System", EAGER)                                 \
-    X(Thread, "java/lang/Thread", EAGER)                                 \
-    X(ThreadGroup, "java/lang/ThreadGroup", EAGER)                       \
-    X(Throwable, "java/lang/Throwable", EAGER)                           \
-    X(Error, "java/lang/Error", EAGER)                                   \
-    X(LinkageError, "java/lang/LinkageError", EAGER)                     \
-    X(Reference, "java/lang/ref/Reference", EAGER)                       \
-    X(SoftReference, "java/lang/ref/SoftReference", EAGER)               \
-    X(WeakReference, "java/lang/ref/WeakReference", EAGER)               \
-    X(FinalReference, "java/lang/ref/FinalReference", EAGER)             \
-    X(PhantomReference, "java/lang/ref/PhantomReference", EAGER)         \
-    X(Finalizer, "java/lang/ref/Finalizer", LAZY)                        \
-    X(MagicAccessorImpl, "jdk/internal/reflect/MagicAccessorImpl", LAZY) \
-    X(MethodHandle, "java/lang/invoke/MethodHandle", LAZY)               \
-    X(Boolean, "java/lang/Boolean", LAZY)                                \
-    X(Character, "java/lang/Character", LAZY)                            \
-    X(Float, "java/lang/Float", LAZY)                                    \
-    X(Double, "java/lang/Double", LAZY)                                  \
-    X(Byte, "java/lang/Byte", LAZY)                                      \
-    X(Short, "java/lang/Short", LAZY)                                    \
-    X(Integer, "java/lang/Integer", LAZY)                                \
-    X(Long, "java/lang/Long", LAZY)                                      \
-    X(StackTraceElement, "java/lang/StackTraceElement", LAZY)            \
-    X(StackFrameInfo, "java/lang/StackFrameInfo", LAZY)                  \
-    X(AbstractStringBuilder, "java/lang/AbstractStringBuilder", LAZY)    \
-    X(AccessControlContext, "java/security/AccessControlContext", LAZY)  \
-    X(MethodType, "java/lang/invoke/MethodType", LAZY)                   \
-    X(CallSite, "java/lang/invoke/CallSite", LAZY)                       \
-    X(VarHandle, "java/lang/invoke/VarHandle", LAZY)                     \
-    X(LambdaForm, "java/lang/invoke/LambdaForm", LAZY)                   \
+#define KNOWN_CLASSES(X)                                                                           \
+    X(Object, "java/lang/Object", EAGER)                                                           \
+    X(Class, "java/lang/Class", EAGER)                                                             \
+    X(String, "java/lang/String", EAGER)                                                           \
+    X(Cloneable, "java/lang/Cloneable", EAGER)                                                     \
+    X(Serializable, "java/io/Serializable", EAGER)                                                 \
+    X(ClassLoader, "java/lang/ClassLoader", EAGER)                                                 \
+    X(Module, "java/lang/Module", EAGER)                                                           \
+    X(System, "java/lang/System", EAGER)                                                           \
+    X(Thread, "java/lang/Thread", EAGER)                                                           \
+    X(ThreadGroup, "java/lang/ThreadGroup", EAGER)                                                 \
+    X(Throwable, "java/lang/Throwable", EAGER)                                                     \
+    X(Error, "java/lang/Error", EAGER)                                                             \
+    X(LinkageError, "java/lang/LinkageError", EAGER)                                               \
+    X(Reference, "java/lang/ref/Reference", EAGER)                                                 \
+    X(SoftReference, "java/lang/ref/SoftReference", EAGER)                                         \
+    X(WeakReference, "java/lang/ref/WeakReference", EAGER)                                         \
+    X(FinalReference, "java/lang/ref/FinalReference", EAGER)                                       \
+    X(PhantomReference, "java/lang/ref/PhantomReference", EAGER)                                   \
+    X(AbstractOwnableSynchronizer, "java/util/concurrent/locks/AbstractOwnableSynchronizer", LAZY) \
+    X(Finalizer, "java/lang/ref/Finalizer", LAZY)                                                  \
+    X(MagicAccessorImpl, "jdk/internal/reflect/MagicAccessorImpl", LAZY)                           \
+    X(MethodHandle, "java/lang/invoke/MethodHandle", LAZY)                                         \
+    X(Boolean, "java/lang/Boolean", LAZY)                                                          \
+    X(Character, "java/lang/Character", LAZY)                                                      \
+    X(Float, "java/lang/Float", LAZY)                                                              \
+    X(Double, "java/lang/Double", LAZY)                                                            \
+    X(Byte, "java/lang/Byte", LAZY)                                                                \
+    X(Short, "java/lang/Short", LAZY)                                                              \
+    X(Integer, "java/lang/Integer", LAZY)                                                          \
+    X(Long, "java/lang/Long", LAZY)                                                                \
+    X(StackTraceElement, "java/lang/StackTraceElement", LAZY)                                      \
+    X(StackFrameInfo, "java/lang/StackFrameInfo", LAZY)                                            \
+    X(AbstractStringBuilder, "java/lang/AbstractStringBuilder", LAZY)                              \
+    X(AccessControlContext, "java/security/AccessControlContext", LAZY)                            \
+    X(MethodType, "java/lang/invoke/MethodType", LAZY)                                             \
+    X(CallSite, "java/lang/invoke/CallSite", LAZY)                                                 \
+    X(VarHandle, "java/lang/invoke/VarHandle", LAZY)                                               \
+    X(LambdaForm, "java/lang/invoke/LambdaForm", LAZY)                                             \
     X(MemberName, "java/lang/invoke/MemberName", LAZY)
 
 /* DECLARED fields are the JDK's; INJECTED ones the VM adds. A static field's offset is in the mirror. */
@@ -61,6 +62,18 @@
     X(String, hash, "I", DECLARED)                                                               \
     X(ClassLoader, vm_loader, "J", INJECTED)                                                     \
     X(ClassLoader, vm_domain, "J", INJECTED)                                                     \
+    X(Thread, threadStatus, "I", DECLARED)                                                       \
+    X(Thread, interrupted, "Z", DECLARED)                                                        \
+    X(Thread, stillborn, "Z", DECLARED)                                                          \
+    X(Thread, priority, "I", DECLARED)                                                           \
+    X(Thread, daemon, "Z", DECLARED)                                                             \
+    X(Thread, group, "Ljava/lang/ThreadGroup;", DECLARED)                                        \
+    X(Thread, name, "Ljava/lang/String;", DECLARED)                                              \
+    X(Thread, tid, "J", DECLARED)                                                                \
+    X(Thread, stackSize, "J", DECLARED)                                                          \
+    X(Thread, parkBlocker, "Ljava/lang/Object;", DECLARED)                                       \
+    X(ThreadGroup, parent, "Ljava/lang/ThreadGroup;", DECLARED)                                  \
+    X(AbstractOwnableSynchronizer, exclusiveOwnerThread, "Ljava/lang/Thread;", DECLARED)         \
     X(Thread, eetop, "J", DECLARED)                                                              \
     X(Throwable, detailMessage, "Ljava/lang/String;", DECLARED)                                  \
     X(Boolean, value, "Z", DECLARED)                                                             \

@@ -49,4 +49,7 @@ Intrinsic native_find_intrinsic(const Method *method);
 /* Runs a native method that is no builtin through JNI, binding it first if need be. The caller holds the monitor of
  * a synchronized one. */
 MAY_GC THROWS Slot native_call_jni(Thread *t, Method *method, Arguments arguments);
+
+/* What each thread's `jni_functions` points at. */
+const void *jni_function_table(void);
 #endif

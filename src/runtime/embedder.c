@@ -1,0 +1,59 @@
+/* embedder.c: answers what gc/embedder.h asks. */
+#include "gc/embedder.h"
+#include "gc/heap.h"
+#include "linker/loader.h"
+#include "runtime/intern.h"
+#include "runtime/pending_references.h"
+#include "runtime/stack_walk.h"
+#include "threads/monitor_table.h"
+#include "threads/safepoint.h"
+#include "threads/thread_list.h"
+
+MAY_GC void embedder_stop_world(Thread *t)
+{
+    safepoint_begin(t, "Collection");
+    monitor_table_deflate();
+}
+
+void embedder_resume_world(Thread *t)
+{
+    bool has_pending_references = heap_has_pending_references();
+    safepoint_end(t);
+    if (has_pending_references)
+        pending_references_announce();
+}
+
+uint32_t embedder_thread_count(void)
+{
+    return thread_list.threads.count;
+}
+
+Thread *embedder_thread(uint32_t index)
+{
+    return thread_list.threads.items[index];
+}
+
+void embedder_visit_thread(Thread *thread, RefVisitor *visitor, bool keep_classes)
+{
+    frames_visit_roots(thread, visitor, keep_classes);
+    handle_area_visit(&thread->mutator.handles, visitor);
+    for (HeldLock *held = thread->locks.base; held != thread->locks.top; held++)
+        visitor->visit(visitor, &held->object);
+    Ref *fields[] = {&thread->object, &thread->mutator.pending_exception, &thread->awaited_object,
+                     &thread->stop_exception};
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        if (*fields[i])
+            visitor->visit(visitor, fields[i]);
+    }
+}
+
+void embedder_visit_weak_tables(WeakVisitor *weak)
+{
+    intern_table_visit(weak);
+    monitor_table_visit(&weak->visitor);
+}
+
+void embedder_unload_classes(void)
+{
+    loader_unload_classes();
+}

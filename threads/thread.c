@@ -1,0 +1,232 @@
+/* thread.c: the life of a thread, from its start or attachment to its end. */
+#include "threads/thread.h"
+#include "base/memory.h"
+#include "gc/heap.h"
+#include "object/known.h"
+#include "runtime/allocate.h"
+#include "runtime/call.h"
+#include "runtime/exception.h"
+#include "runtime/java_string.h"
+#include "runtime/native_method.h"
+#include "threads/monitor.h"
+#include "threads/safepoint.h"
+#include "threads/thread_list.h"
+#include "threads/thread_memory.h"
+#include "threads/thread_status.h"
+#include <stdio.h>
+#include <sys/prctl.h>
+
+enum { NORMAL_PRIORITY = 5, KERNEL_NAME_UNITS = 15 };
+
+#define GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15)
+
+static Handle system_group;
+
+int32_t thread_make_identity_hash(Thread *t, Object *object)
+{
+    uint32_t hash;
+    do {
+        /* Knuth's MMIX generator, whose high bits are the good ones. */
+        t->hash_state = t->hash_state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+        hash = (uint32_t)(t->hash_state >> 33);
+    } while (!hash);
+    uint32_t earlier = atomic_exchange_if_u32(&object->hash, 0, hash);
+    return (int32_t)(earlier ? earlier : hash);
+}
+
+Thread *thread_of_object(const Object *object)
+{
+    return atomic_load_pointer(&OBJECT_FIELD(object, Thread *, offset_of.Thread_eetop));
+}
+
+Handle thread_system_group(void)
+{
+    return system_group;
+}
+
+void thread_publish_name(const Object *name)
+{
+    char chars[3 * KERNEL_NAME_UNITS + 1];
+    string_copy_utf8(name, 0, MIN(string_length(name), KERNEL_NAME_UNITS), chars);
+    prctl(PR_SET_NAME, chars);
+}
+
+/* A SAFE thread in the list, or NULL. `t` is NULL if the caller is not attached. */
+MAY_GC static Thread *enlist_new_thread(Thread *t, size_t stack_bytes)
+{
+    static volatile uint64_t serial;
+    Thread *added = mem_is_exhausted() ? NULL : thread_allocate(stack_bytes);
+    if (!added)
+        return NULL;
+    added->jni_functions = jni_function_table();
+    added->hash_state = (atomic_add_u64(&serial, 1) + 1) * GOLDEN_RATIO;
+    thread_list_add(t, added);
+    return added;
+}
+
+static void set_alive(Object *object, Thread *thread)
+{
+    atomic_store_pointer(&OBJECT_FIELD(object, Thread *, offset_of.Thread_eetop), thread);
+}
+
+Thread *thread_attach(void)
+{
+    Thread *t = enlist_new_thread(NULL, 0);
+    if (t) {
+        thread_bind(t);
+        thread_leave_safe(t);
+    }
+    return t;
+}
+
+MAY_GC THROWS static bool run_constructor(Thread *t, Handle object, Handle group, const char *name)
+{
+    Handle string = name ? handle_new(t, string_from_utf8(t, name)) : NULL_HANDLE;
+    if (exception_pending(t))
+        return false;
+    const Symbol *descriptor = name ? SYMBOL("(Ljava/lang/ThreadGroup;Ljava/lang/String;)V")
+                                    : SYMBOL("(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V");
+    call_named(t, known.Thread, SYMBOL("<init>"), descriptor, object, group, string);
+    return !exception_pending(t);
+}
+
+static void remember_system_group(const Object *group)
+{
+    for (const Object *parent; (parent = object_load_ref(group, offset_of.ThreadGroup_parent));)
+        group = parent;
+    system_group = global_handle_new(GLOBAL_STRONG, group);
+}
+
+MAY_GC THROWS bool thread_create_object(Thread *t, Handle group, const char *name, bool is_daemon)
+{
+    HANDLE_SCOPE(t);
+    Handle object = handle_new(t, object_instantiate(t, known.Thread, JAVA_LANG "InstantiationError"));
+    if (exception_pending(t))
+        return false;
+    /* The constructor takes the current thread for the parent, and copies its priority. */
+    t->object = *object.place;
+    set_alive(handle_get(object), t);
+    OBJECT_FIELD(handle_get(object), int32_t, offset_of.Thread_priority) = NORMAL_PRIORITY;
+    if (!run_constructor(t, object, group, name))
+        return false;
+    OBJECT_FIELD(handle_get(object), bool, offset_of.Thread_daemon) = is_daemon;
+    thread_set_status(t, STATUS_RUNNABLE);
+    thread_count_in(t, is_daemon);
+    if (system_group.place) {
+        Handle joined = handle_new(t, object_load_ref(handle_get(object), offset_of.Thread_group));
+        call_named(t, known.ThreadGroup, SYMBOL("add"), SYMBOL("(Ljava/lang/Thread;)V"), joined, object);
+    } else {
+        remember_system_group(handle_get(group));
+    }
+    return !exception_pending(t);
+}
+
+MAY_GC static void call_run(Thread *t)
+{
+    HANDLE_SCOPE(t);
+    Handle object = handle_new(t, ref_decode(t->object));
+    thread_publish_name(object_load_ref(handle_get(object), offset_of.Thread_name));
+    if (!OBJECT_FIELD(handle_get(object), bool, offset_of.Thread_stillborn))
+        call_named(t, known.Thread, SYMBOL("run"), SYMBOL("()V"), object);
+}
+
+static void *run_thread(void *thread)
+{
+    Thread *t = thread;
+    thread_bind(t);
+    thread_leave_safe(t);
+    call_run(t);
+    thread_detach(t);
+    return NULL;
+}
+
+static bool create_pthread(Thread *child)
+{
+    pthread_attr_t attributes;
+    pthread_t pthread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_attr_setstacksize(&attributes, thread_native_stack_bytes(child));
+    int error = pthread_create(&pthread, &attributes, run_thread, child);
+    pthread_attr_destroy(&attributes);
+    return !error;
+}
+
+MAY_GC static bool launch(Thread *t, Thread *child, Handle object)
+{
+    child->object = *object.place;
+    child->is_started_by_vm = true;
+    set_alive(handle_get(object), child);
+    thread_set_status(child, STATUS_RUNNABLE);
+    thread_count_in(child, OBJECT_FIELD(handle_get(object), bool, offset_of.Thread_daemon));
+    thread_enter_safe(t);
+    bool is_created = create_pthread(child);
+    thread_leave_safe(t);
+    if (is_created)
+        return true;
+    thread_count_out(child);
+    thread_set_status(child, STATUS_NEW);
+    set_alive(handle_get(object), NULL);
+    thread_list_remove(t, child);
+    thread_free(child);
+    return false;
+}
+
+MAY_GC THROWS bool thread_start(Thread *t, Handle object)
+{
+    if (thread_of_object(handle_get(object))) {
+        exception_raise(t, JAVA_LANG "IllegalThreadStateException", NULL);
+        return false;
+    }
+    int64_t stack_bytes = OBJECT_FIELD(handle_get(object), int64_t, offset_of.Thread_stackSize);
+    Thread *child = enlist_new_thread(t, (size_t)MAX(stack_bytes, 0));
+    if (child && launch(t, child, object))
+        return true;
+    exception_raise_out_of_memory(
+        t, "unable to create native thread: possibly out of memory or process/resource limits reached");
+    return false;
+}
+
+MAY_GC static void report_uncaught(Thread *t, Handle object)
+{
+    Handle exception = handle_new(t, exception_take(t));
+    call_named(t, known.Thread, SYMBOL("dispatchUncaughtException"), SYMBOL("(Ljava/lang/Throwable;)V"), object,
+               exception);
+    if (!exception_pending(t))
+        return;
+    TEXT(class_name);
+    class_print_name(&class_name, object_class(exception_take(t)));
+    AUTO_FREE char *name = string_to_utf8(object_load_ref(handle_get(object), offset_of.Thread_name));
+    fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+            text_chars(&class_name), name);
+}
+
+MAY_GC static void terminate(Thread *t)
+{
+    HANDLE_SCOPE(t);
+    Handle object = handle_new(t, ref_decode(t->object));
+    if (t->is_counted) {
+        if (exception_pending(t))
+            report_uncaught(t, object);
+        call_named(t, known.Thread, SYMBOL("exit"), SYMBOL("()V"), object);
+    }
+    exception_take(t);
+    monitor_exit_all(t);
+    /* Thread.join waits on the object for as long as `eetop` is set. */
+    monitor_enter(t, object, 0);
+    thread_set_status(t, STATUS_TERMINATED);
+    set_alive(handle_get(object), NULL);
+    thread_count_out(t);
+    monitor_notify(t, handle_get(object), true);
+}
+
+MAY_GC void thread_detach(Thread *t)
+{
+    if (t->object)
+        terminate(t);
+    monitor_exit_all(t);
+    heap_retire_buffer(t);
+    thread_list_remove(t, t);
+    thread_unbind(t);
+    thread_free(t);
+}
