@@ -138,6 +138,12 @@ SwitchCase bytecode_switch_case(const Bytecode *bytecode, uint32_t pc, uint32_t 
     return (SwitchCase){(int32_t)read_u32(pair), branch_target(pc, read_u32(pair + 4))};
 }
 
+void bytecode_print_name(Text *text, Opcode opcode)
+{
+    for (const char *at = bytecode_info[opcode].name; *at; at++)
+        text_printf(text, "%c", *at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
+}
+
 bool bytecode_is_conditional(Opcode opcode)
 {
     return (opcode >= BC_IFEQ && opcode <= BC_IF_ACMPNE) || opcode == BC_IFNULL || opcode == BC_IFNONNULL;

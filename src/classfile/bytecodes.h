@@ -240,6 +240,9 @@ typedef struct {
 /* Case `number` of the switch at `pc`, which bytecode_decode has accepted. */
 SwitchCase bytecode_switch_case(const Bytecode *bytecode, uint32_t pc, uint32_t number);
 
+/* Appends the mnemonic as the JVMS spells it. */
+void bytecode_print_name(Text *text, Opcode opcode);
+
 /* Whether the opcode is one of the if* family; and whether control never reaches the instruction after it. */
 bool bytecode_is_conditional(Opcode opcode);
 bool bytecode_ends_flow(Opcode opcode);

@@ -5,6 +5,21 @@
 #include "base/symbol.h"
 #include "base/text.h"
 
+/* The versions at which the format's rules change. */
+enum {
+    VERSION_OLDEST = 45,
+    VERSION_1_4 = 48,
+    VERSION_5 = 49,
+    VERSION_6 = 50,
+    VERSION_7 = 51,
+    VERSION_8 = 52,
+    VERSION_9 = 53,
+    VERSION_11 = 55,
+    VERSION_12 = 56,
+    VERSION_17 = 61,
+    VERSION_NEWEST = VERSION_17,
+};
+
 enum {
     ACC_PUBLIC = 0x0001,
     ACC_PRIVATE = 0x0002,
@@ -133,6 +148,9 @@ typedef struct {
     bool allows_preview;
     const char *expected_name; /* for messages; may be NULL */
 } ParseOptions;
+
+#define CLASS_FORMAT_ERROR "java/lang/ClassFormatError"
+#define VERIFY_ERROR "java/lang/VerifyError"
 
 /* Why a class was refused. It starts as all zeros, and the caller frees the message. */
 typedef struct {

@@ -1,5 +1,6 @@
 /* parse_constants.c: the constant pool (JVMS 4.4), in three passes: read it, check which entries refer to which, and
  * check the text that they refer to. */
+#include "base/lock.h"
 #include "classfile/descriptor.h"
 #include "classfile/parser.h"
 #include "classfile/syntax.h"
@@ -58,7 +59,7 @@ static bool read_utf8(Parser *parser, Constant *constant)
         return false;
     if (!parser->options.is_trusted && !syntax_is_utf8(bytes, length, parser->file->major_version < VERSION_1_4))
         return parser_fail(parser, "Illegal UTF8 string in constant pool");
-    constant->utf8 = symbol_acquire((const char *)bytes, length);
+    constant->utf8 = symbol_acquire_locked((const char *)bytes, length);
     return true;
 }
 
@@ -102,6 +103,20 @@ static bool read_constant(Parser *parser, uint8_t tag, Constant *constant)
         break;
     }
     return parser_is_ok(parser);
+}
+
+static bool read_constants(Parser *parser, Constant *constants, uint8_t *tags, uint32_t count)
+{
+    LOCK_SCOPE(LOCK_SYMBOLS);
+    for (uint32_t i = 1; i < count; i++) {
+        uint8_t tag = parse_u8(parser);
+        if (!read_constant(parser, tag, &constants[i]))
+            return false;
+        tags[i] = tag;
+        if ((tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE) && ++i == count)
+            return parser_fail(parser, "Invalid constant pool entry %u", i - 1);
+    }
+    return true;
 }
 
 static bool check_link(Parser *parser, uint16_t index, ConstantTag tag)
@@ -214,14 +229,8 @@ bool parse_constants(Parser *parser)
     file->constants = constants;
     file->tags = tags;
     file->constant_count = (uint16_t)count;
-    for (uint32_t i = 1; i < count; i++) {
-        uint8_t tag = parse_u8(parser);
-        if (!read_constant(parser, tag, &constants[i]))
-            return false;
-        tags[i] = tag;
-        if ((tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE) && ++i == count)
-            return parser_fail(parser, "Invalid constant pool entry %u", i - 1);
-    }
+    if (!read_constants(parser, constants, tags, count))
+        return false;
     for (uint32_t i = 1; i < count; i++) {
         if (!check_links(parser, i))
             return false;

@@ -5,21 +5,6 @@
 #define TENURE_CLASSFILE_PARSER_H
 #include "classfile/attribute.h"
 
-/* The versions at which the format's rules change. */
-enum {
-    VERSION_OLDEST = 45,
-    VERSION_1_4 = 48,
-    VERSION_5 = 49,
-    VERSION_6 = 50,
-    VERSION_7 = 51,
-    VERSION_8 = 52,
-    VERSION_9 = 53,
-    VERSION_11 = 55,
-    VERSION_12 = 56,
-    VERSION_17 = 61,
-    VERSION_NEWEST = VERSION_17,
-};
-
 typedef struct {
     const uint8_t *at, *limit; /* the limit is the end of the innermost attribute, or of the file */
     AttributeKind attribute;   /* that attribute */
@@ -36,8 +21,6 @@ typedef struct {
 COLD PRINTF_LIKE(3) bool parser_raise(Parser *parser, const char *error_class, const char *format, ...);
 COLD PRINTF_LIKE(2) bool parser_fail(Parser *parser, const char *format, ...);
 COLD bool parser_fail_length(Parser *parser);
-
-#define CLASS_FORMAT_ERROR "java/lang/ClassFormatError"
 
 static inline bool parser_is_ok(const Parser *parser)
 {

@@ -19,6 +19,7 @@ typedef struct {
     VerifierClass *current;
 } VerifierHost;
 
-/* On failure `error` is filled in, unless host->load failed: then error_class is NULL. */
+/* The file was parsed as untrusted. On failure `error` is filled in, unless host->load failed: then error_class is
+ * NULL. */
 bool verify_class_file(const ClassFile *file, const VerifierHost *host, ClassError *error);
 #endif
