@@ -22,12 +22,19 @@ MAY_GC THROWS bool class_check_access(Thread *t, const Class *user, const Class 
  * False has nothing pending, unless finding a nest host met a VirtualMachineError. */
 MAY_GC THROWS bool member_is_accessible(Thread *t, Class *user, Class *named, Class *holder, uint16_t access);
 
+/* The same, throwing IllegalAccessError if not. An array's clone method counts as public. */
+MAY_GC THROWS bool field_check_access(Thread *t, Class *user, Class *named, const Field *field);
+MAY_GC THROWS bool method_check_access(Thread *t, Class *user, Class *named, const Method *method);
+
+/* Asks the security manager, if there is one, whether `user` may use the package of `target`. */
+MAY_GC THROWS bool class_check_package_access(Thread *t, const Class *user, const Class *target);
+
 /* A class whose NestHost attribute is not valid is its own host. Throws only a VirtualMachineError. */
 MAY_GC THROWS Class *class_nest_host(Thread *t, Class *cls);
 MAY_GC THROWS bool class_are_nestmates(Thread *t, Class *first, Class *second);
 
 /* Requires both loaders to agree on each class that a field or method descriptor names. If they cannot, returns false
- * and appends that class's name, with dots, to `culprit`. */
+ * and appends that class's internal name to `culprit`. */
 bool loaders_constrain(Loader *first, Loader *second, const Symbol *descriptor, Text *culprit);
 
 /* Those constraints for a member that `user` has resolved, throwing LinkageError if they are violated. */

@@ -17,6 +17,15 @@ Object *loader_object(const Loader *loader);
 /* Whether the loader is the boot or the platform loader. */
 bool loader_is_jdk(const Loader *loader);
 
+/* Adds a folder or a jar to the boot class path. False if the path is neither. */
+bool loader_append_boot_path(const char *path);
+
+/* The class, which is no array, that the loader has defined or initiated under this name; or NULL. */
+Class *loader_find(Loader *loader, const Symbol *name);
+
+/* Whether the class is, or extends, the boot loader's class of this name, which need not be loaded. */
+bool class_extends_boot_class(const Class *cls, const Symbol *name);
+
 /* Loads as resolution does: a missing class is a NoClassDefFoundError. */
 MAY_GC THROWS Class *loader_load(Thread *t, Loader *loader, const Symbol *name);
 
@@ -43,4 +52,11 @@ void class_print_origins(Text *text, const Class *first, const Class *second);
 
 /* Forgets the classes of unmarked domains, while the world is stopped. */
 void loader_unload_classes(void);
+
+/* Since the start; arrays and primitives do not count. */
+typedef struct {
+    uint64_t loaded, unloaded;
+} ClassCounts;
+
+ClassCounts loader_class_counts(void);
 #endif

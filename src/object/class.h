@@ -42,6 +42,17 @@ typedef struct {
     uint32_t offset, count;
 } RefRun;
 
+/* Offsets of unused places of 1, 2 and 4 bytes among the fields, or 0. */
+typedef struct {
+    uint32_t by_size_log2[3];
+} FieldGaps;
+
+/* A hash table of a class's declared fields or methods: positions in the file, plus one. NULL for a short list. */
+typedef struct {
+    const uint16_t *positions;
+    uint32_t mask;
+} MemberIndex;
+
 typedef enum { CLASS_LOADED, CLASS_LINKED, CLASS_INITIALIZING, CLASS_INITIALIZED, CLASS_FAILED } ClassState;
 
 enum { DISPLAY_DEPTH = 8 };
@@ -88,6 +99,16 @@ struct Class {
     Class *nest_host;    /* NULL until known */
     Thread *initializer; /* while CLASS_INITIALIZING */
     Class *next_in_domain;
+
+    /* The linker's own. */
+    bool is_trusted;        /* its bytes are the JDK's */
+    bool declares_defaults; /* an interface with an instance method that is not abstract */
+    bool inherits_defaults; /* some superinterface declares_defaults */
+    uint16_t static_ref_count;
+    uint32_t mirror_bytes;
+    FieldGaps gaps;
+    MemberIndex field_index, method_index;
+    const struct InitializationFailure *failure; /* once CLASS_FAILED */
 
     /* The interpreter's caches of method selection, zero until it fills them: see interp/dispatch.h. */
     uint64_t interface_cache;
@@ -143,6 +164,12 @@ static inline bool field_is_static(const Field *field)
 /* Members that `cls` itself declares, or NULL. */
 Field *class_declared_field(const Class *cls, const Symbol *name, const Symbol *descriptor);
 Method *class_declared_method(const Class *cls, const Symbol *name, const Symbol *descriptor);
+
+/* Makes those two work, once the class has its file, fields and methods. */
+void class_index_members(Class *cls, Arena *arena);
+
+/* The innermost component of an array class; any other class itself. */
+const Class *class_element(const Class *cls);
 
 /* Appends the name as Class.getName gives it. */
 void class_print_name(Text *text, const Class *cls);

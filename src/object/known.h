@@ -60,6 +60,14 @@
     X(String, value, "[B", DECLARED)                                                             \
     X(String, coder, "B", DECLARED)                                                              \
     X(String, hash, "I", DECLARED)                                                               \
+    X(ClassLoader, parent, "Ljava/lang/ClassLoader;", DECLARED)                                  \
+    X(ClassLoader, nameAndId, "Ljava/lang/String;", DECLARED)                                    \
+    X(ClassLoader, unnamedModule, "Ljava/lang/Module;", DECLARED)                                \
+    X(ClassLoader, parallelLockMap, "Ljava/util/concurrent/ConcurrentHashMap;", DECLARED)        \
+    X(Module, name, "Ljava/lang/String;", DECLARED)                                              \
+    X(Module, loader, "Ljava/lang/ClassLoader;", DECLARED)                                       \
+    X(System, security, "Ljava/lang/SecurityManager;", DECLARED)                                 \
+    X(Module, vm_module, "J", INJECTED)                                                          \
     X(ClassLoader, vm_loader, "J", INJECTED)                                                     \
     X(ClassLoader, vm_domain, "J", INJECTED)                                                     \
     X(Thread, threadStatus, "I", DECLARED)                                                       \

@@ -32,7 +32,8 @@ struct Method {
     MethodBody *body;     /* never NULL */
     void *native_binding; /* belongs to native/; NULL until bound */
     /* Set when the holder is defined. Resolved methods with one index select the same method in any receiver class
-     * that has them both. NO_VTABLE_INDEX if static, private, final, a constructor, or declared by an interface. */
+     * that has them both. NO_VTABLE_INDEX if static, private, final, a constructor, or declared by a final class or an
+     * interface. */
     int32_t vtable_index;
     uint16_t access, vm_annotations;
     uint16_t argument_slots; /* the receiver included */
@@ -47,4 +48,7 @@ static inline bool method_is_static(const Method *method)
 
 /* Appends "void java.lang.Object.wait(long, int)". */
 void method_print_signature(Text *text, const Method *method);
+
+/* The same, for a method that may not exist, or as seen in a subclass of its holder. */
+void method_print_reference(Text *text, const Class *cls, const Symbol *name, const Symbol *descriptor);
 #endif
