@@ -22,4 +22,9 @@ void map_remove(Map *map, const void *key);
 /* Removes each entry for which `is_dead` answers true. */
 void map_remove_if(Map *map, bool (*is_dead)(MapEntry *entry, void *context), void *context);
 void map_free(Map *map);
+
+/* `entry` points at each occupied entry in turn. The map must not change meanwhile. */
+#define MAP_FOR_EACH(entry, map)                                                                       \
+    for (MapEntry *entry = (map)->entries; entry && entry < (map)->entries + (map)->capacity; entry++) \
+        if (entry->key)
 #endif

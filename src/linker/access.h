@@ -18,6 +18,9 @@ bool class_is_accessible(const Class *user, const Class *target);
 /* The same, throwing IllegalAccessError if not. */
 MAY_GC THROWS bool class_check_access(Thread *t, const Class *user, const Class *target);
 
+/* Appends why the modules keep `user` from `target`, which is public and no array. */
+void class_print_module_barrier(Text *text, const Class *user, const Class *target);
+
 /* Whether `user` may use a member with the flags `access` that `holder` declares, having named it through `named`.
  * False has nothing pending, unless finding a nest host met a VirtualMachineError. */
 MAY_GC THROWS bool member_is_accessible(Thread *t, Class *user, Class *named, Class *holder, uint16_t access);
@@ -26,8 +29,8 @@ MAY_GC THROWS bool member_is_accessible(Thread *t, Class *user, Class *named, Cl
 MAY_GC THROWS bool field_check_access(Thread *t, Class *user, Class *named, const Field *field);
 MAY_GC THROWS bool method_check_access(Thread *t, Class *user, Class *named, const Method *method);
 
-/* Asks the security manager, if there is one, whether `user` may use the package of `target`. */
-MAY_GC THROWS bool class_check_package_access(Thread *t, const Class *user, const Class *target);
+/* Asks the security manager, if there is one, whether `user` may use the package of `target`, which `loader` found. */
+MAY_GC THROWS bool class_check_package_access(Thread *t, const Loader *loader, const Class *user, const Class *target);
 
 /* A class whose NestHost attribute is not valid is its own host. Throws only a VirtualMachineError. */
 MAY_GC THROWS Class *class_nest_host(Thread *t, Class *cls);

@@ -3,6 +3,9 @@
 #define TENURE_LINKER_INITIALIZE_H
 #include "object/class.h"
 
+/* Takes an object that Java code will never see, for threads to wait on. */
+void initialization_start(Object *monitor);
+
 /* Verifies and prepares the class and its supertypes. */
 MAY_GC THROWS bool class_link(Thread *t, Class *cls);
 

@@ -1,0 +1,115 @@
+/* jvm_loader.c: the JVM_* functions that find and define classes. libjava passes names in internal form. */
+#include "linker/access.h"
+#include "linker/define.h"
+#include "linker/initialize.h"
+#include "linker/loader.h"
+#include "native/entry.h"
+#include "runtime/exception.h"
+#include "runtime/java_string.h"
+#include <string.h>
+
+/* As in java.lang.invoke.MethodHandleNatives.Constants. */
+enum { NESTMATE_CLASS = 1, HIDDEN_CLASS = 2, STRONG_LOADER_LINK = 4, ACCESS_VM_ANNOTATIONS = 8 };
+
+static const Symbol *acquire_name(const char *name)
+{
+    return name ? symbol_acquire(name, strlen(name)) : NULL;
+}
+
+static jclass local_mirror(Thread *t, const Class *cls)
+{
+    return cls ? jni_local(t, class_mirror(cls)) : NULL;
+}
+
+MAY_GC THROWS static bool check_name_length(Thread *t, const Symbol *name)
+{
+    if (!name || name->length <= UINT16_MAX)
+        return true;
+    exception_raise(t, JAVA_LANG "NoClassDefFoundError", "Class name exceeds maximum length of %d: %s", UINT16_MAX,
+                    name->chars);
+    return false;
+}
+
+JNIEXPORT jclass JNICALL JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes,
+                                                   jsize length, jobject protection_domain, const char *source)
+{
+    ENTER_VM(t, env);
+    AUTO_RELEASE const Symbol *symbol = acquire_name(name);
+    if (!check_name_length(t, symbol))
+        return NULL;
+    Bytes file = {(const uint8_t *)bytes, (uint32_t)length};
+    return local_mirror(
+        t, loader_define(t, loader_of(jni_object(loader)), symbol, file, jni_handle(protection_domain), source));
+}
+
+JNIEXPORT jclass JNICALL JVM_DefineClass(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes,
+                                         jsize length, jobject protection_domain)
+{
+    return JVM_DefineClassWithSource(env, name, loader, bytes, length, protection_domain, NULL);
+}
+
+/* MethodHandles.Lookup has checked the flags, and that the class is in the lookup class's package. */
+JNIEXPORT jclass JNICALL JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *name, const jbyte *bytes,
+                                               jsize length, jobject protection_domain, jboolean initialize,
+                                               int options, jobject class_data)
+{
+    ENTER_VM(t, env);
+    Class *lookup_class = jni_class(lookup);
+    AUTO_RELEASE const Symbol *symbol = acquire_name(name);
+    Definition definition = {
+        .loader = lookup_class->loader,
+        .name = symbol,
+        .bytes = {(const uint8_t *)bytes, (uint32_t)length},
+        .source = "__JVM_LookupDefineClass__",
+        .protection_domain = jni_handle(protection_domain),
+        .class_data = jni_handle(class_data),
+        .nest_host = options & NESTMATE_CLASS ? class_nest_host(t, lookup_class) : NULL,
+        .is_hidden = options & HIDDEN_CLASS,
+        .is_weak = (options & (HIDDEN_CLASS | STRONG_LOADER_LINK)) == HIDDEN_CLASS,
+        .honours_annotations = options & ACCESS_VM_ANNOTATIONS,
+    };
+    Class *cls = !exception_pending(t) && check_name_length(t, symbol) ? class_define(t, &definition) : NULL;
+    jclass mirror = local_mirror(t, cls);
+    return cls && (initialize ? class_initialize(t, cls) : class_link(t, cls)) ? mirror : NULL;
+}
+
+JNIEXPORT jclass JNICALL JVM_FindClassFromBootLoader(JNIEnv *env, const char *name)
+{
+    ENTER_VM(t, env);
+    AUTO_RELEASE const Symbol *symbol = acquire_name(name);
+    return symbol ? local_mirror(t, loader_try_load(t, loader_boot(), symbol)) : NULL;
+}
+
+JNIEXPORT jclass JNICALL JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize, jobject loader,
+                                                 jclass caller)
+{
+    ENTER_VM(t, env);
+    AUTO_RELEASE const Symbol *symbol = acquire_name(name);
+    Loader *initiator = loader_of(jni_object(loader));
+    Class *cls = loader_try_load(t, initiator, symbol);
+    if (!cls && !exception_pending(t))
+        exception_raise(t, JAVA_LANG "ClassNotFoundException", "%s", name);
+    if (!cls || (caller && !class_check_package_access(t, initiator, jni_class(caller), cls)))
+        return NULL;
+    return !initialize || class_initialize(t, cls) ? local_mirror(t, cls) : NULL;
+}
+
+JNIEXPORT jclass JNICALL JVM_FindLoadedClass(JNIEnv *env, jobject loader, jstring name)
+{
+    ENTER_VM(t, env);
+    if (!name)
+        return NULL;
+    AUTO_RELEASE const Symbol *symbol = string_to_internal_name(jni_object(name));
+    return local_mirror(t, loader_find(loader_of(jni_object(loader)), symbol));
+}
+
+JNIEXPORT jclass JNICALL JVM_FindPrimitiveClass(JNIEnv *env, const char *name)
+{
+    ENTER_VM(t, env);
+    for (BasicType type = TYPE_BOOLEAN; type < TYPE_COUNT; type++) {
+        if (known.primitive[type] && !strcmp(known.primitive[type]->name->chars, name))
+            return local_mirror(t, known.primitive[type]);
+    }
+    exception_raise(t, JAVA_LANG "ClassNotFoundException", "%s", name);
+    return NULL;
+}

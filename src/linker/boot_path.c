@@ -1,0 +1,107 @@
+/* boot_path.c: see boot_path.h. */
+#include "linker/boot_path.h"
+#include "base/atomics.h"
+#include "classfile/class_source.h"
+#include "linker/define.h"
+#include "linker/registry.h"
+#include "runtime/options.h"
+#include <string.h>
+
+typedef struct Entry {
+    const Symbol *patched_module; /* NULL on the boot class path */
+    ClassSource *source;
+    struct Entry *next; /* set once, by CAS */
+} Entry;
+
+static Image *image;
+static Entry *entries;
+
+static bool append(const Symbol *patched_module, const char *path)
+{
+    ClassSource *source = class_source_open(path);
+    if (!source)
+        return false;
+    Entry *entry = mem_alloc(sizeof(Entry));
+    *entry = (Entry){patched_module, source, NULL};
+    Entry **link = &entries;
+    while (!atomic_cas_pointer(link, NULL, entry))
+        link = &(*link)->next;
+    return true;
+}
+
+bool loader_append_boot_path(const char *path)
+{
+    return append(NULL, path);
+}
+
+/* As on a class path, an element that does not exist is no error. */
+static void append_all(const Symbol *patched_module, const char *paths)
+{
+    AUTO_FREE char *copy = mem_copy_string(paths);
+    char *rest;
+    for (const char *path = strtok_r(copy, ":", &rest); path; path = strtok_r(NULL, ":", &rest))
+        append(patched_module, path);
+}
+
+void boot_path_open(const char *java_home)
+{
+    TEXT(path);
+    TEXT(problem);
+    text_printf(&path, "%s/lib/modules", java_home);
+    image = image_open(path.chars, &problem);
+    if (!image)
+        fail_startup("Cannot open the class library %s: %s", path.chars, text_chars(&problem));
+    VECTOR_FOR_EACH (patch, &options.patches)
+        append_all(symbol_intern(patch->module), patch->path);
+    if (options.boot_class_path)
+        append_all(NULL, options.boot_class_path);
+}
+
+/* Fills in the definition's bytes and source. Bytes that had to be read or inflated lie in `scratch`. */
+static bool find(const Module *module, Definition *definition, Arena *scratch)
+{
+    const char *name = definition->name->chars;
+    for (const Entry *entry = atomic_load_pointer(&entries); entry; entry = atomic_load_pointer(&entry->next)) {
+        if (entry->patched_module != module->name)
+            continue;
+        definition->bytes = class_source_find_class(entry->source, name, scratch);
+        definition->source = class_source_path(entry->source);
+        if (definition->bytes.data)
+            return true;
+    }
+    if (!module->name)
+        return false;
+    definition->bytes = image_find_class(image, module->name->chars, name, &loader_boot()->domain->arena);
+    definition->source = module == &java_base ? "jrt:/java.base" : module->location;
+    definition->is_in_image = true;
+    return definition->bytes.data;
+}
+
+MAY_GC THROWS Class *boot_path_load(Thread *t, const Symbol *name)
+{
+    Loader *boot = loader_boot();
+    const Module *module = &java_base;
+    if (java_base.object) {
+        const Package *package = package_find_of_class(boot, name);
+        module = package ? package->module : &boot->unnamed;
+    }
+    SCRATCH_ARENA(scratch);
+    Definition definition = {.loader = boot, .name = name, .is_boot_load = true};
+    Class *cls = find(module, &definition, &scratch) ? class_define(t, &definition) : NULL;
+    if (cls)
+        atomic_store_pointer(&cls->package->boot_source, definition.source);
+    return cls;
+}
+
+bool boot_path_find_original(Loader *loader, const Symbol *name, Bytes *bytes)
+{
+    const Package *package = package_find_of_class(loader, name);
+    if (!package || !package->module->name)
+        return false;
+    /* The loader's own arena, since the class will point there if the image is compressed. */
+    Bytes original = image_find_class(image, package->module->name->chars, name->chars, &loader->domain->arena);
+    if (!original.data || original.length != bytes->length || memcmp(original.data, bytes->data, bytes->length) != 0)
+        return false;
+    *bytes = original;
+    return true;
+}

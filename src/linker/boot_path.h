@@ -1,0 +1,15 @@
+/* boot_path.h: what the boot loader can see. A package of one of its named modules is sought in that module's patches
+ * and then in lib/modules; any other package is sought on the boot class path alone. Thread-safe. */
+#ifndef TENURE_LINKER_BOOT_PATH_H
+#define TENURE_LINKER_BOOT_PATH_H
+#include "object/class.h"
+
+/* Opens lib/modules, --patch-module and -Xbootclasspath/a. */
+void boot_path_open(const char *java_home);
+
+/* NULL with nothing pending if there is no such class. */
+MAY_GC THROWS Class *boot_path_load(Thread *t, const Symbol *name);
+
+/* If `bytes` are exactly those of a class in lib/modules that belongs to `loader`, points them there instead. */
+bool boot_path_find_original(Loader *loader, const Symbol *name, Bytes *bytes);
+#endif

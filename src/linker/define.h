@@ -1,0 +1,29 @@
+/* define.h: turns bytes into a class that every thread can see (JVMS 5.3.5). */
+#ifndef TENURE_LINKER_DEFINE_H
+#define TENURE_LINKER_DEFINE_H
+#include "object/class.h"
+#include "object/handle.h"
+
+typedef struct {
+    Loader *loader;
+    const Symbol *name; /* NULL takes the file's. A hidden class is named after this, whatever its file says */
+    Bytes bytes;
+    const char *source; /* for the log; may be NULL */
+    Handle protection_domain, class_data;
+    Class *nest_host;  /* of a hidden class that joins a nest */
+    bool is_in_image;  /* the bytes are the JDK's, and last for ever */
+    bool is_boot_load; /* another thread may define the same class first; that one is then the result */
+    bool is_hidden;
+    bool is_weak; /* hidden, and unloaded once unreachable even if its loader lives */
+    bool honours_annotations;
+} Definition;
+
+/* The caller must put a weak class's mirror in a handle before it can reach a safepoint. */
+MAY_GC THROWS Class *class_define(Thread *t, const Definition *definition);
+
+/* Enters the monitor of a loader that is not parallel capable, and says whether it did. */
+MAY_GC bool loader_lock_if_serial(Thread *t, Loader *loader);
+
+/* While true, classes get no mirror: bootstrap.c makes them once the collector could understand them. */
+extern bool mirrors_are_deferred;
+#endif
