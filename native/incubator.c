@@ -1,0 +1,63 @@
+/* incubator.c: the natives in java.base that serve the incubating memory and vector APIs. */
+#include "gc/embedder.h"
+#include "native/builtin.h"
+#include "runtime/stack_walk.h"
+#include "threads/safepoint.h"
+#include <string.h>
+
+#define SCOPE "Ljdk/internal/misc/ScopedMemoryAccess$Scope;"
+
+/* An access runs only a few calls below its @Scoped method. */
+enum { MAX_ACCESS_DEPTH = 10 };
+
+static Slot register_natives(Thread *t, Arguments arguments)
+{
+    return SLOT_VOID;
+}
+
+/* A @Scoped method keeps its scopes live with reachabilityFence. */
+static bool frame_has_scope(const FrameCursor *cursor, Ref scope)
+{
+    const Method *method = cursor->body->method;
+    uint32_t slot = !method_is_static(method);
+    for (const char *type = method->descriptor->chars + 1; *type != ')'; type = descriptor_skip(type)) {
+        if (strncmp(type, SCOPE, strlen(SCOPE)) == 0 && frame_parameter(cursor, slot).ref == scope)
+            return true;
+        slot += basic_type_info[descriptor_type(type)].slots;
+    }
+    return false;
+}
+
+static bool is_accessing(Thread *thread, Ref scope)
+{
+    FrameCursor cursor = frame_first(thread);
+    for (int depth = 0; cursor.body && depth < MAX_ACCESS_DEPTH; depth++, frame_next(&cursor)) {
+        if ((cursor.body->method->vm_annotations & VM_SCOPED) && frame_has_scope(&cursor, scope))
+            return true;
+    }
+    return false;
+}
+
+/* False if a thread has checked the scope and may not yet have made its access. */
+MAY_GC static Slot close_scope(Thread *t, Arguments arguments)
+{
+    safepoint_begin(t, "CloseScopedMemory");
+    bool is_in_use = false;
+    for (uint32_t i = 0; i < embedder_thread_count(); i++)
+        is_in_use |= is_accessing(embedder_thread(i), argument(arguments, 1).ref);
+    safepoint_end(t);
+    return slot_of_int(!is_in_use);
+}
+
+BUILTINS("jdk/internal/misc/ScopedMemoryAccess", {"registerNatives", "()V", register_natives, NULL},
+         {"closeScope0", "(" SCOPE "Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z", close_scope,
+          NULL});
+
+/* No vector is held in a register, so the API falls back on its least shape. */
+static Slot get_max_lane_count(Thread *t, Arguments arguments)
+{
+    return slot_of_int(-1);
+}
+
+BUILTINS("jdk/internal/vm/vector/VectorSupport", {"registerNatives", "()I", register_natives, NULL},
+         {"getMaxLaneCount", "(Ljava/lang/Class;)I", get_max_lane_count, NULL});
