@@ -49,7 +49,8 @@ static bool host_is_protected_elsewhere(void *context, VerifierClass *cls, const
 /* Reflection's generated accessors break the rules on purpose. */
 static bool needs_verification(const Class *cls)
 {
-    bool is_wanted = cls->loader == loader_boot() ? flags.BytecodeVerificationLocal : flags.BytecodeVerificationRemote;
+    bool is_local = cls->is_trusted || cls->loader == loader_boot();
+    bool is_wanted = is_local ? flags.BytecodeVerificationLocal : flags.BytecodeVerificationRemote;
     return is_wanted && !class_is_magic_accessor(cls);
 }
 
