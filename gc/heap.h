@@ -30,6 +30,10 @@ void heap_retire_buffer(Thread *t);
 /* Runs a full collection. `cause` goes in the log, as in "System.gc()". */
 MAY_GC void heap_collect_fully(Thread *t, const char *cause, bool clear_soft_references);
 
+/* Gives memory back to the OS if the program has gone quiet, which may take a full collection. Some thread calls it
+ * now and then; it returns the milliseconds until the next call is due, or 0 if none ever is. */
+MAY_GC int64_t heap_tend_idle(Thread *t);
+
 /* A pinned object stays where it is, and holds off no collection. Pins nest. */
 void heap_pin(Object *object);
 void heap_unpin(Object *object);

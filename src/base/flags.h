@@ -9,6 +9,22 @@
     X(SIZE, MaxHeapSize, 0, "-Xmx: the heap never grows past this; 0 takes MaxRAMPercentage")                      \
     X(SIZE, NewSize, 0, "least size of the young generation; -Xmn sets it and MaxNewSize")                         \
     X(SIZE, MaxNewSize, 0, "greatest size of the young generation")                                                \
+    X(INT, NewRatio, 0, "old generation's size over the young one's; 0 lets them share all free space")            \
+    X(INT, SurvivorRatio, 4, "nursery's size over the most that survivors may take")                               \
+    X(INT, MaxTenuringThreshold, 15, "most collections that an object survives before it is promoted")             \
+    X(INT, TargetSurvivorRatio, 50, "percentage of the survivors' room that tenuring aims to fill")                \
+    X(SIZE, PretenureSizeThreshold, 0, "objects of this size or more are born old; 0 for none")                    \
+    X(SIZE, TLABSize, 0, "size of a thread's allocation buffer; 0 adapts it to the thread")                        \
+    X(INT, ParallelGCThreads, 0, "most workers in a pause; 0 follows the usable processors")                       \
+    X(INT, MaxGCPauseMillis, 200, "goal for a young pause, which bounds the nursery")                              \
+    X(INT, GCTimeRatio, 49, "the heap grows until the program runs this many times as long as the pauses")         \
+    X(BOOL, UseAdaptiveSizePolicy, true, "fit the nursery and tenuring to what collections measure")               \
+    X(INT, MinHeapFreeRatio, 35, "least percentage of the old generation left free by a full collection")          \
+    X(INT, MaxHeapFreeRatio, 60, "greatest percentage of the old generation left free by a full collection")       \
+    X(INT, SoftRefLRUPolicyMSPerMB, 1000, "how long an unused soft reference lasts, for each free MB")             \
+    X(BOOL, AlwaysPreTouch, false, "touch the initial heap at start-up")                                           \
+    X(BOOL, UseTransparentHugePages, true, "ask for huge pages for all but the first megabytes of the heap")       \
+    X(INT, IdleGCDelayMillis, 5000, "give memory back after this long with almost no allocation; 0 never does")    \
     X(DOUBLE, MaxRAMPercentage, 25.0, "default -Xmx, as a share of the usable memory")                             \
     X(SIZE, MaxMetaspaceSize, 0, "limit on class metadata; 0 leaves only the address limit")                       \
     X(SIZE, MaxDirectMemorySize, 0, "limit on direct buffers; 0 takes MaxHeapSize")                                \

@@ -6,6 +6,8 @@
 /*  name    tags */
 #define LOG_TAG_SETS(X)             \
     X(GC, "gc")                     \
+    X(GC_INIT, "gc,init")           \
+    X(GC_TASK, "gc,task")           \
     X(GC_START, "gc,start")         \
     X(GC_HEAP, "gc,heap")           \
     X(GC_PHASES, "gc,phases")       \

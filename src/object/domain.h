@@ -16,6 +16,7 @@ typedef struct Domain {
     struct Domain *next;
     uint8_t is_marked; /* by a full collection; always set if permanent */
     bool is_permanent;
+    bool is_held;
 } Domain;
 
 /* A new domain is held alive, so that a class can be defined in it, until domain_unhold. A permanent one stays held. */
@@ -30,4 +31,16 @@ void domain_set_root(Ref *root, Object *object);
 
 /* The head of the list of all domains. Walk it while the world is stopped, or under LOCK_DOMAINS. */
 Domain *domain_list(void);
+
+/* The rest is for the collector, while the world is stopped. */
+void domain_visit_roots(Domain *domain, RefVisitor *visitor);
+
+/* Shows the roots that may hold young objects: those set since the last call, and those that `is_young` then kept. */
+void domain_visit_recent_roots(RefVisitor *visitor, bool (*is_young)(Ref ref));
+
+/* For when no young object is left. */
+void domain_forget_recent_roots(void);
+
+/* Frees the unmarked domains. No root may be recent. */
+void domain_free_unmarked(void);
 #endif

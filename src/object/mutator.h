@@ -4,9 +4,11 @@
 #define TENURE_OBJECT_MUTATOR_H
 #include "object/object.h"
 
-/* The free part of the thread's allocation buffer, already zeroed. */
+/* The thread's allocation buffer:  start .. objects .. top .. zeroed .. limit .. not yet zeroed .. end */
 typedef struct {
     char *top, *limit;
+    char *start, *end;
+    size_t next_size_bytes;
 } AllocationBuffer;
 
 typedef struct HandleChunk HandleChunk;
@@ -22,7 +24,7 @@ typedef struct {
     HandleArea handles;
     Ref pending_exception;
     uint32_t no_safepoint_depth; /* counted in the debug build */
-    uint64_t allocated_bytes;    /* before the current buffer */
+    uint64_t allocated_bytes;    /* before buffer.start */
 } Mutator;
 
 /* A Thread begins with its Mutator. */

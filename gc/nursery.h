@@ -1,0 +1,23 @@
+/* nursery.h: hands out memory to threads, and never collects. Threads carve their buffers from one shared run of
+ * blocks, and zero them a piece at a time, just before use. Large objects take blocks of their own.
+ * While the plan is to promote untraced, a thread records the starts of each piece that it has filled. */
+#ifndef TENURE_GC_NURSERY_H
+#define TENURE_GC_NURSERY_H
+#include "gc/blocks.h"
+#include "object/mutator.h"
+
+/* Memory that belongs to a thread but may still have to be zeroed, which is best done outside a pause. */
+typedef struct {
+    char *start; /* NULL if there was none */
+    size_t unzeroed_bytes;
+    BlockRun own_blocks;
+} Grant;
+
+typedef enum { WITHIN_PLAN, WITHIN_MAX_HEAP } Allowance;
+
+Grant nursery_grant(Mutator *mutator, size_t size_bytes, Allowance allowance);
+Object *nursery_zero(Grant grant);
+
+/* At the start of a pause: takes back every thread's buffer. */
+void nursery_retire_all(void);
+#endif

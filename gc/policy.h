@@ -1,0 +1,78 @@
+/* policy.h: every decision about sizes, tenuring and when to collect, as pure functions of what pauses measured. */
+#ifndef TENURE_GC_POLICY_H
+#define TENURE_GC_POLICY_H
+#include "base/defs.h"
+
+enum { AGE_COUNT = 16 };
+
+typedef enum {
+    COLLECT_YOUNG,
+    COLLECT_PROMOTE, /* makes the whole young generation old, untraced */
+    COLLECT_FULL,
+} CollectionKind;
+
+/* What the flags ask for. */
+typedef struct {
+    size_t initial_bytes, max_bytes;
+    size_t min_nursery_bytes, max_nursery_bytes;
+    uint32_t survivor_ratio, target_survivor_percent, max_tenuring_threshold;
+    uint32_t min_free_percent, max_free_percent;
+    double time_ratio;
+    int64_t pause_goal_nanos;
+    bool is_adaptive; /* if not, no decision depends on a time */
+    bool may_promote_untraced;
+} PolicyConfig;
+
+/* What a pause measured. */
+typedef struct {
+    CollectionKind kind;
+    size_t allocated_bytes;           /* since the pause before */
+    size_t survived_bytes[AGE_COUNT]; /* by the age that they had; large objects left out */
+    size_t aged_bytes[AGE_COUNT];     /* of those, the ones still young, by the age that they now have */
+    size_t occupied_bytes;            /* all blocks in use afterwards */
+    int64_t pause_nanos, mutator_nanos;
+    bool ran_out_of_room;
+} Outcome;
+
+typedef struct {
+    /* The decisions. */
+    CollectionKind next_kind;    /* when the nursery is used up */
+    size_t nursery_bytes;        /* to hand out until then */
+    size_t survivor_limit_bytes; /* survivors beyond this are promoted */
+    size_t reserve_bytes;        /* left free for the next pause to copy into */
+    size_t capacity_bytes;       /* the heap's size */
+    uint32_t tenuring_threshold; /* an object of this age is promoted when it next survives */
+
+    /* What the policy remembers. */
+    size_t wanted_nursery_bytes; /* what the time goal asks for */
+    size_t safe_nursery_bytes;   /* what the survival seen so far allows */
+    size_t live_bytes;           /* after the last full collection */
+    size_t old_limit_bytes;      /* occupancy that calls for the next one */
+    size_t expected_copy_bytes;
+    size_t aged_bytes[AGE_COUNT];
+    size_t promotion_budget_bytes; /* still to be promoted untraced before survival is measured again */
+    uint32_t high_survival_streak, pauses_since_probe, futile_collections;
+    double young_time_share;
+    int64_t nanos_since_full;
+} Plan;
+
+Plan policy_first_plan(const PolicyConfig *config);
+Plan policy_next_plan(const PolicyConfig *config, const Plan *previous, const Outcome *outcome);
+
+/* The plan for a program that has gone quiet, after a full collection. */
+Plan policy_idle_plan(const PolicyConfig *config, const Plan *previous);
+
+/* Whether to shrink the heap of a quiet program, which has allocated `allocated_bytes` since it last shrank. */
+bool policy_should_shrink(const PolicyConfig *config, size_t backed_bytes, size_t allocated_bytes);
+
+/* Whether full collections have come to take nearly all the time and to free nearly nothing. */
+bool policy_is_thrashing(const Plan *plan);
+
+/* The percentage of a stretch of the heap that must be live for a full collection to leave it in place. */
+uint32_t policy_dense_percent(size_t live_bytes, size_t max_bytes);
+
+/* The size of a thread's next allocation buffer, given that of the one that it has used up. */
+size_t policy_buffer_bytes(size_t previous_bytes, size_t nursery_bytes);
+
+uint32_t policy_worker_count(uint32_t processor_count);
+#endif

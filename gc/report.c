@@ -1,0 +1,193 @@
+/* report.c: -Xlog:gc in the format of HotSpot's parallel collector, which log analysers know; and statistics.h. */
+#include "gc/report.h"
+#include "base/clock.h"
+#include "base/flags.h"
+#include "base/lock.h"
+#include "base/log.h"
+#include "gc/generations.h"
+#include "gc/statistics.h"
+#include <inttypes.h>
+#include <string.h>
+#include <sys/resource.h>
+
+static HeapStatistics statistics; /* guarded by LOCK_HEAP; `pools` is not kept up */
+
+static struct {
+    unsigned id;
+    Collector collector;
+    const char *name, *cause;
+    int64_t start_nanos, phase_start_nanos;
+    HeapUsage before[POOL_COUNT];
+    struct rusage start_usage;
+} pause;
+
+static double to_millis(int64_t nanos)
+{
+    return (double)nanos / NANOS_PER_MILLI;
+}
+
+static HeapUsage total_usage(const HeapUsage *pools)
+{
+    HeapUsage total = {.max_bytes = generations.config.max_bytes};
+    for (int pool = 0; pool < POOL_COUNT; pool++) {
+        total.used_bytes += pools[pool].used_bytes;
+        total.committed_bytes += pools[pool].committed_bytes;
+    }
+    return total;
+}
+
+/* Also raises the peaks. The caller holds LOCK_HEAP. */
+static void measure_pools(HeapUsage *pools)
+{
+    const Generations *now = &generations;
+    size_t max_bytes = now->config.max_bytes, old_bytes = now->old_bytes + now->born_old_bytes;
+    size_t used_bytes = now->nursery_bytes + now->survivor_bytes + old_bytes;
+    size_t spare_bytes = MAX(now->plan.capacity_bytes, used_bytes) - used_bytes;
+    size_t nursery_spare_bytes =
+        MIN(spare_bytes, MAX(now->plan.nursery_bytes, now->nursery_bytes) - now->nursery_bytes);
+    pools[POOL_NURSERY] = (HeapUsage){now->nursery_bytes, now->nursery_bytes + nursery_spare_bytes, max_bytes};
+    pools[POOL_SURVIVOR] = (HeapUsage){now->survivor_bytes, now->survivor_bytes, max_bytes};
+    pools[POOL_OLD] = (HeapUsage){old_bytes, old_bytes + spare_bytes - nursery_spare_bytes, max_bytes};
+    for (int pool = 0; pool < POOL_COUNT; pool++) {
+        HeapUsage *peak = &statistics.peaks[pool];
+        *peak = (HeapUsage){MAX(peak->used_bytes, pools[pool].used_bytes),
+                            MAX(peak->committed_bytes, pools[pool].committed_bytes), max_bytes};
+    }
+}
+
+HeapStatistics heap_statistics(void)
+{
+    LOCK_SCOPE(LOCK_HEAP);
+    measure_pools(statistics.pools);
+    return statistics;
+}
+
+HeapUsage heap_usage(void)
+{
+    HeapUsage pools[POOL_COUNT];
+    LOCK_SCOPE(LOCK_HEAP);
+    measure_pools(pools);
+    return total_usage(pools);
+}
+
+void heap_reset_peak(HeapPool pool)
+{
+    LOCK_SCOPE(LOCK_HEAP);
+    statistics.peaks[pool] = (HeapUsage){0};
+}
+
+void report_configuration(const PolicyConfig *config)
+{
+    LOG(LOG_GC, LEVEL_INFO, "Using Parallel");
+    LOG(LOG_GC_INIT, LEVEL_INFO, "Heap Initial Capacity: %zuK", config->initial_bytes / KB);
+    LOG(LOG_GC_INIT, LEVEL_INFO, "Heap Max Capacity: %zuK", config->max_bytes / KB);
+    LOG(LOG_GC_INIT, LEVEL_INFO, "Parallel Workers: %" PRId64, flags.ParallelGCThreads);
+}
+
+void report_pause_begin(CollectionKind kind, const char *cause)
+{
+    pause.id = (unsigned)generations.pause_count;
+    pause.collector = kind == COLLECT_FULL ? COLLECTOR_FULL : COLLECTOR_YOUNG;
+    pause.name = kind == COLLECT_FULL ? "Full" : "Young";
+    pause.cause = cause;
+    pause.start_nanos = pause.phase_start_nanos = clock_uptime_nanos();
+    LOG(LOG_GC_START, LEVEL_INFO, "GC(%u) Pause %s (%s)", pause.id, pause.name, cause);
+    if (log_is_enabled(LOG_GC_CPU, LEVEL_INFO))
+        getrusage(RUSAGE_SELF, &pause.start_usage);
+    LOCK_SCOPE(LOCK_HEAP);
+    measure_pools(pause.before);
+}
+
+void report_phase(const char *name)
+{
+    if (!log_is_enabled(LOG_GC_PHASES, LEVEL_INFO))
+        return;
+    double millis = to_millis(clock_uptime_nanos() - pause.phase_start_nanos);
+    LOG(LOG_GC_PHASES, LEVEL_INFO, "GC(%u) %s %.3fms", pause.id, name, millis);
+    pause.phase_start_nanos = clock_uptime_nanos();
+}
+
+static void log_ages(const Outcome *outcome)
+{
+    const Plan *plan = &generations.plan;
+    LOG(LOG_GC_AGE, LEVEL_DEBUG, "GC(%u) Desired survivor size %zu bytes, new threshold %u (max threshold %u)",
+        pause.id, plan->survivor_limit_bytes / 100 * generations.config.target_survivor_percent,
+        plan->tenuring_threshold, generations.config.max_tenuring_threshold);
+    size_t total_bytes = 0;
+    for (int age = 1; age < AGE_COUNT; age++) {
+        total_bytes += outcome->aged_bytes[age];
+        if (outcome->aged_bytes[age])
+            LOG(LOG_GC_AGE, LEVEL_TRACE, "GC(%u) - age %3d: %10zu bytes, %10zu total", pause.id, age,
+                outcome->aged_bytes[age], total_bytes);
+    }
+}
+
+static void print_change(Text *text, const char *name, HeapUsage before, HeapUsage after)
+{
+    text_printf(text, " %s: %zuK(%zuK)->%zuK(%zuK)", name, before.used_bytes / KB, before.committed_bytes / KB,
+                after.used_bytes / KB, after.committed_bytes / KB);
+}
+
+static HeapUsage young_usage(const HeapUsage *pools)
+{
+    return total_usage((HeapUsage[POOL_COUNT]){pools[POOL_NURSERY], pools[POOL_SURVIVOR]});
+}
+
+static void log_pools(const HeapUsage *before, const HeapUsage *after)
+{
+    TEXT(young);
+    TEXT(old);
+    print_change(&young, "PSYoungGen", young_usage(before), young_usage(after));
+    print_change(&young, "Eden", before[POOL_NURSERY], after[POOL_NURSERY]);
+    print_change(&young, "From", before[POOL_SURVIVOR], after[POOL_SURVIVOR]);
+    print_change(&old, "ParOldGen", before[POOL_OLD], after[POOL_OLD]);
+    LOG(LOG_GC_HEAP, LEVEL_INFO, "GC(%u)%s", pause.id, text_chars(&young));
+    LOG(LOG_GC_HEAP, LEVEL_INFO, "GC(%u)%s", pause.id, text_chars(&old));
+}
+
+static double seconds_between(struct timeval start, struct timeval end)
+{
+    return (double)(end.tv_sec - start.tv_sec) + (double)(end.tv_usec - start.tv_usec) / 1e6;
+}
+
+static void log_processor_time(int64_t pause_nanos)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    LOG(LOG_GC_CPU, LEVEL_INFO, "GC(%u) User=%.2fs Sys=%.2fs Real=%.2fs", pause.id,
+        seconds_between(pause.start_usage.ru_utime, usage.ru_utime),
+        seconds_between(pause.start_usage.ru_stime, usage.ru_stime), (double)pause_nanos / NANOS_PER_SECOND);
+}
+
+static CollectorStatistics count_pause(void)
+{
+    LOCK_SCOPE(LOCK_HEAP);
+    CollectorStatistics *collector = &statistics.collectors[pause.collector];
+    memcpy(collector->before, pause.before, sizeof(pause.before));
+    measure_pools(collector->after);
+    collector->cause = pause.cause;
+    collector->start_nanos = pause.start_nanos;
+    collector->end_nanos = clock_uptime_nanos();
+    collector->total_nanos += collector->end_nanos - collector->start_nanos;
+    collector->count++;
+    return *collector;
+}
+
+void report_pause_end(const Outcome *outcome, uint32_t worker_count)
+{
+    CollectorStatistics last = count_pause();
+    LOG(LOG_GC_TASK, LEVEL_INFO, "GC(%u) Using %u workers of %" PRId64, pause.id, worker_count,
+        flags.ParallelGCThreads);
+    if (outcome->ran_out_of_room)
+        LOG(LOG_GC_HEAP, LEVEL_INFO, "GC(%u) To-space exhausted", pause.id);
+    if (outcome->kind == COLLECT_YOUNG)
+        log_ages(outcome);
+    if (log_is_enabled(LOG_GC_HEAP, LEVEL_INFO))
+        log_pools(last.before, last.after);
+    HeapUsage before = total_usage(last.before), after = total_usage(last.after);
+    LOG(LOG_GC, LEVEL_INFO, "GC(%u) Pause %s (%s) %zuM->%zuM(%zuM) %.3fms", pause.id, pause.name, pause.cause,
+        before.used_bytes / MB, after.used_bytes / MB, after.committed_bytes / MB,
+        to_millis(last.end_nanos - last.start_nanos));
+    if (log_is_enabled(LOG_GC_CPU, LEVEL_INFO))
+        log_processor_time(last.end_nanos - last.start_nanos);
+}
