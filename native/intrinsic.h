@@ -4,12 +4,20 @@
 #define TENURE_NATIVE_INTRINSIC_H
 #include "native/builtin.h"
 #include "object/known.h"
+#include <string.h>
 
 /* The most elements that an intrinsic visits in one call. */
 enum { INTRINSIC_MAX_ELEMENTS = 1 << 22 };
 
 /* Starts the definition of an Intrinsic, whose parameters are `t` and `arguments`. */
 #define INTRINSIC(name) static IntrinsicResult name(Thread *t, Arguments arguments)
+
+/* Defines an Intrinsic that never declines, from an expression that makes its Slot. */
+#define INTRINSIC_VALUE(name, slot)  \
+    INTRINSIC(name)                  \
+    {                                \
+        return INTRINSIC_DONE(slot); \
+    }
 
 static inline int32_t argument_int(Arguments arguments, int slot)
 {
@@ -66,4 +74,33 @@ static inline void *argument_range(Arguments arguments, int slot, int size_log2,
 {
     return array_range(argument_object(arguments, slot), size_log2, argument_int(arguments, slot + 1), count);
 }
+
+/* The offset of the first byte that differs, or `size_bytes`. */
+static inline size_t bytes_mismatch(const void *first, const void *second, size_t size_bytes)
+{
+    const uint8_t *left = first, *right = second;
+    size_t at = 0;
+    for (uint64_t a, b; size_bytes - at >= sizeof a; at += sizeof a) {
+        memcpy(&a, left + at, sizeof a);
+        memcpy(&b, right + at, sizeof b);
+        if (a != b)
+            return at + (size_t)__builtin_ctzll(a ^ b) / 8;
+    }
+    while (at < size_bytes && left[at] == right[at])
+        at++;
+    return at;
+}
+
+/* The hash of String and Arrays, continued from `hash`. Four elements a step shorten the chain of multiplications. */
+#define POLYNOMIAL_HASH(hash, elements, count)                                                                     \
+    ({                                                                                                             \
+        uint32_t sum = (hash);                                                                                     \
+        __typeof__(elements) next = (elements), end = next + (count);                                              \
+        for (; end - next >= 4; next += 4)                                                                         \
+            sum = sum * (31 * 31 * 31 * 31) + (uint32_t)next[0] * (31 * 31 * 31) + (uint32_t)next[1] * (31 * 31) + \
+                  (uint32_t)next[2] * 31 + (uint32_t)next[3];                                                      \
+        while (next < end)                                                                                         \
+            sum = sum * 31 + (uint32_t)*next++;                                                                    \
+        (int32_t) sum;                                                                                             \
+    })
 #endif

@@ -42,6 +42,13 @@
     X(AccessControlContext, "java/security/AccessControlContext", LAZY)                            \
     X(MethodType, "java/lang/invoke/MethodType", LAZY)                                             \
     X(CallSite, "java/lang/invoke/CallSite", LAZY)                                                 \
+    X(IntegerCache, "java/lang/Integer$IntegerCache", LAZY)                                        \
+    X(LongCache, "java/lang/Long$LongCache", LAZY)                                                 \
+    X(CharacterCache, "java/lang/Character$CharacterCache", LAZY)                                  \
+    X(MD5, "sun/security/provider/MD5", LAZY)                                                      \
+    X(SHA, "sun/security/provider/SHA", LAZY)                                                      \
+    X(SHA2, "sun/security/provider/SHA2", LAZY)                                                    \
+    X(SHA5, "sun/security/provider/SHA5", LAZY)                                                    \
     X(VarHandle, "java/lang/invoke/VarHandle", LAZY)                                               \
     X(LambdaForm, "java/lang/invoke/LambdaForm", LAZY)                                             \
     X(MemberName, "java/lang/invoke/MemberName", LAZY)
@@ -124,6 +131,15 @@
     X(MemberName, name, "Ljava/lang/String;", DECLARED)                                          \
     X(MemberName, type, "Ljava/lang/Object;", DECLARED)                                          \
     X(MemberName, flags, "I", DECLARED)                                                          \
+    X(IntegerCache, cache, "[Ljava/lang/Integer;", DECLARED)                                     \
+    X(LongCache, cache, "[Ljava/lang/Long;", DECLARED)                                           \
+    X(CharacterCache, cache, "[Ljava/lang/Character;", DECLARED)                                 \
+    X(MD5, state, "[I", DECLARED)                                                                \
+    X(SHA, state, "[I", DECLARED)                                                                \
+    X(SHA2, state, "[I", DECLARED)                                                               \
+    X(SHA2, ROUND_CONSTS, "[I", DECLARED)                                                        \
+    X(SHA5, state, "[J", DECLARED)                                                               \
+    X(SHA5, ROUND_CONSTS, "[J", DECLARED)                                                        \
     X(Reference, referent, "Ljava/lang/Object;", DECLARED)                                       \
     X(Reference, next, "Ljava/lang/ref/Reference;", DECLARED)                                    \
     X(Reference, discovered, "Ljava/lang/ref/Reference;", DECLARED)                              \
