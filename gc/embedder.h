@@ -8,6 +8,9 @@
  * stopped; so the caller must look again at whether it still needs to collect. */
 MAY_GC void embedder_stop_world(Thread *t);
 
+/* If another thread is stopping the world, waits for that pause to end and returns true. */
+MAY_GC bool embedder_await_other_pause(Thread *t);
+
 /* Lets them go, and wakes the Reference Handler if references are pending. */
 void embedder_resume_world(Thread *t);
 

@@ -198,6 +198,9 @@ MAY_GC Object *heap_allocate(Thread *t, size_t size_bytes)
     if (UNLIKELY(metadata_has_grown()))
         collect_for_metadata(t);
     Grant grant = nursery_grant(thread_mutator(t), size_bytes, WITHIN_PLAN);
+    /* Threads run out together, and one pause serves them all. */
+    if (!grant.start && embedder_await_other_pause(t))
+        grant = nursery_grant(thread_mutator(t), size_bytes, WITHIN_PLAN);
     return nursery_zero(grant.start ? grant : grant_after_pause(t, size_bytes));
 }
 

@@ -6,10 +6,10 @@
 #include "linker/loader.h"
 #include "native/builtin.h"
 #include "native/entry.h"
+#include "runtime/after_collection.h"
 #include "runtime/allocate.h"
 #include "runtime/backtrace.h"
 #include "runtime/exception.h"
-#include "runtime/pending_references.h"
 #include "threads/monitor.h"
 #include "threads/thread_list.h"
 #include "threads/thread_status.h"
@@ -265,7 +265,7 @@ JNIEXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass thread_class, jobject
 JNIEXPORT void JVM_WaitForReferencePendingList(JNIEnv *env)
 {
     ENTER_VM(t, env);
-    pending_references_await(t);
+    after_collection_await_references(t);
 }
 
 JNIEXPORT jboolean JVM_HasReferencePendingList(JNIEnv *env)

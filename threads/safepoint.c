@@ -111,6 +111,17 @@ void safepoint_await_end(uint32_t pause_number)
     park_while(&current_ticket, pause_number, NO_DEADLINE);
 }
 
+MAY_GC bool safepoint_await_other_pause(Thread *t)
+{
+    uint32_t ticket = atomic_load_u32(&current_ticket);
+    if (next_ticket == ticket)
+        return false;
+    thread_enter_safe(t);
+    safepoint_await_end(ticket);
+    thread_leave_safe(t);
+    return true;
+}
+
 MAY_GC static void await_turn(Thread *t)
 {
     uint32_t ticket = atomic_add_u32(&next_ticket, 1);

@@ -50,6 +50,9 @@ MAY_GC static inline void thread_leave_safe(Thread *t)
 MAY_GC void safepoint_begin(Thread *t, const char *reason);
 void safepoint_end(Thread *t);
 
+/* If another thread has asked for a pause, waits for that to end and returns true. */
+MAY_GC bool safepoint_await_other_pause(Thread *t);
+
 /* For a pthread that is not attached: waits until the pause that had this number, if there was one, has ended. */
 uint32_t safepoint_pause_number(void);
 void safepoint_await_end(uint32_t pause_number);

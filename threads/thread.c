@@ -1,6 +1,7 @@
 /* thread.c: the life of a thread, from its start or attachment to its end. */
 #include "threads/thread.h"
 #include "base/memory.h"
+#include "gc/barrier.h"
 #include "gc/heap.h"
 #include "object/known.h"
 #include "runtime/allocate.h"
@@ -90,6 +91,13 @@ MAY_GC THROWS static bool run_constructor(Thread *t, Handle object, Handle group
     return !exception_pending(t);
 }
 
+MAY_GC THROWS static bool join_group(Thread *t, Handle object)
+{
+    Handle group = handle_new(t, object_load_ref(handle_get(object), offset_of.Thread_group));
+    call_named(t, known.ThreadGroup, SYMBOL("add"), SYMBOL("(Ljava/lang/Thread;)V"), group, object);
+    return !exception_pending(t);
+}
+
 static void remember_system_group(const Object *group)
 {
     for (const Object *parent; (parent = object_load_ref(group, offset_of.ThreadGroup_parent));)
@@ -111,14 +119,11 @@ MAY_GC THROWS bool thread_create_object(Thread *t, Handle group, const char *nam
         return false;
     OBJECT_FIELD(handle_get(object), bool, offset_of.Thread_daemon) = is_daemon;
     thread_set_status(t, STATUS_RUNNABLE);
-    thread_count_in(t, is_daemon);
-    if (system_group.place) {
-        Handle joined = handle_new(t, object_load_ref(handle_get(object), offset_of.Thread_group));
-        call_named(t, known.ThreadGroup, SYMBOL("add"), SYMBOL("(Ljava/lang/Thread;)V"), joined, object);
-    } else {
-        remember_system_group(handle_get(group));
-    }
-    return !exception_pending(t);
+    thread_count_in(t);
+    if (system_group.place)
+        return join_group(t, object);
+    remember_system_group(handle_get(group));
+    return true;
 }
 
 MAY_GC static void call_run(Thread *t)
@@ -126,7 +131,9 @@ MAY_GC static void call_run(Thread *t)
     HANDLE_SCOPE(t);
     Handle object = handle_new(t, ref_decode(t->object));
     thread_publish_name(object_load_ref(handle_get(object), offset_of.Thread_name));
-    if (!OBJECT_FIELD(handle_get(object), bool, offset_of.Thread_stillborn))
+    if (t->service)
+        t->service(t);
+    else if (!OBJECT_FIELD(handle_get(object), bool, offset_of.Thread_stillborn))
         call_named(t, known.Thread, SYMBOL("run"), SYMBOL("()V"), object);
 }
 
@@ -158,7 +165,7 @@ MAY_GC static bool launch(Thread *t, Thread *child, Handle object)
     child->is_started_by_vm = true;
     set_alive(handle_get(object), child);
     thread_set_status(child, STATUS_RUNNABLE);
-    thread_count_in(child, OBJECT_FIELD(handle_get(object), bool, offset_of.Thread_daemon));
+    thread_count_in(child);
     thread_enter_safe(t);
     bool is_created = create_pthread(child);
     thread_leave_safe(t);
@@ -172,19 +179,39 @@ MAY_GC static bool launch(Thread *t, Thread *child, Handle object)
     return false;
 }
 
-MAY_GC THROWS bool thread_start(Thread *t, Handle object)
+MAY_GC THROWS static bool start(Thread *t, Handle object, void (*service)(Thread *t))
 {
-    if (thread_of_object(handle_get(object))) {
-        exception_raise(t, JAVA_LANG "IllegalThreadStateException", NULL);
-        return false;
-    }
     int64_t stack_bytes = OBJECT_FIELD(handle_get(object), int64_t, offset_of.Thread_stackSize);
     Thread *child = enlist_new_thread(t, (size_t)MAX(stack_bytes, 0));
-    if (child && launch(t, child, object))
-        return true;
+    if (child) {
+        child->service = service;
+        if (launch(t, child, object))
+            return true;
+    }
     exception_raise_out_of_memory(
         t, "unable to create native thread: possibly out of memory or process/resource limits reached");
     return false;
+}
+
+MAY_GC THROWS bool thread_start(Thread *t, Handle object)
+{
+    if (!thread_of_object(handle_get(object)))
+        return start(t, object, NULL);
+    exception_raise(t, JAVA_LANG "IllegalThreadStateException", NULL);
+    return false;
+}
+
+MAY_GC THROWS bool thread_start_service(Thread *t, const char *name, void (*service)(Thread *t))
+{
+    HANDLE_SCOPE(t);
+    Handle object = handle_new(t, object_new(t, known.Thread));
+    if (exception_pending(t) || !run_constructor(t, object, system_group, name))
+        return false;
+    OBJECT_FIELD(handle_get(object), bool, offset_of.Thread_daemon) = true;
+    /* It runs the code of many callers, and must not keep the loader of the first. */
+    object_store_ref(handle_get(object), offset_of.Thread_contextClassLoader, NULL);
+    object_store_ref(handle_get(object), offset_of.Thread_inheritedAccessControlContext, NULL);
+    return join_group(t, object) && start(t, object, service);
 }
 
 MAY_GC static void report_uncaught(Thread *t, Handle object)

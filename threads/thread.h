@@ -97,7 +97,9 @@ struct Thread {
 
     pthread_t pthread; /* good once native_id is set */
     volatile uint32_t native_id;
+    int64_t id; /* Thread.getId */
     int64_t start_uptime_nanos;
+    void (*service)(Thread *t); /* runs in place of Thread.run, if set */
     bool is_daemon;
     bool is_started_by_vm;
     bool is_counted; /* in thread_counts */
@@ -124,6 +126,9 @@ Handle thread_system_group(void);
 
 /* Runs a java.lang.Thread on a new pthread. */
 MAY_GC THROWS bool thread_start(Thread *t, Handle object);
+
+/* Runs a function of the VM as a daemon of the system group. */
+MAY_GC THROWS bool thread_start_service(Thread *t, const char *name, void (*service)(Thread *t));
 
 /* Reports a pending exception as uncaught, runs Thread.exit, wakes joiners, releases monitors and frees `t`. */
 MAY_GC void thread_detach(Thread *t);

@@ -1,6 +1,7 @@
 /* thread_list.c: keeps the list of threads and their counts. */
 #include "threads/thread_list.h"
 #include "base/lock.h"
+#include "base/map.h"
 #include "gc/barrier.h"
 #include "object/known.h"
 #include "runtime/allocate.h"
@@ -9,6 +10,8 @@
 
 ThreadList thread_list;
 ThreadCounts thread_counts;
+
+static Map threads_by_id;
 
 /* Returns with LOCK_THREADS held. */
 MAY_GC static void lock_unfrozen_list(Thread *t)
@@ -44,15 +47,29 @@ MAY_GC void thread_list_remove(Thread *t, Thread *removed)
     lock_release(LOCK_THREADS);
 }
 
-void thread_count_in(Thread *thread, bool is_daemon)
+static const void *id_key(int64_t id)
 {
+    return (const void *)(uintptr_t)id;
+}
+
+Thread *thread_with_id(int64_t id)
+{
+    return id ? map_get(&threads_by_id, id_key(id)) : NULL;
+}
+
+void thread_count_in(Thread *thread)
+{
+    const Object *object = ref_decode(thread->object);
     LOCK_SCOPE(LOCK_THREADS);
-    thread->is_daemon = is_daemon;
+    thread->is_daemon = OBJECT_FIELD(object, bool, offset_of.Thread_daemon);
+    thread->id = OBJECT_FIELD(object, int64_t, offset_of.Thread_tid);
+    if (thread->id) /* JNI can make a Thread without running its constructor */
+        map_put(&threads_by_id, id_key(thread->id), thread);
     thread->is_counted = true;
     thread_counts.started++;
     thread_counts.live++;
     thread_counts.peak = MAX(thread_counts.peak, thread_counts.live);
-    thread_counts.non_daemons += !is_daemon;
+    thread_counts.non_daemons += !thread->is_daemon;
 }
 
 void thread_count_out(Thread *thread)
@@ -61,6 +78,8 @@ void thread_count_out(Thread *thread)
         return;
     LOCK_SCOPE(LOCK_THREADS);
     thread->is_counted = false;
+    if (thread->id)
+        map_remove(&threads_by_id, id_key(thread->id));
     thread_counts.live--;
     thread_counts.non_daemons -= !thread->is_daemon;
     if (!thread->is_daemon && thread_counts.non_daemons <= 1)
@@ -76,19 +95,24 @@ MAY_GC void thread_await_last_non_daemon(Thread *t)
     thread_leave_safe(t);
 }
 
+MAY_GC THROWS Object *thread_array_from(Thread *t, HandleVector *objects)
+{
+    Object *array = array_new_of(t, known.Thread, (int32_t)objects->count);
+    for (uint32_t i = 0; array && i < objects->count; i++)
+        array_store_ref(array, (int32_t)i, handle_get(objects->items[i]));
+    VECTOR_FREE(objects);
+    return array;
+}
+
 MAY_GC THROWS Object *thread_list_objects(Thread *t)
 {
     HANDLE_SCOPE(t);
-    VECTOR(Handle) objects = {0};
+    HandleVector objects = {0};
     lock_acquire(LOCK_THREADS);
     THREADS_FOR_EACH (thread) {
         if (thread->is_counted)
             VECTOR_PUSH(&objects, handle_new(t, ref_decode(thread->object)));
     }
     lock_release(LOCK_THREADS);
-    Object *array = array_new_of(t, known.Thread, (int32_t)objects.count);
-    for (uint32_t i = 0; array && i < objects.count; i++)
-        array_store_ref(array, (int32_t)i, handle_get(objects.items[i]));
-    VECTOR_FREE(&objects);
-    return array;
+    return thread_array_from(t, &objects);
 }

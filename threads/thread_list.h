@@ -33,8 +33,16 @@ typedef struct {
 
 extern ThreadCounts thread_counts;
 
-void thread_count_in(Thread *thread, bool is_daemon);
+void thread_count_in(Thread *thread);
 void thread_count_out(Thread *thread);
+
+/* The counted thread that has this Thread.getId, or NULL. Under LOCK_THREADS, or while the world is stopped. */
+Thread *thread_with_id(int64_t id);
+
+typedef VECTOR(Handle) HandleVector;
+
+/* A new java.lang.Thread[]. Frees the vector. */
+MAY_GC THROWS Object *thread_array_from(Thread *t, HandleVector *objects);
 
 /* A new java.lang.Thread[] of those that are alive. */
 MAY_GC THROWS Object *thread_list_objects(Thread *t);

@@ -85,9 +85,8 @@ static void print_thread(Thread *t, Text *text, const LockGraph *graph, Thread *
     const Object *object = ref_decode(thread->object);
     const StatusWords *words = words_for(thread->status);
     print_quoted_name(text, thread);
-    text_printf(text, " #%" PRId64 " %sprio=%d os_prio=0 cpu=%.2fms elapsed=%.2fs ",
-                OBJECT_FIELD(object, int64_t, offset_of.Thread_tid), thread->is_daemon ? "daemon " : "",
-                OBJECT_FIELD(object, int32_t, offset_of.Thread_priority),
+    text_printf(text, " #%" PRId64 " %sprio=%d os_prio=0 cpu=%.2fms elapsed=%.2fs ", thread->id,
+                thread->is_daemon ? "daemon " : "", OBJECT_FIELD(object, int32_t, offset_of.Thread_priority),
                 (double)thread_cpu_nanos(thread, true) / NANOS_PER_MILLI,
                 (double)(clock_uptime_nanos() - thread->start_uptime_nanos) / NANOS_PER_SECOND);
     text_printf(text, "tid=" ADDRESS " nid=0x%x %s  [" ADDRESS "]\n   java.lang.Thread.State: %s\n", (uintptr_t)thread,

@@ -1,6 +1,7 @@
 /* thread_snapshot.c: takes snapshots of threads, and reads their clocks. */
 #include "diag/thread_snapshot.h"
 #include "base/clock.h"
+#include "gc/census.h"
 #include "threads/monitor.h"
 #include "threads/safepoint.h"
 #include "threads/thread_status.h"
@@ -49,6 +50,31 @@ void thread_snapshot_free(ThreadSnapshot *snapshot)
     VECTOR_FREE(&snapshot->trace);
     VECTOR_FREE(&snapshot->monitors);
     VECTOR_FREE(&snapshot->synchronizers);
+}
+
+typedef struct {
+    Thread *t;
+    Map snapshots; /* by java.lang.Thread */
+} SynchronizerSearch;
+
+static void add_if_owned(void *context, Object *object)
+{
+    SynchronizerSearch *search = context;
+    Object *owner = synchronizer_owner(object);
+    ThreadSnapshot *snapshot = owner ? map_get(&search->snapshots, owner) : NULL;
+    if (snapshot)
+        VECTOR_PUSH(&snapshot->synchronizers, handle_new(search->t, object));
+}
+
+void thread_snapshots_add_synchronizers(Thread *t, ThreadSnapshot *snapshots, uint32_t count)
+{
+    SynchronizerSearch search = {.t = t};
+    for (uint32_t i = 0; i < count; i++) {
+        if (snapshots[i].object.place)
+            map_put(&search.snapshots, handle_get(snapshots[i].object), &snapshots[i]);
+    }
+    census_for_each_object(add_if_owned, &search);
+    map_free(&search.snapshots);
 }
 
 static int64_t read_clock(clockid_t clock)

@@ -26,6 +26,9 @@ typedef struct {
 ThreadSnapshot thread_snapshot_take(Thread *t, const LockGraph *graph, Thread *thread, uint32_t max_depth);
 void thread_snapshot_free(ThreadSnapshot *snapshot);
 
+/* In the same pause: walks the heap for the synchronizers that these threads own. Passes over empty snapshots. */
+void thread_snapshots_add_synchronizers(Thread *t, ThreadSnapshot *snapshots, uint32_t count);
+
 /* The processor time that a thread has used, or just its user time. Under LOCK_THREADS, in a pause, or for oneself. */
 int64_t thread_cpu_nanos(const Thread *thread, bool includes_system_time);
 #endif

@@ -89,6 +89,7 @@
     X(Thread, parkBlocker, "Ljava/lang/Object;", DECLARED)                                       \
     X(ThreadGroup, parent, "Ljava/lang/ThreadGroup;", DECLARED)                                  \
     X(AbstractOwnableSynchronizer, exclusiveOwnerThread, "Ljava/lang/Thread;", DECLARED)         \
+    X(Thread, contextClassLoader, "Ljava/lang/ClassLoader;", DECLARED)                           \
     X(Thread, eetop, "J", DECLARED)                                                              \
     X(Throwable, detailMessage, "Ljava/lang/String;", DECLARED)                                  \
     X(Boolean, value, "Z", DECLARED)                                                             \

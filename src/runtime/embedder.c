@@ -1,9 +1,8 @@
 /* embedder.c: answers what gc/embedder.h asks. */
 #include "gc/embedder.h"
-#include "gc/heap.h"
 #include "linker/loader.h"
+#include "runtime/after_collection.h"
 #include "runtime/intern.h"
-#include "runtime/pending_references.h"
 #include "runtime/stack_walk.h"
 #include "threads/monitor_table.h"
 #include "threads/safepoint.h"
@@ -15,12 +14,14 @@ MAY_GC void embedder_stop_world(Thread *t)
     monitor_table_deflate();
 }
 
+MAY_GC bool embedder_await_other_pause(Thread *t)
+{
+    return safepoint_await_other_pause(t);
+}
+
 void embedder_resume_world(Thread *t)
 {
-    bool has_pending_references = heap_has_pending_references();
-    safepoint_end(t);
-    if (has_pending_references)
-        pending_references_announce();
+    after_collection_resume(t);
 }
 
 uint32_t embedder_thread_count(void)
