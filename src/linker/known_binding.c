@@ -4,9 +4,6 @@
 #include "base/map.h"
 #include "object/known.h"
 
-KnownClasses known;
-KnownOffsets offset_of;
-
 typedef struct {
     const char *name;
     Class **place;
