@@ -73,8 +73,8 @@ static void hold_during_pause(Thread *t)
 MAY_GC void safepoint_block(Thread *t)
 {
     ASSERT(!lock_any_held());
-    while (t->requests & (REQUEST_PAUSE | REQUEST_SUSPEND)) {
-        bool is_paused = t->requests & REQUEST_PAUSE;
+    for (uint32_t requests; (requests = t->requests) & (REQUEST_PAUSE | REQUEST_SUSPEND);) {
+        bool is_paused = requests & REQUEST_PAUSE;
         if (is_paused)
             atomic_add_u32(&held_count, 1);
         thread_enter_safe(t);
