@@ -1,6 +1,7 @@
 /* builtin.c: finds the VM's implementation of a JDK method. Most methods belong to a class that has none, and cost one
  * probe of a map that is built once and then only read. */
 #include "native/builtin.h"
+#include "base/flags.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "linker/loader.h"
@@ -56,5 +57,5 @@ Builtin native_find_builtin(const Method *method)
 
 Intrinsic native_find_intrinsic(const Method *method)
 {
-    return find(method).intrinsic;
+    return flags.UseIntrinsics ? find(method).intrinsic : NULL;
 }

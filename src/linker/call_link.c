@@ -6,6 +6,7 @@
 #include "gc/barrier.h"
 #include "linker/access.h"
 #include "linker/initialize.h"
+#include "linker/link_failure.h"
 #include "linker/loader.h"
 #include "linker/member_name.h"
 #include "linker/resolve.h"
@@ -26,7 +27,7 @@ typedef struct DynamicSite {
     const MethodBody *user;
     uint32_t pc;
     const CallLink *link; /* NULL if linking failed */
-    Ref *error;
+    const LinkFailure *failure;
     const struct DynamicSite *next;
 } DynamicSite;
 
@@ -216,8 +217,7 @@ MAY_GC THROWS const CallLink *call_link_polymorphic(Thread *t, ConstantPool *poo
     Handle appendix_box = handle_new(t, array_new(t, known.array_of[TYPE_REFERENCE], 1));
     if (exception_pending(t))
         return NULL;
-    while (named->super != known.Object)
-        named = named->super;
+    named = class_is_subtype(named, known.MethodHandle) ? known.MethodHandle : known.VarHandle;
     Slot result = call_named(
         t, natives, SYMBOL("linkMethod"), SYMBOL("(" CLASS "I" CLASS STRING OBJECT "[" OBJECT ")" MEMBER_NAME),
         mirror_handle(pool->holder), (int)REF_INVOKE_VIRTUAL, mirror_handle(named), name, type, appendix_box);
@@ -268,15 +268,15 @@ MAY_GC THROWS const CallLink *call_link_dynamic(Thread *t, const MethodBody *use
     if (!site) {
         Domain *domain = user->pool->holder->domain;
         DynamicSite outcome = {.user = user, .pc = pc, .link = link_call_site(t, user->pool, index)};
-        if (!outcome.link) {
-            /* Only a LinkageError is final (JVMS 5.4.3). */
-            if (!class_is_subtype(object_class(exception_peek(t)), known.LinkageError))
-                return NULL;
-            outcome.error = domain_add_root(domain, exception_take(t));
-        }
-        site = publish_site(list, arena_copy(&domain->arena, &outcome, sizeof outcome));
+        if (!outcome.link && !(outcome.failure = link_failure_record(t, domain)))
+            return NULL;
+        DynamicSite *own = arena_copy(&domain->arena, &outcome, sizeof outcome);
+        site = publish_site(list, own);
+        if (site == own)
+            return site->link;
+        exception_take(t);
     }
     if (!site->link)
-        exception_throw(t, ref_decode(*site->error));
+        link_failure_raise(t, site->failure);
     return site->link;
 }

@@ -5,6 +5,7 @@
 #include "gc/barrier.h"
 #include "linker/access.h"
 #include "linker/call_link.h"
+#include "linker/describe.h"
 #include "linker/initialize.h"
 #include "linker/loader.h"
 #include "linker/resolve.h"
@@ -138,13 +139,9 @@ MAY_GC static bool refuse_method(Thread *t, const Request *request, const char *
 {
     if (request->lookup.is_speculative)
         return false;
-    TEXT(text);
-    descriptor_print_type(&text, descriptor_result(request->descriptor->chars));
-    text_append(&text, " ");
-    class_print_name(&text, request->named);
-    text_printf(&text, ".%s(", request->name->chars);
-    descriptor_print_parameters(&text, request->descriptor->chars);
-    exception_raise(t, error_class, "%s'%s)'", prefix, text_chars(&text));
+    SCRATCH_ARENA(words);
+    exception_raise(t, error_class, "%s'%s'", prefix,
+                    describe_method_reference(&words, request->named, request->name, request->descriptor));
     return false;
 }
 
@@ -160,34 +157,15 @@ MAY_GC THROWS static bool check_class_kind(Thread *t, const Request *request)
     return false;
 }
 
-MAY_GC THROWS static bool check_method_access(Thread *t, const Request *request, const Method *method)
-{
-    Class *caller = request->lookup.caller;
-    bool is_array_clone = class_is_array(request->named) && method->name == SYMBOL("clone");
-    if (!caller || is_array_clone || member_is_accessible(t, caller, request->named, method->holder, method->access))
-        return true;
-    if (exception_pending(t))
-        return false;
-    TEXT(prefix);
-    text_append(&prefix, "class ");
-    class_print_name(&prefix, caller);
-    text_printf(&prefix, " tried to access %smethod ",
-                method->access & ACC_PRIVATE     ? "private "
-                : method->access & ACC_PROTECTED ? "protected "
-                                                 : "");
-    return refuse_method(t, request, JAVA_LANG "IllegalAccessError", text_chars(&prefix));
-}
-
 MAY_GC THROWS static bool resolve_as_method(Thread *t, Handle member_name, const Request *request)
 {
     if (!check_class_kind(t, request))
         return false;
-    Method *method = polymorphic_method_find(request->named, request->name, request->descriptor)
-                         ?: class_lookup_method(request->named, request->name, request->descriptor);
+    Method *method = class_lookup_method(request->named, request->name, request->descriptor);
     if (!method || method_needs_call_link(method) || method->name == SYMBOL("<clinit>") ||
         (method->name == SYMBOL("<init>") && method->holder != request->named))
         return refuse_method(t, request, JAVA_LANG "NoSuchMethodError", "");
-    if (!check_method_access(t, request, method))
+    if (request->lookup.caller && !method_check_access(t, request->lookup.caller, request->named, method))
         return false;
     if (request->lookup.checks_constraints && !method_check_constraints(t, request->lookup.caller, method))
         return false;

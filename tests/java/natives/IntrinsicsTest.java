@@ -1,0 +1,217 @@
+// tenure-only
+// flags: -Xmx48m
+// stress-interval: 20000
+package natives;
+
+import static support.Check.equal;
+import static support.Check.that;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.zip.Adler32;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
+import support.Check;
+import support.Child;
+
+/**
+ * The reference for an intrinsic is the JDK's own Java code. A seeded run calls the methods with valid and invalid
+ * arguments, and sums up each one's results, exceptions and effects; a child without intrinsics must get the same.
+ */
+public class IntrinsicsTest {
+    static final int CALLS = 200;
+
+    public static void main(String[] args) throws Exception {
+        if (args.length == 1 && args[0].equals("--print")) {
+            new Transcript().lines().forEach(System.out::println);
+        } else {
+            Check.run(IntrinsicsTest.class, args);
+        }
+    }
+
+    static void testIntrinsicsAgreeWithTheJavaMethods() throws Exception {
+        String[] expected = Child.run("-Xmx48m", "-XX:-UseIntrinsics", IntrinsicsTest.class.getName(), "--print")
+                .exits(0).stdout.split("\n");
+        List<String> actual = new Transcript().lines();
+        equal(expected.length, actual.size());
+        that(expected.length > 250, "every family of methods ran");
+        for (int i = 0; i < expected.length; i++) {
+            equal(expected[i], actual.get(i));
+        }
+    }
+
+    static void testMathIsWithinItsBoundOfStrictMath() {
+        Samples samples = new Samples();
+        for (int i = 0; i < 5 * CALLS; i++) {
+            double x = samples.anyDouble();
+            double y = samples.anyDouble();
+            near(StrictMath.sin(x), Math.sin(x));
+            near(StrictMath.cos(x), Math.cos(x));
+            near(StrictMath.tan(x), Math.tan(x));
+            near(StrictMath.exp(x), Math.exp(x));
+            near(StrictMath.log(x), Math.log(x));
+            near(StrictMath.pow(x, y), Math.pow(x, y));
+        }
+    }
+
+    /** Each is within an ulp of the exact result, so they are the same or neighbours. */
+    static void near(double expected, double actual) {
+        if (!Double.isFinite(expected) || expected == 0 || Math.abs(expected - actual) > Math.ulp(expected)) {
+            equal(expected, actual);
+        }
+    }
+
+    static class Transcript {
+        final Samples samples = new Samples();
+        final List<String> lines = new ArrayList<>();
+        long sum;
+
+        List<String> lines() throws Exception {
+            callAll(String.class, "length isEmpty charAt codePointAt equals hashCode compareTo startsWith endsWith"
+                    + " regionMatches equalsIgnoreCase indexOf lastIndexOf substring trim replace getChars toCharArray"
+                    + " concat copyValueOf");
+            callAll(StringBuilder.class, "append charAt length setLength toString");
+            callAll(StringBuffer.class, "append");
+            callAll(Character.class, "isDigit isUpperCase isLowerCase isLetter isLetterOrDigit isWhitespace toLowerCase"
+                    + " toUpperCase digit valueOf");
+            callAll(Arrays.class, "fill copyOf copyOfRange equals mismatch compareUnsigned hashCode");
+            callAll(Objects.class, "checkIndex checkFromToIndex checkFromIndexSize requireNonNull");
+            for (Class<?> box : List.of(Integer.class, Long.class, Float.class, Double.class)) {
+                callAll(box, "bitCount numberOfLeadingZeros numberOfTrailingZeros rotateLeft rotateRight reverseBytes"
+                        + " compare compareUnsigned valueOf toString floatToIntBits doubleToLongBits");
+            }
+            callAll(Math.class, "min max abs multiplyHigh sqrt floor ceil rint fma addExact subtractExact multiplyExact");
+            callAll(StrictMath.class, "sin cos tan asin acos atan atan2 log log10 sinh cosh tanh expm1 log1p sqrt");
+            callAll(System.class, "arraycopy");
+            concatenate();
+            encode();
+            calculate();
+            digest();
+            return lines;
+        }
+
+        void finish(String subject) {
+            lines.add(subject + " " + sum);
+            sum = 0;
+        }
+
+        void record(Object value) {
+            if (value == null || !value.getClass().isArray()) {
+                String text = value instanceof StringBuilder builder ? builder.capacity() + ":" + builder : "" + value;
+                for (int i = 0; i < text.length(); i++) {
+                    sum = sum * 1_000_003 + text.charAt(i);
+                }
+                // A string in the wrong coder has the right characters, but equals no other.
+                sum = sum * 3 + (text.equals(new String(text.toCharArray())) ? 1 : 2);
+                return;
+            }
+            record(value.getClass());
+            for (int i = 0; i < java.lang.reflect.Array.getLength(value); i++) {
+                sum = sum * 1_000_003 + Objects.hashCode(java.lang.reflect.Array.get(value, i));
+            }
+        }
+
+        void callAll(Class<?> holder, String names) throws Exception {
+            Set<String> wanted = Set.of(names.split(" "));
+            Method[] methods = holder.getMethods();
+            Arrays.sort(methods, Comparator.comparing(Method::toString));
+            for (Method method : methods) {
+                if (wanted.contains(method.getName()) && Arrays.stream(method.getParameterTypes()).allMatch(Samples::has)
+                        && Modifier.isPublic(method.getDeclaringClass().getModifiers())) {
+                    for (int i = 0; i < CALLS; i++) {
+                        call(holder, method);
+                    }
+                    finish(method.toString());
+                }
+            }
+        }
+
+        void call(Class<?> holder, Method method) throws Exception {
+            boolean takesIndexes = holder != Math.class && holder.getSuperclass() != Number.class && holder != Character.class;
+            Object receiver = Modifier.isStatic(method.getModifiers()) ? null : samples.nonNull(holder, false);
+            Object[] arguments = samples.arguments(method.getParameterTypes(), takesIndexes);
+            try {
+                Object result = method.invoke(receiver, arguments);
+                record(result);
+                record(result == receiver && !(result instanceof Number));
+            } catch (InvocationTargetException thrown) {
+                record(thrown.getCause());
+            }
+            record(receiver);
+            for (Object argument : arguments) {
+                record(argument);
+            }
+        }
+
+        void concatenate() {
+            for (int i = 0; i < CALLS; i++) {
+                String text = i % 10 == 0 ? null : samples.text();
+                record(text + samples.text());
+                record("<" + text + "\u00e9" + samples.anyLong() + samples.text() + (int) samples.anyLong());
+                record((int) samples.anyLong() + "\u20ac" + samples.anyLong() + text);
+            }
+            finish("concatenation");
+        }
+
+        void encode() {
+            for (Charset charset : List.of(StandardCharsets.UTF_8, StandardCharsets.ISO_8859_1, StandardCharsets.US_ASCII)) {
+                for (int i = 0; i < CALLS; i++) {
+                    String text = samples.text() + samples.text();
+                    byte[] bytes = text.getBytes(charset);
+                    record(bytes);
+                    record(new String(bytes, charset));
+                    record(charset.decode(ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8))));
+                    record(charset.encode(CharBuffer.wrap(text.toCharArray())).array());
+                }
+                finish(charset.name());
+            }
+        }
+
+        void calculate() {
+            for (int i = 0; i < CALLS / 2; i++) {
+                BigInteger x = samples.big(i % 20 == 0 ? 9000 : 1200);
+                BigInteger y = samples.big(700);
+                int shift = samples.below(100);
+                for (BigInteger result : List.of(x.add(y), x.subtract(y), x.multiply(y), x.pow(2), x.shiftLeft(shift),
+                        x.shiftRight(shift), x.divide(y.setBit(0)), x.mod(y.abs().setBit(0)),
+                        x.modPow(samples.big(24).abs(), y.abs().setBit(0)))) {
+                    record(result.toByteArray());
+                }
+            }
+            finish("BigInteger");
+        }
+
+        void digest() throws Exception {
+            for (int i = 0; i < CALLS / 10; i++) {
+                byte[] bytes = samples.big(4000).toByteArray();
+                int start = samples.below(bytes.length);
+                for (String algorithm : List.of("MD5", "SHA-1", "SHA-224", "SHA-256", "SHA-384", "SHA-512")) {
+                    MessageDigest digest = MessageDigest.getInstance(algorithm);
+                    digest.update(bytes, start, bytes.length - start);
+                    record(digest.digest());
+                }
+                for (Checksum checksum : List.of(new CRC32(), new CRC32C(), new Adler32())) {
+                    checksum.update(start);
+                    checksum.update(bytes, start, bytes.length - start);
+                    checksum.update(ByteBuffer.allocateDirect(bytes.length).put(bytes).position(start));
+                    record(checksum.getValue());
+                }
+            }
+            finish("digests and checksums");
+        }
+    }
+}
