@@ -7,6 +7,7 @@ typedef struct Image Image;
 
 /* Maps a lib/modules file. NULL appends the reason to `problem`. */
 Image *image_open(const char *path, Text *problem);
+void image_close(Image *image);
 
 /* The module that holds a package ("java/lang"), or NULL. */
 const char *image_module_of_package(const Image *image, const char *package, size_t package_length);

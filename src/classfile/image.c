@@ -198,3 +198,9 @@ Image *image_open(const char *path, Text *problem)
     text_printf(problem, "%s: %s", path, reason);
     return NULL;
 }
+
+void image_close(Image *image)
+{
+    munmap((void *)image->header, (size_t)(image->resources - (const uint8_t *)image->header) + image->resource_bytes);
+    mem_free(image);
+}

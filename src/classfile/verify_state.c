@@ -69,7 +69,7 @@ bool state_read_local(Verifier *verifier, uint32_t index, VerifyType wanted, Ver
     if (type_is_wide(wanted) && index + 1 >= verifier->local_count)
         return verify_fail(verifier, "get long/double overflows locals");
     if (index >= verifier->bytecode->max_locals)
-        return verify_fail(verifier, "Illegal local variable number");
+        return verify_fail(verifier, "Local variable table overflow");
     *found = local_type(verifier, index);
     return conforms(verifier, *found, wanted) || verify_fail_type(verifier, *found, wanted, "Bad local variable type");
 }
