@@ -43,7 +43,7 @@ final class Assembler {
     }
 
     void assemble(String text) {
-        for (String statement : text.replace("; ", "\n").replace(": ", ":\n").split("\n")) {
+        for (String statement : text.replaceAll("; (?!interface)", "\n").replace(": ", ":\n").split("\n")) {
             if (!statement.isBlank()) {
                 statement(statement.strip().split(" "));
             }

@@ -15,7 +15,8 @@ public final class Scratch {
 
     static {
         try {
-            FOLDER = Files.createDirectory(Path.of("scratch-" + ProcessHandle.current().pid())).toAbsolutePath();
+            String name = "tenure-test-" + ProcessHandle.current().pid() + "-" + System.currentTimeMillis();
+            FOLDER = Files.createDirectory(Path.of(System.getProperty("java.io.tmpdir"), name));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
