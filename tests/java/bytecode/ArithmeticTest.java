@@ -9,7 +9,8 @@ import support.Check;
 /** JVMS 6.5: integer and floating-point arithmetic, conversions and comparisons at their edges. */
 public class ArithmeticTest {
     static final int[] INTS = {0, 1, -1, 2, -2, 7, -7, 31, 32, 255, 65536, Integer.MAX_VALUE, Integer.MIN_VALUE};
-    static final long[] LONGS = {0, 1, -1, 7, -7, 63, 64, 1L << 31, 1L << 32, -(1L << 32), Long.MAX_VALUE, Long.MIN_VALUE};
+    static final long[] LONGS = {0, 1, -1, 7, -7, 63, 64, 1L << 31, 1L << 32, -(1L << 32), Long.MAX_VALUE,
+            Long.MIN_VALUE};
 
     public static void main(String[] args) {
         Check.run(ArithmeticTest.class, args);
@@ -26,7 +27,8 @@ public class ArithmeticTest {
             for (int b : INTS) {
                 long x = a;
                 long y = b;
-                equal(new int[] {(int) (x + y), (int) (x - y), (int) (x * y), (int) (x & y), (int) (x | y), (int) (x ^ y)},
+                equal(new int[] {(int) (x + y), (int) (x - y), (int) (x * y), (int) (x & y), (int) (x | y),
+                    (int) (x ^ y)},
                         new int[] {a + b, a - b, a * b, a & b, a | b, a ^ b});
                 equal(new boolean[] {x - y < 0, x - y <= 0, x - y == 0, x - y != 0, x - y >= 0, x - y > 0},
                         new boolean[] {a < b, a <= b, a == b, a != b, a >= b, a > b});
@@ -54,8 +56,10 @@ public class ArithmeticTest {
 
     static void testConstantOperandsActLikeVariables() {
         for (int a : INTS) {
-            equal(new int[] {a / i(-1), a % i(-1), a / i(1), a / i(2), a % i(2), a / i(-8), a % i(-8), a / i(7), a % i(10),
-                        a / i(1 << 31), a % i(1 << 31), i(5) - a, a - i(1 << 31), a * i(65537), a + i(40000), i(1) << a},
+            equal(new int[] {a / i(-1), a % i(-1), a / i(1), a / i(2), a % i(2), a / i(-8), a % i(-8), a / i(7),
+                    a % i(10),
+                        a / i(1 << 31), a % i(1 << 31), i(5) - a, a - i(1 << 31), a * i(65537), a + i(40000),
+                        i(1) << a},
                     new int[] {a / -1, a % -1, a / 1, a / 2, a % 2, a / -8, a % -8, a / 7, a % 10,
                         a / (1 << 31), a % (1 << 31), 5 - a, a - (1 << 31), a * 65537, a + 40000, 1 << a});
             equal(new boolean[] {i(7) < a, a <= i(7), i(65536) >= a, a > i(-2)},
@@ -80,7 +84,8 @@ public class ArithmeticTest {
 
     @SuppressWarnings("divzero")
     static void testDivisionByZeroThrows() {
-        Check.Action[] divisions = {() -> i(i(1) / i(0)), () -> i(i(1) % i(0)), () -> l(l(1) / l(0)), () -> l(l(1) % l(0)),
+        Check.Action[] divisions = {() -> i(i(1) / i(0)), () -> i(i(1) % i(0)), () -> l(l(1) / l(0)),
+                () -> l(l(1) % l(0)),
             () -> i(i(1) / 0), () -> i(i(1) % 0), () -> l(l(1) / 0), () -> l(l(1) % 0), () -> i(1 / 0)};
         for (Check.Action division : divisions) {
             throwsExactly(ArithmeticException.class, "/ by zero", division);
@@ -95,7 +100,8 @@ public class ArithmeticTest {
     }
 
     static void testIntegerConversions() {
-        equal(new int[] {-128, 0xffff, -32768, -1}, new int[] {(byte) i(0x180), (char) i(-1), (short) i(0x18000), (int) l(0x1ffffffffL)});
+        equal(new int[] {-128, 0xffff, -32768, -1},
+                new int[] {(byte) i(0x180), (char) i(-1), (short) i(0x18000), (int) l(0x1ffffffffL)});
         equal(-1L, (long) (int) l(0xffffffffL));
         equal((long) Integer.MIN_VALUE, (long) (i(Integer.MAX_VALUE) + 1));
         equal(16777216f, (float) i(16777217));
@@ -107,7 +113,8 @@ public class ArithmeticTest {
         double[] inputs = {Double.NaN, 1 / 0.0, -1 / 0.0, 0x1p31, -0x1p31, 0x1p63, -0x1p63, -1.75, 1.75, -0.0};
         int[] ints = {0, Integer.MAX_VALUE, Integer.MIN_VALUE, Integer.MAX_VALUE, Integer.MIN_VALUE, Integer.MAX_VALUE,
             Integer.MIN_VALUE, -1, 1, 0};
-        long[] longs = {0, Long.MAX_VALUE, Long.MIN_VALUE, 1L << 31, -(1L << 31), Long.MAX_VALUE, Long.MIN_VALUE, -1, 1, 0};
+        long[] longs = {0, Long.MAX_VALUE, Long.MIN_VALUE, 1L << 31, -(1L << 31), Long.MAX_VALUE, Long.MIN_VALUE, -1, 1,
+                0};
         for (int k = 0; k < inputs.length; k++) {
             equal(new long[] {ints[k], ints[k], longs[k], longs[k]},
                     new long[] {(int) inputs[k], (int) (float) inputs[k], (long) inputs[k], (long) (float) inputs[k]});
@@ -118,19 +125,24 @@ public class ArithmeticTest {
         boolean[] unordered = {false, false, false, true, false, false, true, true, true, true};
         double x = d(Double.NaN);
         float y = f(Float.NaN);
-        equal(unordered, new boolean[] {x < 1, x <= 1, x == x, x != x, x >= 1, x > 1, !(x < 1), !(x <= 1), !(x >= 1), !(x > 1)});
-        equal(unordered, new boolean[] {y < 1, y <= 1, y == y, y != y, y >= 1, y > 1, !(y < 1), !(y <= 1), !(y >= 1), !(y > 1)});
+        equal(unordered, new boolean[] {x < 1, x <= 1, x == x, x != x, x >= 1, x > 1, !(x < 1), !(x <= 1), !(x >= 1),
+                !(x > 1)});
+        equal(unordered, new boolean[] {y < 1, y <= 1, y == y, y != y, y >= 1, y > 1, !(y < 1), !(y <= 1), !(y >= 1),
+                !(y > 1)});
     }
 
     static void testSignedZeros() {
-        equal(new double[] {-0.0, 0.0, 0.0, -0.0, -1 / 0.0}, new double[] {-d(0), 0 - d(0), d(-0.0) + 0, d(0) * -1, 1 / d(-0.0)});
-        equal(new float[] {-0f, 0f, 0f, -0f, -1 / 0f}, new float[] {-f(0), 0 - f(0), f(-0f) + 0, f(0) * -1, 1 / f(-0f)});
+        equal(new double[] {-0.0, 0.0, 0.0, -0.0, -1 / 0.0},
+                new double[] {-d(0), 0 - d(0), d(-0.0) + 0, d(0) * -1, 1 / d(-0.0)});
+        equal(new float[] {-0f, 0f, 0f, -0f, -1 / 0f},
+                new float[] {-f(0), 0 - f(0), f(-0f) + 0, f(0) * -1, 1 / f(-0f)});
         Check.that(d(0) == d(-0.0) && f(0) == f(-0f) && !(d(-0.0) < 0), "the zeros compare equal");
     }
 
     static void testFloatingRemainderTruncates() {
         equal(new double[] {1.5, -1.5, -0.0, Double.NaN, Double.NaN, 3, 2},
-                new double[] {d(5.5) % -2, d(-5.5) % 2, d(-4) % 2, d(1) % 0, d(1 / 0.0) % 2, 3 % d(1 / 0.0), d(0x1p1023) % 3});
+                new double[] {d(5.5) % -2, d(-5.5) % 2, d(-4) % 2, d(1) % 0, d(1 / 0.0) % 2, 3 % d(1 / 0.0),
+                d(0x1p1023) % 3});
         equal(new float[] {1.5f, -0f, Float.NaN, 2}, new float[] {f(5.5f) % -2, f(-4) % 2, f(1) % 0, f(0x1p127f) % 3});
     }
 

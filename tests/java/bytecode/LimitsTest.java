@@ -19,7 +19,8 @@ public class LimitsTest {
 
     static void testWideFormsOfEveryType() throws Throwable {
         equal(5 + 1 + 2 + 1 + 4 + 32767 - 32768 - 129, run("""
-                iload 0; istore 256; lconst_1; lstore 257; fconst_2; fstore 259; dconst_1; dstore 260; ldc 'four; astore 262
+                iload 0; istore 256; lconst_1; lstore 257; fconst_2; fstore 259; dconst_1
+                dstore 260; ldc 'four; astore 262
                 iinc 256 32767; iinc 256 -32768; iinc 256 -129
                 iload 256; lload 257; l2i; iadd; fload 259; f2i; iadd; dload 260; d2i; iadd
                 aload 262; invokevirtual java/lang/String.length()I; iadd; ireturn""", 5));
@@ -35,7 +36,8 @@ public class LimitsTest {
 
     static void testAllLocalsAndAllStackDeclaredAtOnce() throws Throwable {
         ClassBuilder large = new ClassBuilder(61, 0, "class Large").method("static run(I)I", """
-                iload 0; istore 65534; iload 65534; iload 0; iadd; iload 0; invokestatic java/lang/Math.max(II)I; ireturn
+                iload 0; istore 65534; iload 65534; iload 0; iadd; iload 0
+                invokestatic java/lang/Math.max(II)I; ireturn
                 maxs 65535 65535""");
         support.Threads.start(16 << 20, () -> equal(14, Loader.call(large.load(), "run", 7))).join();
     }
@@ -62,7 +64,8 @@ public class LimitsTest {
 
     static void testFarBranchesAndHandlers() throws Throwable {
         equal(3 * 15000, run("catch loop handler handler; iconst_0; istore 1; loop: iload 0; ifeq done; "
-                + "iinc 1 1; ".repeat(15000) + "iinc 0 -1; goto loop; done: aconst_null; athrow; handler: iload 1; ireturn", 3));
+                + "iinc 1 1; ".repeat(15000)
+                + "iinc 0 -1; goto loop; done: aconst_null; athrow; handler: iload 1; ireturn", 3));
     }
 
     static void testThousandsOfBlocks() throws Throwable {
@@ -91,7 +94,8 @@ public class LimitsTest {
                 .method("static weigh" + ints, weigh + "ireturn")
                 .method("static callWeigh()I", push + "invokestatic Large.weigh" + ints + "; ireturn")
                 .method("lastLong" + longs, "lload 253; lreturn")
-                .method("static callLastLong()J", "new Large; dup; invokespecial Large.<init>()V; " + "lconst_0; ".repeat(126)
+                .method("static callLastLong()J",
+                "new Large; dup; invokespecial Large.<init>()V; " + "lconst_0; ".repeat(126)
                         + "ldc -9L; invokevirtual Large.lastLong" + longs + "; lreturn")
                 .method("static lastObject" + objects, "invokestatic java/lang/System.gc()V; aload 254; areturn")
                 .load();
@@ -123,13 +127,15 @@ public class LimitsTest {
         char[] text = new char[65535];
         Arrays.fill(text, 'x');
         for (String constant : new String[] {new String(text), "\0\u00ff\u0800\ud83d\ude00\ud800"}) {
-            ClassBuilder large = new ClassBuilder("class Large").method("static run()Ljava/lang/String;", "ldc $0; areturn", constant);
+            ClassBuilder large = new ClassBuilder("class Large")
+                    .method("static run()Ljava/lang/String;", "ldc $0; areturn", constant);
             Check.that(constant.equals(Loader.call(large.load(), "run")), "the constant reads back");
         }
     }
 
     static void test255Dimensions() throws Throwable {
-        equal(1, run("iconst_1; ".repeat(255) + "multianewarray " + "[".repeat(255) + "I 255; " + "iconst_0; aaload; ".repeat(254)
+        equal(1, run("iconst_1; ".repeat(255) + "multianewarray " + "[".repeat(255) + "I 255; "
+                + "iconst_0; aaload; ".repeat(254)
                 + "arraylength; ireturn", 0));
     }
 
@@ -139,7 +145,8 @@ public class LimitsTest {
         for (int i = 0; i < chain.length; i++) {
             String parent = i == 0 ? "java/lang/Object" : "C" + (i - 1);
             loader.define(null, new ClassBuilder("interface I" + i).bytes());
-            chain[i] = loader.define(null, new ClassBuilder("public class C" + i + " extends " + parent + " implements I" + i)
+            chain[i] = loader.define(null,
+                    new ClassBuilder("public class C" + i + " extends " + parent + " implements I" + i)
                     .constructor().method("static is(Ljava/lang/Object;)I", "aload 0; instanceof C" + i
                             + "; aload 0; instanceof I" + i + "; iadd; ireturn").bytes());
         }

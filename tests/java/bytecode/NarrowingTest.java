@@ -25,7 +25,8 @@ public class NarrowingTest {
 
     /** In the code, @ stands for the type's descriptor, % for its name and # for its array instructions' prefix. */
     static void check(String template) throws Throwable {
-        for (String[] type : new String[][] {{"Z", "boolean", "b"}, {"B", "byte", "b"}, {"C", "char", "c"}, {"S", "short", "s"}}) {
+        for (String[] type : new String[][] {{"Z", "boolean", "b"}, {"B", "byte", "b"}, {"C", "char", "c"},
+                {"S", "short", "s"}}) {
             String code = template.replace("@", type[0]).replace("%", type[1]).replace("#", type[2]);
             Class<?> probe = new ClassBuilder("class Probe").constructor()
                     .field("static shared " + type[0]).field("own " + type[0]).field("volatile watched " + type[0])
@@ -35,7 +36,8 @@ public class NarrowingTest {
                     .method("static constant()I", code.replace("VALUE", "ldc 305430658"))
                     .load();
             for (int value : VALUES) {
-                equal(narrow(type[0].charAt(0), value), Loader.call(probe, "variable", value), type[1] + " of " + value);
+                equal(narrow(type[0].charAt(0), value), Loader.call(probe, "variable", value),
+                    type[1] + " of " + value);
             }
             equal(narrow(type[0].charAt(0), 305430658), Loader.call(probe, "constant"), type[1] + " of a constant");
         }
@@ -46,8 +48,10 @@ public class NarrowingTest {
     }
 
     static void testInstanceField() throws Throwable {
-        check("new Probe; dup; invokespecial Probe.<init>()V; dup; VALUE; putfield Probe.own @; getfield Probe.own @; ireturn");
-        check("new Probe; dup; invokespecial Probe.<init>()V; dup; VALUE; putfield Probe.watched @; getfield Probe.watched @; ireturn");
+        check("new Probe; dup; invokespecial Probe.<init>()V; dup; VALUE; putfield Probe.own @; "
+                + "getfield Probe.own @; ireturn");
+        check("new Probe; dup; invokespecial Probe.<init>()V; dup; VALUE; putfield Probe.watched @; "
+                + "getfield Probe.watched @; ireturn");
     }
 
     static void testArrayElement() throws Throwable {

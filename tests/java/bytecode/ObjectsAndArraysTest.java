@@ -45,7 +45,8 @@ public class ObjectsAndArraysTest {
 
     static void testFieldsStartAtZeroAndDoNotOverlap() throws Exception {
         Derived object = new Derived();
-        equal(java.util.Arrays.asList((byte) 0, null, 0L, false, (short) 0, (byte) 0, 0.0, '\0', null, 0f, 0), object.values());
+        equal(java.util.Arrays.asList((byte) 0, null, 0L, false, (short) 0, (byte) 0, 0.0, '\0', null, 0f, 0),
+                object.values());
         object.i = -1;
         object.f = -2;
         object.other = "other";
@@ -57,7 +58,8 @@ public class ObjectsAndArraysTest {
         object.j = -6;
         object.reference = "reference";
         ((Base) object).b = -7;
-        List<Object> expected = List.of((byte) -7, "reference", -6L, true, (short) -5, (byte) -4, -3.0, '\uffff', "other", -2f, -1);
+        List<Object> expected = List.of((byte) -7, "reference", -6L, true, (short) -5, (byte) -4, -3.0, '\uffff',
+                "other", -2f, -1);
         equal(expected, object.values());
         equal(expected, ((Derived) object.copy()).values());
     }
@@ -73,7 +75,8 @@ public class ObjectsAndArraysTest {
             }
         }
         that(hashes.size() > 1, "copies get hashes of their own");
-        throwsExactly(CloneNotSupportedException.class, ObjectsAndArraysTest.class.getName(), () -> new ObjectsAndArraysTest().clone());
+        throwsExactly(CloneNotSupportedException.class, ObjectsAndArraysTest.class.getName(),
+                () -> new ObjectsAndArraysTest().clone());
     }
 
     static void testArrayCloneIsShallow() {
@@ -117,7 +120,8 @@ public class ObjectsAndArraysTest {
                 () -> new int[] {1, 2}[index]++, () -> new long[] {1, 2}[index]++,
                 () -> new float[] {1, 2}[index]++, () -> new double[] {1, 2}[index]++};
             for (Check.Action access : accesses) {
-                throwsExactly(ArrayIndexOutOfBoundsException.class, "Index " + index + " out of bounds for length 2", access);
+                throwsExactly(ArrayIndexOutOfBoundsException.class, "Index " + index + " out of bounds for length 2",
+                    access);
             }
         }
     }
@@ -149,9 +153,11 @@ public class ObjectsAndArraysTest {
     }
 
     static String types(Object o) {
-        return (o instanceof Object[] ? "O" : "") + (o instanceof Cloneable ? "C" : "") + (o instanceof Serializable ? "S" : "")
+        return (o instanceof Object[] ? "O" : "") + (o instanceof Cloneable ? "C" : "")
+                + (o instanceof Serializable ? "S" : "")
                 + (o instanceof Cloneable[] ? "c" : "") + (o instanceof CharSequence[] ? "q" : "")
-                + (o instanceof Object[][] ? "2" : "") + (o instanceof int[] ? "i" : "") + (o instanceof byte[] ? "b" : "");
+                + (o instanceof Object[][] ? "2" : "") + (o instanceof int[] ? "i" : "")
+                + (o instanceof byte[] ? "b" : "");
     }
 
     static void testArraySubtyping() {

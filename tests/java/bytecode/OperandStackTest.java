@@ -40,9 +40,11 @@ public class OperandStackTest {
             }
             code.append("lconst_0; lstore 8\n");
             for (int i = after.length() - 1, weight = 1; i >= 0; i--, weight *= 10) {
-                code.append(after.charAt(i) > '4' ? "" : "i2l; ").append("ldc " + weight + "L; lmul; lload 8; ladd; lstore 8\n");
+                code.append(after.charAt(i) > '4' ? "" : "i2l; ")
+                    .append("ldc " + weight + "L; lmul; lload 8; ladd; lstore 8\n");
             }
-            equal(Long.valueOf(after), run(code + "lload 8; lreturn", "J"), instruction + " of " + before + " as " + source);
+            equal(Long.valueOf(after), run(code + "lload 8; lreturn", "J"),
+                    instruction + " of " + before + " as " + source);
         }
     }
 
@@ -117,8 +119,10 @@ public class OperandStackTest {
         equal(-1, run("lload 4; lload 6; lcmp; ireturn", "I"));
         equal(-1, run("fconst_0; dup; fdiv; fconst_1; fcmpl; ireturn", "I"));
         equal(1, run("fconst_0; dup; fdiv; fconst_1; fcmpg; ireturn", "I"));
-        equal(1, run("dconst_0; dup2; ddiv; dconst_1; dcmpl; iflt less; iconst_0; ireturn; less: iconst_1; ireturn", "I"));
-        equal(0, run("dconst_0; dup2; ddiv; dconst_1; dcmpg; ifle less; iconst_0; ireturn; less: iconst_1; ireturn", "I"));
+        equal(1, run("dconst_0; dup2; ddiv; dconst_1; dcmpl; iflt less; iconst_0; ireturn; less: iconst_1; ireturn",
+                "I"));
+        equal(0, run("dconst_0; dup2; ddiv; dconst_1; dcmpg; ifle less; iconst_0; ireturn; less: iconst_1; ireturn",
+                "I"));
     }
 
     static void testReturnDiscardsTheRestOfTheStack() throws Throwable {

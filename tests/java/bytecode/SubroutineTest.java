@@ -17,7 +17,8 @@ public class SubroutineTest {
     }
 
     static void testReturnsToEachCaller() throws Throwable {
-        equal(14, run("jsr twice; iinc 0 1; jsr twice; iload 0; ireturn; twice: astore 1; iload 0; dup; iadd; istore 0; ret 1", 3));
+        equal(14, run("jsr twice; iinc 0 1; jsr twice; iload 0; ireturn; "
+                + "twice: astore 1; iload 0; dup; iadd; istore 0; ret 1", 3));
     }
 
     static void testNestedSubroutines() throws Throwable {
@@ -35,7 +36,8 @@ public class SubroutineTest {
     }
 
     static void testSubroutineLeftByAJump() throws Throwable {
-        equal(100, run("loop: jsr body; iload 0; ireturn; body: astore 1; iinc 0 1; iload 0; bipush 100; if_icmplt loop; ret 1", 0));
+        equal(100, run("loop: jsr body; iload 0; ireturn; "
+                + "body: astore 1; iinc 0 1; iload 0; bipush 100; if_icmplt loop; ret 1", 0));
     }
 
     static void testSubroutineThatNeverReturns() throws Throwable {
@@ -50,7 +52,8 @@ public class SubroutineTest {
         String code = """
                 catch try end handler
                 try: bipush 10; iload 0; idiv; istore 0; end: jsr finally; iload 0; ireturn
-                handler: astore 1; jsr finally; aload 1; instanceof java/lang/ArithmeticException; iload 0; iadd; ireturn
+                handler: astore 1; jsr finally
+                aload 1; instanceof java/lang/ArithmeticException; iload 0; iadd; ireturn
                 finally: astore 2; invokestatic java/lang/System.gc()V; iinc 0 100; ret 2""";
         equal(105, run(code, 2));
         equal(101, run(code, 0));

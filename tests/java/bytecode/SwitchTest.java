@@ -11,7 +11,8 @@ import support.Loader;
 public class SwitchTest {
     static final int MIN = Integer.MIN_VALUE;
     static final int MAX = Integer.MAX_VALUE;
-    static final int[] PROBES = {MIN, MIN + 1, MIN + 2, MIN + 3, -2, -1, 0, 1, 2, 65536, MAX - 3, MAX - 2, MAX - 1, MAX};
+    static final int[] PROBES = {MIN, MIN + 1, MIN + 2, MIN + 3, -2, -1, 0, 1, 2, 65536, MAX - 3, MAX - 2, MAX - 1,
+            MAX};
 
     public static void main(String[] args) {
         Check.run(SwitchTest.class, args);
@@ -25,7 +26,8 @@ public class SwitchTest {
                     + String.join("", java.util.Arrays.copyOf(targets, keys.length));
             Class<?> probe = new ClassBuilder("class Probe").method("static run(I)I", code).load();
             for (int key : PROBES) {
-                equal(Math.max(-1, java.util.Arrays.binarySearch(keys, key)), Loader.call(probe, "run", key), instruction + " of " + key);
+                equal(Math.max(-1, java.util.Arrays.binarySearch(keys, key)), Loader.call(probe, "run", key),
+                    instruction + " of " + key);
             }
         }
     }
@@ -51,7 +53,8 @@ public class SwitchTest {
             table.append(" ").append((i - 250) * 8_000_000).append(" k").append(i);
             targets.append("k").append(i).append(": sipush ").append(i).append("; ireturn\n");
         }
-        Class<?> probe = new ClassBuilder("class Probe").method("static run(I)I", table.append(targets).toString()).load();
+        Class<?> probe = new ClassBuilder("class Probe").method("static run(I)I", table.append(targets).toString())
+                .load();
         for (int i = 0; i < 501; i++) {
             equal(i, Loader.call(probe, "run", (i - 250) * 8_000_000));
             equal(-1, Loader.call(probe, "run", (i - 250) * 8_000_000 + 1));

@@ -35,7 +35,8 @@ public class StackOverflowTest {
 
     static void testMethodThatOnlyCallsItself() {
         for (int i = 0; i < 30; i++) {
-            StackTraceElement[] trace = throwsExactly(StackOverflowError.class, null, StackOverflowTest::forever).getStackTrace();
+            StackTraceElement[] trace = throwsExactly(StackOverflowError.class, null, StackOverflowTest::forever)
+                    .getStackTrace();
             equal(1024, trace.length);
             equal("forever", trace[0].getMethodName());
         }
@@ -69,7 +70,8 @@ public class StackOverflowTest {
         for (int i = 0; i < 1500; i++) {
             String next = i < 1499 ? "getstatic C" + (i + 1) + ".f I" : "iconst_1";
             loader.define(null, new ClassBuilder(49, "class C" + i).field("static f I")
-                    .method("static <clinit>()V", next + "; invokestatic exceptions/StackOverflowTest.overflow(I)V; return").bytes());
+                    .method("static <clinit>()V",
+                    next + "; invokestatic exceptions/StackOverflowTest.overflow(I)V; return").bytes());
         }
         throwsExactly(StackOverflowError.class, () -> Class.forName("C0", true, loader));
     }
@@ -96,7 +98,8 @@ public class StackOverflowTest {
     }
 
     static void testThroughMethodHandles() throws Exception {
-        MethodHandle self = MethodHandles.lookup().findStatic(StackOverflowTest.class, "throughHandle", MethodType.methodType(void.class, MethodHandle.class));
+        MethodHandle self = MethodHandles.lookup().findStatic(StackOverflowTest.class, "throughHandle",
+                MethodType.methodType(void.class, MethodHandle.class));
         throwsExactly(StackOverflowError.class, () -> throughHandle(self));
     }
 
@@ -133,7 +136,8 @@ public class StackOverflowTest {
     }
 
     static void testLargeFrames() {
-        ClassBuilder large = new ClassBuilder("class Large").method("static run()V", "iconst_0; istore 20000; invokestatic Large.run()V; return");
+        ClassBuilder large = new ClassBuilder("class Large")
+                .method("static run()V", "iconst_0; istore 20000; invokestatic Large.run()V; return");
         throwsExactly(StackOverflowError.class, () -> Loader.call(large.load(), "run"));
     }
 
@@ -157,6 +161,7 @@ public class StackOverflowTest {
 
     static void testUncaughtWithASmallStack() throws Exception {
         Child.run("-Xss256k", Uncaught.class.getName()).exits(1)
-                .stderrHas("Exception in thread \"main\" java.lang.StackOverflowError\n\tat exceptions.StackOverflowTest.forever(");
+                .stderrHas("Exception in thread \"main\" java.lang.StackOverflowError\n\tat "
+                + "exceptions.StackOverflowTest.forever(");
     }
 }

@@ -51,7 +51,8 @@ public class StackTraceTest {
         Throwable made = new StackTraceTest().made;
         equal(List.of("<init>", "testOnlyTheExceptionsOwnConstructorsAreSkipped"), top(2, made.getStackTrace()));
         matches("exceptions.StackTraceTest.<init>\\(StackTraceTest.java:\\d+\\)", made.getStackTrace()[0].toString());
-        equal(List.of("testOnlyTheExceptionsOwnConstructorsAreSkipped"), top(1, made.fillInStackTrace().getStackTrace()));
+        equal(List.of("testOnlyTheExceptionsOwnConstructorsAreSkipped"),
+                top(1, made.fillInStackTrace().getStackTrace()));
     }
 
     static void testImplicitExceptionsPointAtTheirInstruction() {
@@ -93,7 +94,8 @@ public class StackTraceTest {
     }
 
     static void testUnorderedAndLargeLineNumbers() throws Throwable {
-        Class<?> probe = new ClassBuilder("class Probe").with(writer -> writer.visitSource("Odd.kt", null)).method("static run()V", code -> {
+        Class<?> probe = new ClassBuilder("class Probe").with(writer -> writer.visitSource("Odd.kt", null))
+                .method("static run()V", code -> {
             Label[] starts = {new Label(), new Label(), new Label()};
             int[][] instructions = {{Opcodes.NOP}, {Opcodes.ACONST_NULL, Opcodes.ARRAYLENGTH}, {Opcodes.RETURN}};
             for (int i = 0; i < starts.length; i++) {
@@ -106,7 +108,8 @@ public class StackTraceTest {
             code.visitMaxs(0, 0);
         }).load();
         equal("throwaway//Probe.run(Odd.kt:65535)",
-                throwsExactly(NullPointerException.class, () -> Loader.call(probe, "run")).getStackTrace()[0].toString());
+                throwsExactly(NullPointerException.class, () -> Loader.call(probe, "run"))
+                .getStackTrace()[0].toString());
     }
 
     static volatile boolean released;
@@ -143,11 +146,13 @@ public class StackTraceTest {
     }
 
     static void testWalkerDescribesAFrame() {
-        StackFrame frame = StackWalker.getInstance(RETAIN_CLASS_REFERENCE).walk(frames -> frames.findFirst()).orElseThrow();
+        StackWalker walker = StackWalker.getInstance(RETAIN_CLASS_REFERENCE);
+        StackFrame frame = walker.walk(frames -> frames.findFirst()).orElseThrow();
         equal(here() - 1, frame.getLineNumber());
         same(StackTraceTest.class, frame.getDeclaringClass());
-        equal(List.of("testWalkerDescribesAFrame", "()V", "StackTraceTest.java", 11, false),
-                List.of(frame.getMethodName(), frame.getDescriptor(), frame.getFileName(), frame.getByteCodeIndex(), frame.isNativeMethod()));
+        equal(List.of("testWalkerDescribesAFrame", "()V", "StackTraceTest.java", 13, false),
+                List.of(frame.getMethodName(), frame.getDescriptor(), frame.getFileName(), frame.getByteCodeIndex(),
+                frame.isNativeMethod()));
     }
 
     static long depth(StackWalker walker) throws Exception {

@@ -17,7 +17,8 @@ public class UnwindingTest {
     }
 
     static Object run(String code, Object argument) throws Throwable {
-        return Loader.call(new ClassBuilder(49, "class Probe").method("static run(Ljava/lang/Object;)I", code).load(), "run", argument);
+        return Loader.call(new ClassBuilder(49, "class Probe").method("static run(Ljava/lang/Object;)I", code).load(),
+                "run", argument);
     }
 
     static void testFirstMatchingEntryWins() throws Throwable {
@@ -25,7 +26,8 @@ public class UnwindingTest {
                 catch try end first java/io/IOException; catch try end second java/lang/Exception
                 catch try end third java/lang/IllegalStateException; catch try end any
                 try: aload 0; checkcast java/lang/Throwable; athrow; end:
-                first: iconst_1; ireturn; second: iconst_2; ireturn; third: iconst_3; ireturn; any: iconst_4; ireturn""";
+                first: iconst_1; ireturn; second: iconst_2; ireturn; third: iconst_3; ireturn
+                any: iconst_4; ireturn""";
         equal(1, run(code, new java.io.EOFException()));
         equal(2, run(code, new IllegalStateException()));
         equal(2, run(code, null));
@@ -33,9 +35,11 @@ public class UnwindingTest {
     }
 
     static void testRangeIncludesItsStartButNotItsEnd() throws Throwable {
-        equal(1, run("catch try end handler; iconst_1; iconst_0; try: idiv; end: ireturn; handler: iconst_1; ireturn", null));
+        equal(1, run("catch try end handler; iconst_1; iconst_0; try: idiv; end: ireturn; handler: iconst_1; ireturn",
+                null));
         throwsExactly(ArithmeticException.class,
-                () -> run("catch try end handler; try: iconst_1; iconst_0; end: idiv; ireturn; handler: iconst_1; ireturn", null));
+                () -> run("catch try end handler; try: iconst_1; iconst_0; end: idiv; ireturn; "
+                + "handler: iconst_1; ireturn", null));
     }
 
     static void testHandlerThatCoversItself() throws Throwable {
@@ -89,12 +93,14 @@ public class UnwindingTest {
         Object lock = new Object();
         equal(0, run("""
                 aload 0; monitorenter; ldc 'other; monitorenter; aload 0; monitorexit
-                aload 0; invokestatic java/lang/Thread.holdsLock(Ljava/lang/Object;)Z; ldc 'other; monitorexit; ireturn""", lock));
+                aload 0; invokestatic java/lang/Thread.holdsLock(Ljava/lang/Object;)Z; ldc 'other
+                monitorexit; ireturn""", lock));
         that(!Thread.holdsLock("other"), "both are released");
     }
 
     static void testMonitorMisuse() {
-        throwsExactly(IllegalMonitorStateException.class, () -> run("aload 0; monitorexit; iconst_0; ireturn", new Object()));
+        throwsExactly(IllegalMonitorStateException.class,
+                () -> run("aload 0; monitorexit; iconst_0; ireturn", new Object()));
         throwsExactly(NullPointerException.class, () -> run("aload 0; monitorenter; iconst_0; ireturn", null));
         throwsExactly(NullPointerException.class, () -> run("aload 0; monitorexit; iconst_0; ireturn", null));
     }

@@ -36,7 +36,8 @@ public class InvokeDynamicTest {
     }
 
     static final Handle BOOTSTRAP = new Handle(Opcodes.H_INVOKESTATIC, "invoke/InvokeDynamicTest", "bootstrap",
-            methodType(Object.class, Lookup.class, String.class, Object.class, Object[].class).descriptorString(), false);
+            methodType(Object.class, Lookup.class, String.class, Object.class, Object[].class).descriptorString(),
+            false);
     static final String SITE = "invokedynamic site()Ljava/lang/Object; $0";
     static final AtomicInteger LINKS = new AtomicInteger();
     static Linker linker;
@@ -80,7 +81,8 @@ public class InvokeDynamicTest {
 
     static void testStaticArgumentsOfEveryKind() throws Throwable {
         Handle length = new Handle(Opcodes.H_INVOKEVIRTUAL, "java/lang/String", "length", "()I", false);
-        Class<?> probe = probe((name, type, arguments) -> returning(name + type + List.of(arguments)), SITE + " $1 $2 $3 $4 $5 $6 $7 $8",
+        Class<?> probe = probe((name, type, arguments) -> returning(name + type + List.of(arguments)),
+                SITE + " $1 $2 $3 $4 $5 $6 $7 $8",
                 BOOTSTRAP, 1, 2L, 3f, 4.0, "five", Type.getType(int[].class), Type.getMethodType("(J)V"), length);
         equal("site()Object[1, 2, 3.0, 4.0, five, class [I, (long)void, MethodHandle(String)int]", run(probe));
     }
@@ -88,13 +90,15 @@ public class InvokeDynamicTest {
     static void testArgumentsSurviveACollectionDuringLinking() throws Throwable {
         Class<?> probe = probe((name, type, arguments) -> {
             System.gc();
-            return new ConstantCallSite(MethodHandles.identity(Object[].class).asCollector(Object[].class, 3).asType((MethodType) type));
+            return new ConstantCallSite(MethodHandles.identity(Object[].class).asCollector(Object[].class, 3)
+                    .asType((MethodType) type));
         }, "iconst_2; newarray int; ldc 7L; dconst_1; invokedynamic site([IJD)Ljava/lang/Object; $0", BOOTSTRAP);
         equal(new Object[] {new int[2], 7L, 1.0}, run(probe));
     }
 
     static void testTargetsCanChange() throws Throwable {
-        for (CallSite site : List.of(new MutableCallSite(methodType(Object.class)), new VolatileCallSite(methodType(Object.class)))) {
+        for (CallSite site : List.of(new MutableCallSite(methodType(Object.class)),
+                new VolatileCallSite(methodType(Object.class)))) {
             Class<?> probe = probe((name, type, arguments) -> site, SITE, BOOTSTRAP);
             for (int value = 0; value < 3; value++) {
                 site.setTarget(constant(Object.class, value));
@@ -106,8 +110,10 @@ public class InvokeDynamicTest {
     }
 
     static void testFailedLinkIsRemembered() throws Throwable {
-        Linker[] failing = {(name, type, arguments) -> { throw new IllegalStateException(); }, (name, type, arguments) -> null,
-            (name, type, arguments) -> "no call site", (name, type, arguments) -> new ConstantCallSite(constant(int.class, 1))};
+        Linker[] failing = {(name, type, arguments) -> { throw new IllegalStateException(); },
+                (name, type, arguments) -> null,
+            (name, type, arguments) -> "no call site",
+            (name, type, arguments) -> new ConstantCallSite(constant(int.class, 1))};
         for (Linker failure : failing) {
             Class<?> probe = probe(failure, SITE, BOOTSTRAP);
             String message = throwsExactly(BootstrapMethodError.class, () -> run(probe)).getMessage();
@@ -117,8 +123,10 @@ public class InvokeDynamicTest {
     }
 
     static void testErrorsAreNotWrapped() {
-        throwsExactly(AssertionError.class, () -> run(probe((name, type, arguments) -> { throw new AssertionError(); }, SITE, BOOTSTRAP)));
-        throwsExactly(NoClassDefFoundError.class, "Gone", () -> run(probe(null, "invokedynamic site()LGone; $0", BOOTSTRAP)));
+        throwsExactly(AssertionError.class,
+                () -> run(probe((name, type, arguments) -> { throw new AssertionError(); }, SITE, BOOTSTRAP)));
+        throwsExactly(NoClassDefFoundError.class, "Gone",
+                () -> run(probe(null, "invokedynamic site()LGone; $0", BOOTSTRAP)));
     }
 
     static void testRacingThreadsAgreeOnOneResult() throws Throwable {
@@ -154,7 +162,8 @@ public class InvokeDynamicTest {
     }
 
     static void testConstantsAsArgumentsOfConstants() throws Throwable {
-        Class<?> probe = probe((name, type, arguments) -> type == long.class ? (Object) 9L : type + " " + List.of(arguments),
+        Class<?> probe = probe((name, type, arguments) -> type == long.class ? (Object) 9L : type + " "
+                + List.of(arguments),
                 "ldc $0", dynamic("Ljava/lang/String;", dynamic("J"), dynamic("J")));
         equal("class java.lang.String [9, 9]", run(probe));
         equal(2, LINKS.get());
@@ -162,13 +171,15 @@ public class InvokeDynamicTest {
 
     static void testFailedConstantIsRemembered() throws Throwable {
         Class<?> probe = probe((name, type, arguments) -> "no int", "ldc $0; pop; aconst_null", dynamic("I"));
-        same(ClassCastException.class, throwsExactly(BootstrapMethodError.class, () -> run(probe)).getCause().getClass());
+        same(ClassCastException.class,
+                throwsExactly(BootstrapMethodError.class, () -> run(probe)).getCause().getClass());
         throwsExactly(BootstrapMethodError.class, () -> run(probe));
         equal(1, LINKS.get());
     }
 
     static MethodHandle load(int kind, String owner, String name, String descriptor) throws Throwable {
-        Class<?> probe = probe(null, "ldc $0", new Handle(kind, owner, name, descriptor, kind == Opcodes.H_INVOKEINTERFACE));
+        Class<?> probe = probe(null, "ldc $0",
+                new Handle(kind, owner, name, descriptor, kind == Opcodes.H_INVOKEINTERFACE));
         same(run(probe), run(probe));
         return (MethodHandle) run(probe);
     }
@@ -186,14 +197,17 @@ public class InvokeDynamicTest {
         equal(3, load(Opcodes.H_GETFIELD, cell, "own", "I").invoke(made));
         equal(4L, load(Opcodes.H_GETSTATIC, cell, "shared", "J").invoke());
         equal(2, load(Opcodes.H_INVOKEINTERFACE, "java/util/List", "size", "()I").invoke(List.of(1, 2)));
-        equal(List.of(1, 2), load(Opcodes.H_INVOKESTATIC, "java/util/Arrays", "asList", "([Ljava/lang/Object;)Ljava/util/List;").invoke(1, 2));
+        equal(List.of(1, 2), load(Opcodes.H_INVOKESTATIC, "java/util/Arrays", "asList",
+                "([Ljava/lang/Object;)Ljava/util/List;").invoke(1, 2));
         throwsExactly(NoSuchMethodError.class, () -> load(Opcodes.H_INVOKESTATIC, cell, "gone", "()V"));
         throwsExactly(NoSuchFieldError.class, () -> load(Opcodes.H_GETFIELD, cell, "gone", "I"));
         throwsExactly(IllegalAccessError.class, () -> load(Opcodes.H_GETFIELD, "java/lang/String", "hash", "I"));
     }
 
     static void testMethodTypeConstants() throws Throwable {
-        same(methodType(int[].class, String.class), run(probe(null, "ldc $0", Type.getMethodType("(Ljava/lang/String;)[I"))));
-        throwsExactly(IllegalAccessError.class, () -> run(probe(null, "ldc $0", Type.getMethodType("()Ljava/lang/StringLatin1;"))));
+        same(methodType(int[].class, String.class),
+                run(probe(null, "ldc $0", Type.getMethodType("(Ljava/lang/String;)[I"))));
+        throwsExactly(IllegalAccessError.class,
+                () -> run(probe(null, "ldc $0", Type.getMethodType("()Ljava/lang/StringLatin1;"))));
     }
 }

@@ -31,7 +31,8 @@ public class LambdaTest {
     }
 
     static void testCapturesAndConcatenatesEveryType() {
-        equal("-1\1-9223372036854775808t1.0E10\2\u4e160.5truenull", capture((byte) -1, Long.MIN_VALUE, "t", 1e10, '\u4e16', .5f, true, null).get());
+        equal("-1\1-9223372036854775808t1.0E10\2\u4e160.5truenull",
+                capture((byte) -1, Long.MIN_VALUE, "t", 1e10, '\u4e16', .5f, true, null).get());
     }
 
     private String own() {

@@ -61,15 +61,18 @@ public class MethodHandleTest {
         equal("overridden", LOOKUP.findVirtual(Base.class, "toString", TEXT).invoke(receiver));
         equal("overridden", LOOKUP.findVirtual(Named.class, "toString", TEXT).invoke(receiver));
         equal("base", Derived.OWN.findSpecial(Base.class, "toString", TEXT, Derived.class).invoke(receiver));
-        equal(new int[] {1}, MethodHandles.publicLookup().findVirtual(int[].class, "clone", methodType(Object.class)).invoke(new int[] {1}));
+        equal(new int[] {1}, MethodHandles.publicLookup().findVirtual(int[].class, "clone", methodType(Object.class))
+                .invoke(new int[] {1}));
         same(Derived.class, LOOKUP.findVirtual(Object.class, "getClass", methodType(Class.class)).invoke(receiver));
     }
 
     static void testMixedArgumentsPassThroughACollection() throws Throwable {
         MethodHandle mix = LOOKUP.findStatic(MethodHandleTest.class, "mix",
-                methodType(String.class, byte.class, long.class, Object.class, double.class, char.class, float.class, boolean.class));
+                methodType(String.class, byte.class, long.class, Object.class, double.class, char.class, float.class,
+                boolean.class));
         String expected = "[-1, 1099511627776, o, 2.5, c, 3.5, true]";
-        equal(expected, (String) mix.invokeExact((byte) -1, 1L << 40, (Object) new StringBuilder("o"), 2.5, 'c', 3.5f, true));
+        equal(expected, (String) mix.invokeExact((byte) -1, 1L << 40, (Object) new StringBuilder("o"), 2.5, 'c', 3.5f,
+                true));
         equal(expected, mix.invokeWithArguments((byte) -1, 1L << 40, new StringBuilder("o"), 2.5f, 'c', 3.5f, true));
         equal(expected, MethodHandles.insertArguments(mix, 1, 1L << 40, "o", 2.5).invoke((byte) -1, 'c', 3.5f, true));
     }
@@ -84,9 +87,12 @@ public class MethodHandleTest {
 
     static void testNulls() {
         throwsExactly(NullPointerException.class, () -> ((MethodHandle) null).invokeExact());
-        throwsExactly(NullPointerException.class, () -> LOOKUP.findVirtual(Named.class, "name", TEXT).invoke((Named) null));
-        throwsExactly(NullPointerException.class, () -> LOOKUP.findVirtual(Base.class, "toString", TEXT).invoke((Base) null));
-        throwsExactly(NullPointerException.class, () -> LOOKUP.findVirtual(String.class, "trim", TEXT).invoke((String) null));
+        throwsExactly(NullPointerException.class,
+                () -> LOOKUP.findVirtual(Named.class, "name", TEXT).invoke((Named) null));
+        throwsExactly(NullPointerException.class,
+                () -> LOOKUP.findVirtual(Base.class, "toString", TEXT).invoke((Base) null));
+        throwsExactly(NullPointerException.class,
+                () -> LOOKUP.findVirtual(String.class, "trim", TEXT).invoke((String) null));
     }
 
     static void testFailedLookups() {
@@ -94,8 +100,10 @@ public class MethodHandleTest {
         throwsExactly(NoSuchFieldException.class, () -> LOOKUP.findGetter(Base.class, "gone", int.class));
         throwsExactly(IllegalAccessException.class, () -> LOOKUP.findStatic(Base.class, "toString", TEXT));
         throwsExactly(IllegalAccessException.class, () -> LOOKUP.findGetter(String.class, "hash", int.class));
-        throwsExactly(IllegalAccessException.class, () -> LOOKUP.findStaticSetter(MethodHandleTest.class, "TEXT", MethodType.class));
-        throwsExactly(InstantiationException.class, () -> LOOKUP.findConstructor(Base.class, methodType(void.class)).invoke());
+        throwsExactly(IllegalAccessException.class,
+                () -> LOOKUP.findStaticSetter(MethodHandleTest.class, "TEXT", MethodType.class));
+        throwsExactly(InstantiationException.class,
+                () -> LOOKUP.findConstructor(Base.class, methodType(void.class)).invoke());
     }
 
     static void testCombinators() throws Throwable {
@@ -126,11 +134,13 @@ public class MethodHandleTest {
         same(TEXT, LOOKUP.unreflectGetter(MethodHandleTest.class.getDeclaredField("TEXT")).invoke());
         same(Derived.class, LOOKUP.unreflectConstructor(Derived.class.getDeclaredConstructor()).invoke().getClass());
         Throwable wrapper = throwsExactly(java.lang.reflect.InvocationTargetException.class,
-                () -> MethodHandle.class.getMethod("invoke", Object[].class).invoke(math("max"), (Object) new Object[0]));
+                () -> MethodHandle.class.getMethod("invoke", Object[].class)
+                .invoke(math("max"), (Object) new Object[0]));
         same(UnsupportedOperationException.class, wrapper.getCause().getClass());
     }
 
     static void testCallerSensitiveMethodSeesTheLookupClass() throws Throwable {
-        same(Base.class, LOOKUP.findStatic(Class.class, "forName", methodType(Class.class, String.class)).invoke(Base.class.getName()));
+        same(Base.class, LOOKUP.findStatic(Class.class, "forName", methodType(Class.class, String.class))
+                .invoke(Base.class.getName()));
     }
 }

@@ -34,7 +34,8 @@ public class VarHandleTest {
     }
 
     static void testAtomicAccessToEveryType() throws Exception {
-        Object[][] fields = {{"z", true, false}, {"b", (byte) -1, (byte) 2}, {"c", '\uffff', 'b'}, {"s", (short) -1, (short) 2},
+        Object[][] fields = {{"z", true, false}, {"b", (byte) -1, (byte) 2}, {"c", '\uffff', 'b'},
+                {"s", (short) -1, (short) 2},
             {"i", -1, 2}, {"j", -1L, 1L << 40}, {"f", Float.NaN, -0f}, {"d", -0.0, 0.0}, {"text", "first", "second"}};
         VarHandleTest holder = new VarHandleTest();
         for (Object[] row : fields) {
@@ -66,16 +67,19 @@ public class VarHandleTest {
     static void testMisuse() throws Exception {
         VarHandle elements = MethodHandles.arrayElementVarHandle(Object[].class);
         throwsExactly(ArrayStoreException.class, () -> elements.setRelease(new String[1], 0, 1));
-        throwsExactly(ArrayIndexOutOfBoundsException.class, "Index 1 out of bounds for length 1", () -> elements.getVolatile(new String[1], 1));
+        throwsExactly(ArrayIndexOutOfBoundsException.class, "Index 1 out of bounds for length 1",
+                () -> elements.getVolatile(new String[1], 1));
         throwsExactly(UnsupportedOperationException.class, () -> field("fixed").set(new VarHandleTest(), 2));
         throwsExactly(NullPointerException.class, () -> field("i").get((VarHandleTest) null));
         throwsExactly(ClassCastException.class, () -> field("i").get((Object) "stranger"));
-        throwsExactly(java.lang.invoke.WrongMethodTypeException.class, () -> field("i").withInvokeExactBehavior().set(new VarHandleTest(), 'c'));
+        throwsExactly(java.lang.invoke.WrongMethodTypeException.class,
+                () -> field("i").withInvokeExactBehavior().set(new VarHandleTest(), 'c'));
     }
 
     static void testViewsOfBytes() {
         byte[] bytes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
-        equal(0x0102030405060708L, (long) MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN).get(bytes, 1));
+        equal(0x0102030405060708L,
+                (long) MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN).get(bytes, 1));
         VarHandle ints = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
         equal(0x07060504, (int) ints.getVolatile(bytes, 4));
         throwsExactly(IllegalStateException.class, () -> ints.getVolatile(bytes, 3));

@@ -30,11 +30,14 @@ public class AccessControlTest {
     }
 
     static void testPackagePrivateClass() {
-        for (String code : List.of(CALL, create("q/A"), "iconst_1; anewarray q/A", "iconst_1; anewarray [[Lq/A;", "ldc 'x; checkcast q/A")) {
-            denied("failed to access class q.A from class p.Main (q.A and p.Main are in unnamed module of loader 'throwaway' @",
+        for (String code : List.of(CALL, create("q/A"), "iconst_1; anewarray q/A", "iconst_1; anewarray [[Lq/A;",
+                "ldc 'x; checkcast q/A")) {
+            denied("failed to access class q.A from class p.Main (q.A and p.Main are in unnamed "
+            + "module of loader 'throwaway' @",
                     () -> run(code, type("class q/A", "public static")));
         }
-        denied("class p.C cannot access its superclass q.A", () -> run(create("p/C"), type("class q/A"), type("class p/C extends q/A")));
+        denied("class p.C cannot access its superclass q.A",
+                () -> run(create("p/C"), type("class q/A"), type("class p/C extends q/A")));
         denied("class p.C cannot access its superinterface q.I",
                 () -> run(create("p/C"), type("interface q/I"), type("class p/C implements q/I")));
     }
@@ -54,10 +57,13 @@ public class AccessControlTest {
     }
 
     static void testProtectedFromASubclass() throws Throwable {
-        equal("q.A", new Loader(type("public class q/A", "protected static"), running(type("class p/C extends q/A"), CALL)).call("p.C", "run"));
-        ClassBuilder viaSibling = running(type("class p/C extends q/A"), create("p/Sibling") + "invokevirtual p/Sibling." + M);
+        equal("q.A", new Loader(type("public class q/A", "protected static"),
+                running(type("class p/C extends q/A"), CALL)).call("p.C", "run"));
+        ClassBuilder viaSibling = running(type("class p/C extends q/A"),
+                create("p/Sibling") + "invokevirtual p/Sibling." + M);
         denied("tried to access protected method",
-                () -> new Loader(type("public class q/A", "protected"), type("class p/Sibling extends q/A"), viaSibling).call("p.C", "run"));
+                () -> new Loader(type("public class q/A", "protected"), type("class p/Sibling extends q/A"), viaSibling)
+                .call("p.C", "run"));
     }
 
     static void testRunTimePackageIncludesTheLoader() {
@@ -66,17 +72,21 @@ public class AccessControlTest {
     }
 
     static void testFinalFieldsAreSetOnlyByInitialisers() throws Throwable {
-        denied("Update to static final field p.C.f attempted from a different class (p.Main) than the field's declaring class",
+        denied("Update to static final field p.C.f attempted from a different class (p.Main) than "
+                + "the field's declaring class",
                 () -> run("iconst_1; putstatic p/C.f I; aconst_null", type("class p/C").field("static final f I")));
         String update = "iconst_1; putstatic p/C.f I; ldc 'done";
-        denied("Update to static final field p.C.f attempted from a different method (run) than the initializer method <clinit>",
+        denied("Update to static final field p.C.f attempted from a different method (run) than the "
+                + "initializer method <clinit>",
                 () -> Loader.call(running(type("class p/C").field("static final f I"), update).load(), "run"));
-        equal("done", Loader.call(running(new ClassBuilder(52, "class p/C").field("static final f I"), update).load(), "run"));
+        equal("done", Loader.call(running(new ClassBuilder(52, "class p/C").field("static final f I"), update).load(),
+                "run"));
     }
 
     static void testFinalFieldCheckHoldsAfterTheConstructorResolvedIt() {
         ClassBuilder type = new ClassBuilder("class p/C").field("final f I")
-                .method("<init>()V", "aload 0; invokespecial java/lang/Object.<init>()V; aload 0; iconst_1; putfield p/C.f I; return");
+                .method("<init>()V",
+                "aload 0; invokespecial java/lang/Object.<init>()V; aload 0; iconst_1; putfield p/C.f I; return");
         denied("Update to non-static final field p.C.f attempted from a different method (run)",
                 () -> Loader.call(running(type, create("p/C") + "dup; iconst_2; putfield p/C.f I").load(), "run"));
     }
@@ -98,12 +108,15 @@ public class AccessControlTest {
         ClassBuilder host = type("interface q/I", "private").with(writer -> writer.visitNestMember("q/B"));
         ClassBuilder caller = member("q/B", "q/I", create("q/C") + "invokeinterface q/I." + M);
         equal("q.I", new Loader(host, type("class q/C implements q/I", "public"), caller).call("q.B", "run"));
-        throwsExactly(IncompatibleClassChangeError.class, () -> new Loader(host, type("class q/C"), caller).call("q.B", "run"));
+        throwsExactly(IncompatibleClassChangeError.class,
+                () -> new Loader(host, type("class q/C"), caller).call("q.B", "run"));
     }
 
     static void testFalseClaimToANestLeavesAClassAlone() throws Throwable {
-        ClassBuilder host = type("public class q/A", "private static").with(writer -> writer.visitNestMember("p/Foreign"));
-        for (ClassBuilder claimant : List.of(member("q/Unlisted", "q/A", CALL), member("p/Foreign", "q/A", CALL), member("q/Orphan", "q/Gone", CALL))) {
+        ClassBuilder host = type("public class q/A", "private static")
+                .with(writer -> writer.visitNestMember("p/Foreign"));
+        for (ClassBuilder claimant : List.of(member("q/Unlisted", "q/A", CALL), member("p/Foreign", "q/A", CALL),
+                member("q/Orphan", "q/Gone", CALL))) {
             Class<?> loaded = new Loader(host, claimant).loadClass(claimant.name());
             denied("tried to access private method", () -> Loader.call(loaded, "run"));
             same(loaded, loaded.getNestHost());
@@ -112,9 +125,12 @@ public class AccessControlTest {
 
     @SuppressWarnings("deprecation")
     static void testSealedTypesAdmitOnlyThoseTheyName() throws Throwable {
-        ClassBuilder base = type("public class q/A").with(writer -> List.of("q/B", "p/Hidden", "q/Gone").forEach(writer::visitPermittedSubclassExperimental));
-        ClassBuilder face = type("public interface q/I").with(writer -> writer.visitPermittedSubclassExperimental("q/B"));
-        Loader loader = new Loader(base, face, type("class q/B extends q/A implements q/I"), type("class q/C extends q/A"),
+        ClassBuilder base = type("public class q/A").with(writer -> List.of("q/B", "p/Hidden", "q/Gone")
+                .forEach(writer::visitPermittedSubclassExperimental));
+        ClassBuilder face = type("public interface q/I")
+                .with(writer -> writer.visitPermittedSubclassExperimental("q/B"));
+        Loader loader = new Loader(base, face, type("class q/B extends q/A implements q/I"),
+                type("class q/C extends q/A"),
                 type("class q/D implements q/I"), type("class p/Hidden extends q/A"));
         that(loader.loadClass("q.A").isSealed() && !loader.loadClass("q.B").isSealed(), "only the base is sealed");
         equal("[class q.B]", List.of(loader.loadClass("q.A").getPermittedSubclasses()).toString());

@@ -35,17 +35,20 @@ public class ClassLoaderTest {
         same(ClassLoader.getSystemClassLoader(), ClassLoaderTest[][].class.getClassLoader());
         same(ClassLoader.getSystemClassLoader(), Thread.currentThread().getContextClassLoader());
         that(Loader.bytesOf(Object.class).length > 1000, "the JDK's class files are resources");
-        that(ClassLoaderTest.class.getProtectionDomain().getCodeSource().getLocation() != null, "the code source is known");
+        that(ClassLoaderTest.class.getProtectionDomain().getCodeSource().getLocation() != null,
+                "the code source is known");
     }
 
     static void testForName() throws Exception {
         same(String[][].class, Class.forName("[[Ljava.lang.String;"));
         same(int[].class, Class.forName("[I", false, null));
-        for (String name : List.of("int", "", "java/lang/String", "[V", "[", "[Lgone;", "Ljava.lang.String;", "java.lang.String\0",
+        for (String name : List.of("int", "", "java/lang/String", "[V", "[", "[Lgone;", "Ljava.lang.String;",
+                "java.lang.String\0",
                 "[".repeat(256) + "I", "x".repeat(70_000))) {
             throwsExactly(ClassNotFoundException.class, () -> Class.forName(name));
         }
-        throwsExactly(ClassNotFoundException.class, "linking/ClassLoaderTest", () -> Class.forName("linking.ClassLoaderTest", false, null));
+        throwsExactly(ClassNotFoundException.class, "linking/ClassLoaderTest",
+                () -> Class.forName("linking.ClassLoaderTest", false, null));
     }
 
     static void testSameNameInTwoLoadersIsTwoClasses() throws Exception {
@@ -62,13 +65,16 @@ public class ClassLoaderTest {
         Throwable wrongName = throwsExactly(NoClassDefFoundError.class, () -> loader.define("p.B", classFile));
         Check.matches("p/[AB] \\(wrong name: p/[AB]\\)", wrongName.getMessage());
         loader.define("p.A", classFile);
-        contains("attempted duplicate class definition for p.A.", throwsExactly(LinkageError.class, () -> loader.define(null, classFile)).getMessage());
-        contains("package name: java.lang", throwsExactly(SecurityException.class, () -> loader.define(null, type("class java/lang/Mine").bytes())).getMessage());
+        contains("attempted duplicate class definition for p.A.",
+                throwsExactly(LinkageError.class, () -> loader.define(null, classFile)).getMessage());
+        contains("package name: java.lang", throwsExactly(SecurityException.class,
+                () -> loader.define(null, type("class java/lang/Mine").bytes())).getMessage());
     }
 
     static void testInitiatingLoaderIsAskedOnce() throws Throwable {
         List<String> requests = new ArrayList<>();
-        var loader = new Loader(running(type("class A"), create("java/util/BitSet")), running(type("class B"), create("java/util/BitSet"))) {
+        var loader = new Loader(running(type("class A"), create("java/util/BitSet")),
+                running(type("class B"), create("java/util/BitSet"))) {
             @Override
             protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
                 requests.add(name);
@@ -99,16 +105,19 @@ public class ClassLoaderTest {
         throwsExactly(NoClassDefFoundError.class, "Wanted", () -> useLoaderThatAnswers(() -> null));
         throwsExactly(NoClassDefFoundError.class, "Wanted", () -> useLoaderThatAnswers(() -> String.class));
         throwsExactly(NoClassDefFoundError.class, "Wanted", () -> useLoaderThatAnswers(() -> int.class));
-        throwsExactly(IllegalStateException.class, "no", () -> useLoaderThatAnswers(() -> { throw new IllegalStateException("no"); }));
+        throwsExactly(IllegalStateException.class, "no",
+                () -> useLoaderThatAnswers(() -> { throw new IllegalStateException("no"); }));
     }
 
     /** Runs code in a loader that has its own Shared, below a loader with another Shared and a class Library. */
     static void useLibrary(String header, String code) throws Throwable {
         ClassBuilder library = type("public class Library").field("public static f LShared;")
-                .method("public static make()LShared;", create("Shared") + "areturn").method("public take(LShared;)V", "return");
+                .method("public static make()LShared;", create("Shared") + "areturn")
+                .method("public take(LShared;)V", "return");
         Loader upper = new Loader(type("public class Shared"), library);
         upper.loadClass("Shared");
-        new Loader(upper, type("public class Shared"), running(type(header).method("public take(LShared;)V", "return"), code)).call("Main", "run");
+        new Loader(upper, type("public class Shared"),
+                running(type(header).method("public take(LShared;)V", "return"), code)).call("Main", "run");
     }
 
     static void testLoadingConstraints() {
@@ -123,8 +132,10 @@ public class ClassLoaderTest {
     }
 
     static void testConstraintLoadsNothing() throws Throwable {
-        Loader upper = new Loader(type("public class Library").method("public static none()LGone;", "aconst_null; areturn"));
-        same(null, new Loader(upper, running(type("class Main"), "invokestatic Library.none()LGone;")).call("Main", "run"));
+        Loader upper = new Loader(type("public class Library")
+                .method("public static none()LGone;", "aconst_null; areturn"));
+        same(null, new Loader(upper, running(type("class Main"), "invokestatic Library.none()LGone;"))
+                .call("Main", "run"));
     }
 
     static final class Parallel extends ClassLoader {
@@ -157,8 +168,10 @@ public class ClassLoaderTest {
     }
 
     static void testLoadingFromAJar() throws Throwable {
-        Scratch.jar("library.jar", "Implementation-Version: 3.1", Map.of("p/A.class", running(type("class p/A"), "ldc 'packed").bytes()));
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {Scratch.path("library.jar").toUri().toURL()}, null)) {
+        Scratch.jar("library.jar", "Implementation-Version: 3.1",
+                Map.of("p/A.class", running(type("class p/A"), "ldc 'packed").bytes()));
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {Scratch.path("library.jar").toUri().toURL()},
+                null)) {
             equal("packed", Loader.call(loader.loadClass("p.A"), "run"));
             equal("3.1", loader.loadClass("p.A").getPackage().getImplementationVersion());
         }

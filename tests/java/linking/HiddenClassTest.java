@@ -47,12 +47,14 @@ public class HiddenClassTest {
     }
 
     static void testOwnNameMeansItself() throws Throwable {
-        Class<?> hidden = hide(running(type("class linking/Ghost"), create("linking/Ghost") + "checkcast linking/Ghost"));
+        Class<?> hidden = hide(running(type("class linking/Ghost"),
+                create("linking/Ghost") + "checkcast linking/Ghost"));
         same(hidden, Loader.call(hidden, "run").getClass());
     }
 
     static void testNestmateOptionGrantsPrivateAccess() throws Throwable {
-        ClassBuilder spy = running(type("class linking/Ghost"), "invokestatic linking/HiddenClassTest.secret()Ljava/lang/String;");
+        ClassBuilder spy = running(type("class linking/Ghost"),
+                "invokestatic linking/HiddenClassTest.secret()Ljava/lang/String;");
         Class<?> mate = hide(spy, ClassOption.NESTMATE);
         equal("secret", Loader.call(mate, "run"));
         same(HiddenClassTest.class, mate.getNestHost());
@@ -71,7 +73,8 @@ public class HiddenClassTest {
     }
 
     static void testClassData() throws Exception {
-        Lookup lookup = MethodHandles.lookup().defineHiddenClassWithClassData(type("class linking/Ghost").bytes(), new int[] {7}, true);
+        Lookup lookup = MethodHandles.lookup()
+                .defineHiddenClassWithClassData(type("class linking/Ghost").bytes(), new int[] {7}, true);
         System.gc();
         equal(new int[] {7}, MethodHandles.classData(lookup, "_", int[].class));
     }

@@ -125,7 +125,8 @@ public class InitializationTest {
     static void testConstantValuesAreSetBeforeTheInitialiser() throws Throwable {
         Class<?> probe = new ClassBuilder("public class Probe")
                 .field("public static i I", 5).field("public static final j J", 6L).field("public static d D", 7.5)
-                .field("public static c C", 65).field("public static s Ljava/lang/String;", "text").field("public static copy I")
+                .field("public static c C", 65).field("public static s Ljava/lang/String;", "text")
+                .field("public static copy I")
                 .method("static <clinit>()V", "getstatic Probe.i I; putstatic Probe.copy I; return").load();
         equal(5, probe.getField("copy").get(null));
         equal(6L, probe.getField("j").get(null));
@@ -149,12 +150,15 @@ public class InitializationTest {
         Throwable first = throwsExactly(ExceptionInInitializerError.class, null, () -> Faulty.x++);
         equal("java.lang.IllegalStateException: broken", String.valueOf(first.getCause()));
         String message = "Could not initialize class " + Faulty.class.getName();
-        for (Check.Action use : new Check.Action[] {() -> Faulty.x++, () -> Faulty.read(), () -> new Faulty(), () -> new FaultyKid()}) {
+        for (Check.Action use : new Check.Action[] {() -> Faulty.x++, () -> Faulty.read(), () -> new Faulty(),
+                () -> new FaultyKid()}) {
             Throwable later = throwsExactly(NoClassDefFoundError.class, message, use);
-            equal("java.lang.ExceptionInInitializerError: Exception java.lang.IllegalStateException: broken [in thread \"main\"]",
+            equal("java.lang.ExceptionInInitializerError: Exception "
+            + "java.lang.IllegalStateException: broken [in thread \"main\"]",
                     String.valueOf(later.getCause()));
         }
-        throwsExactly(NoClassDefFoundError.class, "Could not initialize class " + FaultyKid.class.getName(), () -> new FaultyKid());
+        throwsExactly(NoClassDefFoundError.class, "Could not initialize class " + FaultyKid.class.getName(),
+                () -> new FaultyKid());
     }
 
     static class Fatal { static { if (LOG != null) throw new InternalError("fatal"); } }
@@ -230,10 +234,12 @@ public class InitializationTest {
     public static final AtomicInteger RUNS = new AtomicInteger();
 
     static void testRacingThreadsInitialiseOnce() throws Exception {
-        ClassBuilder racer = new ClassBuilder("public class Racer").field("public static run I").method("static <clinit>()V", """
+        ClassBuilder racer = new ClassBuilder("public class Racer").field("public static run I")
+                .method("static <clinit>()V", """
                 invokestatic java/lang/Thread.yield()V
                 getstatic linking/InitializationTest.RUNS Ljava/util/concurrent/atomic/AtomicInteger;
-                invokevirtual java/util/concurrent/atomic/AtomicInteger.incrementAndGet()I; putstatic Racer.run I; return""");
+                invokevirtual java/util/concurrent/atomic/AtomicInteger.incrementAndGet()I
+                putstatic Racer.run I; return""");
         Class<?>[] copies = new Class<?>[50];
         for (int i = 0; i < copies.length; i++) {
             copies[i] = racer.load();
@@ -257,7 +263,8 @@ public class InitializationTest {
 
     static void testOldInitialiserNeedNotBeStatic() throws Throwable {
         ClassBuilder old = new ClassBuilder(50, "class Old").field("static x I")
-                .method("<clinit>()V", "iconst_4; putstatic Old.x I; return").method("static get()I", "getstatic Old.x I; ireturn");
+                .method("<clinit>()V", "iconst_4; putstatic Old.x I; return")
+                .method("static get()I", "getstatic Old.x I; ireturn");
         equal(4, Loader.call(old.load(), "get"));
     }
 }

@@ -23,12 +23,14 @@ public class MethodSelectionTest {
     }
 
     static void testClassMethodBeatsDefault() throws Throwable {
-        equal("p.A", run(ON_I, type("interface p/I", "public"), type("class p/A", "public"), type("class p/C extends p/A implements p/I")));
+        equal("p.A", run(ON_I, type("interface p/I", "public"), type("class p/A", "public"),
+                type("class p/C extends p/A implements p/I")));
     }
 
     static void testMostSpecificDefaultWins() throws Throwable {
         ClassBuilder[] types = {type("interface p/I", "public"), type("interface p/J implements p/I", "public"),
-            type("interface p/K implements p/I"), type("class p/A implements p/I"), type("class p/C extends p/A implements p/K p/J p/I")};
+            type("interface p/K implements p/I"), type("class p/A implements p/I"),
+            type("class p/C extends p/A implements p/K p/J p/I")};
         equal("p.J", run(ON_I, types));
         equal("p.J", run(ON_C, types));
         equal("p.J", run(create("p/C") + "invokevirtual p/A." + M, types));
@@ -36,7 +38,8 @@ public class MethodSelectionTest {
     }
 
     static void testDefaultBeatsUnrelatedAbstract() throws Throwable {
-        ClassBuilder[] types = {type("interface p/I", "public abstract"), type("interface p/J", "public"), type("class p/C implements p/I p/J")};
+        ClassBuilder[] types = {type("interface p/I", "public abstract"), type("interface p/J", "public"),
+                type("class p/C implements p/I p/J")};
         equal("p.J", run(ON_I, types));
         equal("p.J", run(ON_C, types));
     }
@@ -45,7 +48,8 @@ public class MethodSelectionTest {
         for (String call : List.of(ON_I, ON_C)) {
             Loader loader = new Loader(type("interface p/I", "public"), type("interface p/J", "public"),
                     running(type("class p/C implements p/I p/J"), call));
-            // JVMS 6.5 names IncompatibleClassChangeError; HotSpot throws its subclass AbstractMethodError from invokeinterface.
+            // JVMS 6.5 names IncompatibleClassChangeError; HotSpot throws its subclass AbstractMethodError from
+            // invokeinterface.
             int failures = 0;
             for (int i = 0; i < 300; i++) {
                 try {
@@ -57,7 +61,8 @@ public class MethodSelectionTest {
             equal(300, failures);
         }
         throwsExactly(IncompatibleClassChangeError.class, "Conflicting default methods: p/I.m p/J.m",
-                () -> run(ON_C, type("interface p/I", "public"), type("interface p/J", "public"), type("class p/C implements p/I p/J")));
+                () -> run(ON_C, type("interface p/I", "public"), type("interface p/J", "public"),
+                type("class p/C implements p/I p/J")));
     }
 
     static void testAbstractMethodsHideDefaults() {
@@ -72,7 +77,8 @@ public class MethodSelectionTest {
                 + "'abstract java.lang.String m()' of ";
         throwsExactly(AbstractMethodError.class, message + "interface p.I.",
                 () -> run(ON_I, type("interface p/I", "public abstract"), type("class p/C implements p/I")));
-        throwsExactly(AbstractMethodError.class, message + "abstract class p.A.", () -> run(create("p/C") + "invokevirtual p/A." + M,
+        throwsExactly(AbstractMethodError.class, message + "abstract class p.A.",
+                () -> run(create("p/C") + "invokevirtual p/A." + M,
                 type("abstract class p/A", "public abstract"), type("class p/C extends p/A")));
     }
 
@@ -86,37 +92,46 @@ public class MethodSelectionTest {
         throwsExactly(IncompatibleClassChangeError.class, message,
                 () -> run(ON_I, type("interface p/I", "public abstract"), type("class p/C", "public")));
         throwsExactly(IncompatibleClassChangeError.class, message,
-                () -> run(ON_I, type("interface p/J", "public"), type("interface p/I implements p/J"), type("class p/C implements p/J")));
+                () -> run(ON_I, type("interface p/J", "public"), type("interface p/I implements p/J"),
+                type("class p/C implements p/J")));
     }
 
     static void testInterfaceCallNeedsAPublicMethod() {
         for (String access : List.of("", "protected")) {
             throwsExactly(IllegalAccessError.class,
-                    () -> run(ON_I, type("interface p/I", "public abstract"), type("class p/C implements p/I", access)));
+                    () -> run(ON_I, type("interface p/I", "public abstract"),
+                    type("class p/C implements p/I", access)));
         }
     }
 
     static void testPrivateAndStaticMethodsDoNotOverride() throws Throwable {
         for (String access : List.of("private", "public static")) {
-            equal("p.A", run(create("p/C") + "invokevirtual p/A." + M, type("class p/A", "public"), type("class p/C extends p/A", access)));
-            equal("p.I", run(ON_I, type("interface p/I", "public"), type("interface p/J implements p/I", access), type("class p/C implements p/J")));
-            throwsExactly(NoSuchMethodError.class, () -> run(ON_C, type("interface p/I", access), type("class p/C implements p/I")));
+            equal("p.A", run(create("p/C") + "invokevirtual p/A." + M, type("class p/A", "public"),
+                    type("class p/C extends p/A", access)));
+            equal("p.I", run(ON_I, type("interface p/I", "public"), type("interface p/J implements p/I", access),
+                    type("class p/C implements p/J")));
+            throwsExactly(NoSuchMethodError.class,
+                    () -> run(ON_C, type("interface p/I", access), type("class p/C implements p/I")));
         }
     }
 
     static void testPackagePrivateIsOverriddenOnlyFromItsPackage() throws Throwable {
         String call = create("p/C") + "invokevirtual p/A." + M;
-        equal("p.A", run(call, type("public class p/A", ""), type("public class q/B extends p/A", "public"), type("class p/C extends q/B")));
-        equal("p.C", run(call, type("public class p/A", ""), type("public class q/B extends p/A", ""), type("class p/C extends q/B", "")));
+        equal("p.A", run(call, type("public class p/A", ""), type("public class q/B extends p/A", "public"),
+                type("class p/C extends q/B")));
+        equal("p.C", run(call, type("public class p/A", ""), type("public class q/B extends p/A", ""),
+                type("class p/C extends q/B", "")));
     }
 
     static void testOverridingIsTransitive() throws Throwable {
         equal("q.C", run(create("q/C") + "invokevirtual p/A." + M,
-                type("public class p/A", ""), type("public class p/B extends p/A", "public"), type("public class q/C extends p/B", "public")));
+                type("public class p/A", ""), type("public class p/B extends p/A", "public"),
+                type("public class q/C extends p/B", "public")));
     }
 
     static void testOneMethodOverridesTwoUnrelatedOnes() throws Throwable {
-        ClassBuilder[] types = {type("public class p/A", ""), type("public class q/B extends p/A", "public"), type("class p/C extends q/B", "public")};
+        ClassBuilder[] types = {type("public class p/A", ""), type("public class q/B extends p/A", "public"),
+                type("class p/C extends q/B", "public")};
         equal("p.C", run(create("p/C") + "invokevirtual p/A." + M, types));
         equal("p.C", run(create("p/C") + "invokevirtual q/B." + M, types));
     }
@@ -124,20 +139,25 @@ public class MethodSelectionTest {
     static void testSamePackageNameInAnotherLoaderDoesNotOverride() throws Throwable {
         Loader upper = new Loader(type("public class p/A", "")
                 .method("static call(Lp/A;)Ljava/lang/String;", "aload 0; invokevirtual p/A." + M + "\nareturn"));
-        Object receiver = new Loader(upper, type("public class p/C extends p/A", "")).loadClass("p.C").getConstructor().newInstance();
+        Object receiver = new Loader(upper, type("public class p/C extends p/A", "")).loadClass("p.C").getConstructor()
+                .newInstance();
         equal("p.A", upper.call("p.A", "call", receiver));
     }
 
     static void testSuperCallStartsAtTheDirectSuperclass() throws Throwable {
-        ClassBuilder caller = running(type("class p/C extends p/B", "public"), create("p/C") + "invokespecial p/A." + M);
-        equal("p.B", new Loader(type("class p/A", "public"), type("class p/B extends p/A", "public"), caller).call("p.C", "run"));
+        ClassBuilder caller = running(type("class p/C extends p/B", "public"),
+                create("p/C") + "invokespecial p/A." + M);
+        equal("p.B", new Loader(type("class p/A", "public"), type("class p/B extends p/A", "public"), caller)
+                .call("p.C", "run"));
     }
 
     static void testSuperCallToInterfaceMethods() throws Throwable {
         String call = create("p/C") + "invokespecial p/J." + M + " interface";
         ClassBuilder caller = running(type("class p/C implements p/J", "public"), call);
-        equal("p.I", new Loader(type("interface p/I", "public"), type("interface p/J implements p/I"), caller).call("p.C", "run"));
-        throwsExactly(AbstractMethodError.class, () -> new Loader(type("interface p/J", "public abstract"), caller).call("p.C", "run"));
+        equal("p.I", new Loader(type("interface p/I", "public"), type("interface p/J implements p/I"), caller)
+                .call("p.C", "run"));
+        throwsExactly(AbstractMethodError.class,
+                () -> new Loader(type("interface p/J", "public abstract"), caller).call("p.C", "run"));
     }
 
     static void testObjectMethodsThroughAnInterface() throws Throwable {
@@ -145,7 +165,8 @@ public class MethodSelectionTest {
             type("class p/C implements p/I").method("public toString()Ljava/lang/String;", "ldc 'mine; areturn")};
         equal("mine", run(create("p/C") + "invokeinterface p/I.toString()Ljava/lang/String;", types));
         equal("class p.C", run(create("p/C") + "invokeinterface p/I.getClass()Ljava/lang/Class;", types).toString());
-        throwsExactly(NoSuchMethodError.class, () -> run(create("p/C") + "invokeinterface p/I.clone()Ljava/lang/Object;", types));
+        throwsExactly(NoSuchMethodError.class,
+                () -> run(create("p/C") + "invokeinterface p/I.clone()Ljava/lang/Object;", types));
     }
 
     static void testMethodsMayDifferOnlyInReturnType() throws Throwable {

@@ -30,7 +30,8 @@ public class ModuleTest {
 
     static void testBootLayer() throws Exception {
         Module base = ModuleLayer.boot().findModule("java.base").orElseThrow();
-        for (Class<?> member : List.of(Object.class, int.class, void.class, int[].class, String[][].class, List.class)) {
+        for (Class<?> member : List.of(Object.class, int.class, void.class, int[].class, String[][].class,
+                List.class)) {
             same(base, member.getModule());
         }
         equal("java.sql", Class.forName("java.sql.Date").getModule().getName());
@@ -40,10 +41,14 @@ public class ModuleTest {
     }
 
     static void testJdkInternalsAreClosed() {
-        Throwable error = throwsExactly(IllegalAccessError.class, () -> run("invokestatic jdk/internal/misc/VM.initLevel()I; aconst_null"));
-        Check.matches("class p.Main \\(in unnamed module @0x\\w+\\) cannot access class jdk.internal.misc.VM \\(in module java.base\\) "
-                + "because module java.base does not export jdk.internal.misc to unnamed module @0x\\w+", error.getMessage());
-        throwsExactly(InaccessibleObjectException.class, () -> String.class.getDeclaredField("value").setAccessible(true));
+        Throwable error = throwsExactly(IllegalAccessError.class,
+                () -> run("invokestatic jdk/internal/misc/VM.initLevel()I; aconst_null"));
+        Check.matches("class p.Main \\(in unnamed module @0x\\w+\\) cannot access class "
+                + "jdk.internal.misc.VM \\(in module java.base\\) "
+                + "because module java.base does not export jdk.internal.misc to unnamed module @0x\\w+",
+                error.getMessage());
+        throwsExactly(InaccessibleObjectException.class,
+                () -> String.class.getDeclaredField("value").setAccessible(true));
     }
 
     static void writeModule(String name, Consumer<ModuleVisitor> directives, ClassBuilder... classes) throws Exception {
@@ -75,7 +80,8 @@ public class ModuleTest {
             }, running(type("public class " + name + "/Main"), "invokestatic " + target + "/A." + M));
         }
         Configuration graph = ModuleLayer.boot().configuration()
-                .resolve(ModuleFinder.of(Scratch.path("modules")), ModuleFinder.of(), Set.of("friend", "user", "stranger"));
+                .resolve(ModuleFinder.of(Scratch.path("modules")), ModuleFinder.of(),
+                Set.of("friend", "user", "stranger"));
         return ModuleLayer.defineModulesWithOneLoader(graph, List.of(ModuleLayer.boot()), null);
     }
 
@@ -109,7 +115,8 @@ public class ModuleTest {
     }
 
     static void testTracesNameTheModuleAndItsVersion() throws Throwable {
-        Throwable made = (Throwable) Loader.call(Class.forName(module(layerCalling("api"), "library"), "api.Tracer"), "run");
+        Throwable made = (Throwable) Loader.call(Class.forName(module(layerCalling("api"), "library"), "api.Tracer"),
+                "run");
         equal("library@1.2/api.Tracer.run(Unknown Source)", made.getStackTrace()[0].toString());
     }
 }

@@ -35,7 +35,8 @@ public class ResolutionTest {
     }
 
     static void testResolutionIsLazy() throws Throwable {
-        same(null, run("iconst_0; ifeq skip; invokestatic p/Gone.f()V; skip: aconst_null; instanceof p/Gone; aconst_null; checkcast p/Gone"));
+        same(null, run("iconst_0; ifeq skip; invokestatic p/Gone.f()V; skip: aconst_null; "
+                + "instanceof p/Gone; aconst_null; checkcast p/Gone"));
     }
 
     static void testFailedResolutionFailsAgain() throws Throwable {
@@ -52,11 +53,15 @@ public class ResolutionTest {
     }
 
     static void testMissingMembers() {
-        throwsExactly(NoSuchFieldError.class, "f", () -> run("getstatic p/C.f " + TEXT, type("class p/C").field("static f I")));
-        throwsExactly(NoSuchMethodError.class, "'java.lang.String p.C.m()'", () -> run("invokestatic p/C." + M, type("class p/C")));
+        throwsExactly(NoSuchFieldError.class, "f",
+                () -> run("getstatic p/C.f " + TEXT, type("class p/C").field("static f I")));
+        throwsExactly(NoSuchMethodError.class, "'java.lang.String p.C.m()'",
+                () -> run("invokestatic p/C." + M, type("class p/C")));
         throwsExactly(NoSuchMethodError.class, "'int[] p.C.m(long, java.lang.String[][])'",
-                () -> run("aconst_null; lconst_0; aconst_null; invokevirtual p/C.m(J[[Ljava/lang/String;)[I", type("class p/C")));
-        throwsExactly(NoSuchMethodError.class, () -> run(create("p/C"), type("class p/A"), new ClassBuilder("class p/C extends p/A")));
+                () -> run("aconst_null; lconst_0; aconst_null; invokevirtual p/C.m(J[[Ljava/lang/String;)[I",
+                type("class p/C")));
+        throwsExactly(NoSuchMethodError.class,
+                () -> run(create("p/C"), type("class p/A"), new ClassBuilder("class p/C extends p/A")));
     }
 
     static void testStaticAndInstanceMismatch() {
@@ -64,16 +69,21 @@ public class ResolutionTest {
         ClassBuilder shared = type("class p/C", "public static").field("static f " + TEXT);
         Class<IncompatibleClassChangeError> error = IncompatibleClassChangeError.class;
         throwsExactly(error, "Expected static field p.C.f", () -> run("getstatic p/C.f " + TEXT, instance));
-        throwsExactly(error, "Expected non-static field p.C.f", () -> run("aconst_null; getfield p/C.f " + TEXT, shared));
-        throwsExactly(error, "Expected static method 'java.lang.String p.C.m()'", () -> run("invokestatic p/C." + M, instance));
-        throwsExactly(error, "Expecting non-static method 'java.lang.String p.C.m()'", () -> run("aconst_null; invokevirtual p/C." + M, shared));
+        throwsExactly(error, "Expected non-static field p.C.f",
+                () -> run("aconst_null; getfield p/C.f " + TEXT, shared));
+        throwsExactly(error, "Expected static method 'java.lang.String p.C.m()'",
+                () -> run("invokestatic p/C." + M, instance));
+        throwsExactly(error, "Expecting non-static method 'java.lang.String p.C.m()'",
+                () -> run("aconst_null; invokevirtual p/C." + M, shared));
     }
 
     static void testOneConstantUsedBothWays() {
-        throwsExactly(IncompatibleClassChangeError.class, () -> run("getstatic p/C.f " + TEXT + "\naconst_null; getfield p/C.f " + TEXT,
+        throwsExactly(IncompatibleClassChangeError.class,
+                () -> run("getstatic p/C.f " + TEXT + "\naconst_null; getfield p/C.f " + TEXT,
                 type("class p/C").field("static f " + TEXT)));
         throwsExactly(IncompatibleClassChangeError.class,
-                () -> run(create("p/C") + "invokevirtual p/C." + M + "\ninvokestatic p/C." + M, type("class p/C", "public")));
+                () -> run(create("p/C") + "invokevirtual p/C." + M + "\ninvokestatic p/C." + M,
+                type("class p/C", "public")));
     }
 
     static void testClassAndInterfaceMismatch() {
@@ -92,8 +102,10 @@ public class ResolutionTest {
     static void testFinalClassesAndMethods() {
         throwsExactly(IncompatibleClassChangeError.class, "class p.C cannot inherit from final class java.lang.String",
                 () -> type("class p/C extends java/lang/String").load());
-        contains("class p.C overrides final method p.A.m()Ljava/lang/String;", throwsExactly(IncompatibleClassChangeError.class,
-                () -> run(create("p/C"), type("class p/A", "public final"), type("class p/C extends p/A", "public"))).getMessage());
+        contains("class p.C overrides final method p.A.m()Ljava/lang/String;",
+                throwsExactly(IncompatibleClassChangeError.class,
+                () -> run(create("p/C"), type("class p/A", "public final"), type("class p/C extends p/A", "public")))
+                .getMessage());
     }
 
     static void testAbstractTypesCannotBeInstantiated() {
@@ -102,7 +114,8 @@ public class ResolutionTest {
     }
 
     static void testCircularHierarchy() {
-        throwsExactly(ClassCircularityError.class, () -> run(create("p/A"), type("class p/A extends p/B"), type("class p/B extends p/A")));
+        throwsExactly(ClassCircularityError.class,
+                () -> run(create("p/A"), type("class p/A extends p/B"), type("class p/B extends p/A")));
         throwsExactly(ClassCircularityError.class, "p/I", () -> type("interface p/I implements p/I").load());
     }
 
@@ -126,10 +139,12 @@ public class ResolutionTest {
         ClassBuilder target = type("class p/C");
         for (int i = 0; i < 30; i++) {
             target.field("static s" + i + " I", 1).field("f" + i + " I").method("m" + i + "()I", "iconst_2; ireturn");
-            code.append("getstatic p/C.s# I; iadd; aload 0; getfield p/C.f# I; iadd; aload 0; invokevirtual p/C.m#()I; iadd\n"
-                    .replace("#", "" + i)).append("ldc 'text" + (100 + i) + "; invokevirtual java/lang/String.length()I; iadd\n");
+            code.append(("getstatic p/C.s# I; iadd; aload 0; getfield p/C.f# I; iadd; aload 0; "
+                    + "invokevirtual p/C.m#()I; iadd\n").replace("#", "" + i))
+                    .append("ldc 'text" + (100 + i) + "; invokevirtual java/lang/String.length()I; iadd\n");
         }
-        ClassBuilder main = type("class p/Main").method("static sum()I", create("p/C") + "astore 0\n" + code + "ireturn");
+        ClassBuilder main = type("class p/Main")
+                .method("static sum()I", create("p/C") + "astore 0\n" + code + "ireturn");
         Class<?>[] copies = new Class<?>[60];
         for (int i = 0; i < copies.length; i++) {
             copies[i] = new Loader(main, target).loadClass("p.Main");

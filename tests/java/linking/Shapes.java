@@ -18,7 +18,8 @@ final class Shapes {
     static ClassBuilder type(String header, String modifiers) {
         ClassBuilder type = type(header);
         String method = (modifiers + " " + M).strip();
-        return modifiers.contains("abstract") ? type.method(method) : type.method(method, "ldc $0; areturn", type.name());
+        return modifiers.contains("abstract")
+                ? type.method(method) : type.method(method, "ldc $0; areturn", type.name());
     }
 
     static String create(String name) {

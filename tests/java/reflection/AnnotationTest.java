@@ -37,7 +37,8 @@ public class AnnotationTest {
         Heir() { super(0); }
     }
 
-    @Everything(z = true, b = -1, c = '\u4e16', s = -2, j = 1L << 40, f = .5f, d = -0.0, text = "\0\ud83d\ude00", type = int[].class,
+    @Everything(z = true, b = -1, c = '\u4e16', s = -2, j = 1L << 40, f = .5f, d = -0.0, text = "\0\ud83d\ude00",
+            type = int[].class,
             kind = ElementType.FIELD, tags = {@Tag(1), @Tag})
     record Annotated(@Tag(9) @Use(10) String component) {}
 
@@ -58,8 +59,10 @@ public class AnnotationTest {
         var constructor = Subject.class.getDeclaredConstructor(int.class);
         var component = Annotated.class.getRecordComponents()[0];
         Method method = Subject.class.getDeclaredMethod("method", int.class, int.class);
-        equal(List.of(1, 2, 3, 4, 5, 6, 7, 8, 9, 10), List.of(tag(Subject.class), use(Subject.class.getAnnotatedSuperclass()), tag(field),
-                use(field.getAnnotatedType()), tag(constructor), tag(constructor.getParameters()[0]), use(method.getAnnotatedReturnType()),
+        equal(List.of(1, 2, 3, 4, 5, 6, 7, 8, 9, 10),
+                List.of(tag(Subject.class), use(Subject.class.getAnnotatedSuperclass()), tag(field),
+                use(field.getAnnotatedType()), tag(constructor), tag(constructor.getParameters()[0]),
+                use(method.getAnnotatedReturnType()),
                 tag(method.getParameters()[1]), tag(component), use(component.getAnnotatedType())));
         equal(-1, tag(method));
         equal(0, method.getParameterAnnotations()[0].length);
@@ -74,8 +77,10 @@ public class AnnotationTest {
 
     static void testEveryKindOfElement() {
         Everything all = Annotated.class.getAnnotation(Everything.class);
-        equal(List.of(true, (byte) -1, '\u4e16', (short) -2, 1L << 40, .5f, -0.0, "\0\ud83d\ude00", int[].class, ElementType.FIELD, -1),
-                List.of(all.z(), all.b(), all.c(), all.s(), all.j(), all.f(), all.d(), all.text(), all.type(), all.kind(), all.tags()[1].value()));
+        equal(List.of(true, (byte) -1, '\u4e16', (short) -2, 1L << 40, .5f, -0.0, "\0\ud83d\ude00", int[].class,
+                ElementType.FIELD, -1),
+                List.of(all.z(), all.b(), all.c(), all.s(), all.j(), all.f(), all.d(), all.text(), all.type(),
+                all.kind(), all.tags()[1].value()));
         equal(Subject.class.getAnnotation(Tag.class), all.tags()[0]);
     }
 }

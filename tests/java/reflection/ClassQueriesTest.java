@@ -40,7 +40,8 @@ public class ClassQueriesTest {
     }
 
     static void testPrimitivesAndArrays() {
-        equal("[int, void, class [[J, class [Ljava.lang.String;]", List.of(int.class, void.class, long[][].class, String[].class).toString());
+        equal("[int, void, class [[J, class [Ljava.lang.String;]",
+                List.of(int.class, void.class, long[][].class, String[].class).toString());
         equal("public abstract final", Modifier.toString(int.class.getModifiers()));
         equal("private abstract final", Modifier.toString(Shape[].class.getModifiers()));
         same(null, int.class.getSuperclass());
@@ -48,10 +49,13 @@ public class ClassQueriesTest {
         same(Object.class, String[].class.getSuperclass());
         same(long[].class, long[][].class.getComponentType());
         equal(new Class<?>[] {Cloneable.class, java.io.Serializable.class}, int[].class.getInterfaces());
-        equal(0, int[].class.getDeclaredMethods().length + int[].class.getFields().length + int.class.getConstructors().length
+        equal(0, int[].class.getDeclaredMethods().length + int[].class.getFields().length
+                + int.class.getConstructors().length
                 + int.class.getInterfaces().length + int[].class.getDeclaredClasses().length);
-        that(int.class.isAssignableFrom(int.class) && !long.class.isAssignableFrom(int.class) && !Object.class.isAssignableFrom(int.class)
-                && Object.class.isAssignableFrom(Runnable.class) && !int.class.isInstance(1), "primitives are assignable only to themselves");
+        that(int.class.isAssignableFrom(int.class) && !long.class.isAssignableFrom(int.class)
+                && !Object.class.isAssignableFrom(int.class)
+                && Object.class.isAssignableFrom(Runnable.class) && !int.class.isInstance(1),
+                "primitives are assignable only to themselves");
     }
 
     static void testMemberClasses() {
@@ -59,7 +63,8 @@ public class ClassQueriesTest {
         equal("reflection.ClassQueriesTest.Box", Box.class.getCanonicalName());
         same(ClassQueriesTest.class, Box.class.getDeclaringClass());
         same(null, ClassQueriesTest.class.getDeclaringClass());
-        equal(Set.of(Box.class, Shape.class, Point.class, Unit.class), Set.of(ClassQueriesTest.class.getDeclaredClasses()));
+        equal(Set.of(Box.class, Shape.class, Point.class, Unit.class),
+                Set.of(ClassQueriesTest.class.getDeclaredClasses()));
     }
 
     static void testLocalAndAnonymousClasses() {
@@ -75,8 +80,10 @@ public class ClassQueriesTest {
     }
 
     static void testFieldsComeInDeclarationOrder() {
-        equal(List.of("private static final int[] Box.ZEBRA", "protected transient java.util.Map<java.lang.String, ? super T> Box.apple",
-                "volatile long Box.mango"), Arrays.stream(Box.class.getDeclaredFields()).map(field -> shorten(field.toGenericString())).toList());
+        equal(List.of("private static final int[] Box.ZEBRA",
+                "protected transient java.util.Map<java.lang.String, ? super T> Box.apple",
+                "volatile long Box.mango"),
+                Arrays.stream(Box.class.getDeclaredFields()).map(field -> shorten(field.toGenericString())).toList());
     }
 
     static String shorten(String text) {
@@ -87,7 +94,8 @@ public class ClassQueriesTest {
         equal(3, Box.class.getDeclaredMethods().length);
         equal(2, Box.class.getDeclaredConstructors().length);
         equal(0, Box.class.getConstructors().length);
-        equal("public abstract <E extends java.lang.Exception> java.util.List<T> Box.open(T[]) throws E,java.io.IOException",
+        equal("public abstract <E extends java.lang.Exception> java.util.List<T> Box.open(T[]) "
+                + "throws E,java.io.IOException",
                 shorten(Box.class.getMethod("open", Comparable[].class).toGenericString()));
         equal("private Box(int,java.lang.String...) throws java.io.IOException",
                 shorten(Box.class.getDeclaredConstructor(int.class, String[].class).toGenericString()));
@@ -112,7 +120,9 @@ public class ClassQueriesTest {
     }
 
     static void testMembersWithMissingTypes() {
-        throwsExactly(NoClassDefFoundError.class, "Gone", () -> new ClassBuilder("class C").method("native m(LGone;)V").load().getDeclaredMethods());
-        throwsExactly(NoClassDefFoundError.class, () -> new ClassBuilder("class C").field("f LGone;").load().getDeclaredFields());
+        throwsExactly(NoClassDefFoundError.class, "Gone",
+                () -> new ClassBuilder("class C").method("native m(LGone;)V").load().getDeclaredMethods());
+        throwsExactly(NoClassDefFoundError.class,
+                () -> new ClassBuilder("class C").field("f LGone;").load().getDeclaredFields());
     }
 }

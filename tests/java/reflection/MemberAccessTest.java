@@ -46,7 +46,8 @@ public class MemberAccessTest {
     }
 
     static void testArgumentsAreUnboxedAndWidened() throws Exception {
-        Method mix = MemberAccessTest.class.getDeclaredMethod("mix", boolean.class, byte.class, char.class, short.class, int.class,
+        Method mix = MemberAccessTest.class.getDeclaredMethod("mix", boolean.class, byte.class, char.class, short.class,
+                int.class,
                 long.class, float.class, double.class, Object.class);
         for (int i = 0; i < PAST_INFLATION; i++) {
             equal("[x, true, -1, c, -2, 65535, -3, 4.0, 0.5, 6]",
@@ -55,7 +56,8 @@ public class MemberAccessTest {
     }
 
     static void testResultsAreBoxed() throws Exception {
-        Object[][] results = {{"byteValue", (byte) -1}, {"shortValue", (short) -1}, {"intValue", -1}, {"longValue", -1L},
+        Object[][] results = {{"byteValue", (byte) -1}, {"shortValue", (short) -1}, {"intValue", -1},
+                {"longValue", -1L},
             {"floatValue", -1f}, {"doubleValue", -1.0}};
         for (Object[] row : results) {
             equal(row[1], Number.class.getMethod((String) row[0]).invoke(-1));
@@ -70,9 +72,11 @@ public class MemberAccessTest {
         throwsExactly(IllegalArgumentException.class, "wrong number of arguments", () -> repeat.invoke("a"));
         throwsExactly(IllegalArgumentException.class, "argument type mismatch", () -> repeat.invoke("a", 1L));
         throwsExactly(IllegalArgumentException.class, "argument type mismatch", () -> repeat.invoke("a", "1"));
-        throwsExactly(IllegalArgumentException.class, "argument type mismatch", () -> String.class.getMethod("concat", String.class).invoke("a", 1));
+        throwsExactly(IllegalArgumentException.class, "argument type mismatch",
+                () -> String.class.getMethod("concat", String.class).invoke("a", 1));
         throwsExactly(IllegalArgumentException.class, () -> repeat.invoke("a", (Object) null));
-        throwsExactly(IllegalArgumentException.class, "object is not an instance of declaring class", () -> repeat.invoke(1, 1));
+        throwsExactly(IllegalArgumentException.class, "object is not an instance of declaring class",
+                () -> repeat.invoke(1, 1));
         throwsExactly(NullPointerException.class, () -> repeat.invoke(null, 1));
         throwsExactly(IllegalAccessException.class, () -> Math.class.getDeclaredConstructor().newInstance());
         throwsExactly(InstantiationException.class, () -> Number.class.getConstructor().newInstance());
@@ -83,8 +87,10 @@ public class MemberAccessTest {
         Method parse = Integer.class.getMethod("parseInt", String.class);
         for (int i = 0; i < PAST_INFLATION; i++) {
             equal("made", constructor.newInstance("made").label);
-            same(IOException.class, throwsExactly(InvocationTargetException.class, () -> constructor.newInstance((Object) null)).getCause().getClass());
-            same(NumberFormatException.class, throwsExactly(InvocationTargetException.class, () -> parse.invoke(null, "x")).getCause().getClass());
+            same(IOException.class, throwsExactly(InvocationTargetException.class,
+                    () -> constructor.newInstance((Object) null)).getCause().getClass());
+            same(NumberFormatException.class, throwsExactly(InvocationTargetException.class,
+                    () -> parse.invoke(null, "x")).getCause().getClass());
         }
     }
 
@@ -122,8 +128,10 @@ public class MemberAccessTest {
         equal(-1f, Array.getFloat(longs, 1));
         equal(2, Array.getLength(longs));
         equal(new String[1][2][], Array.newInstance(String[].class, 1, 2));
-        Check.Action[] illegal = {() -> Array.getInt(longs, 0), () -> Array.setDouble(longs, 0, 1), () -> Array.set(longs, 0, null),
-            () -> Array.setBoolean(longs, 0, true), () -> Array.set(new String[1], 0, 1), () -> Array.getInt(new Integer[] {1}, 0),
+        Check.Action[] illegal = {() -> Array.getInt(longs, 0), () -> Array.setDouble(longs, 0, 1),
+                () -> Array.set(longs, 0, null),
+            () -> Array.setBoolean(longs, 0, true), () -> Array.set(new String[1], 0, 1),
+            () -> Array.getInt(new Integer[] {1}, 0),
             () -> Array.getLength("text"), () -> Array.newInstance(void.class, 1), () -> Array.newInstance(int.class),
             () -> Array.newInstance(int[].class, new int[255])};
         for (Check.Action action : illegal) {
@@ -138,7 +146,8 @@ public class MemberAccessTest {
 
     static void testProxies() {
         Class<?>[] interfaces = {LongUnaryOperator.class, Callable.class, Runnable.class};
-        Object proxy = Proxy.newProxyInstance(MemberAccessTest.class.getClassLoader(), interfaces, (self, method, arguments) -> {
+        Object proxy = Proxy.newProxyInstance(MemberAccessTest.class.getClassLoader(), interfaces,
+                (self, method, arguments) -> {
             if (method.isDefault()) {
                 return java.lang.reflect.InvocationHandler.invokeDefault(self, method, arguments);
             }

@@ -56,7 +56,8 @@ public class SerializationTest {
     }
 
     static void testValues() throws Exception {
-        Object[] values = {new Entry("k", .5), new TreeMap<>(Map.of("a", List.of(1, 2))), new double[][] {{-0.0}}, Thread.State.NEW, int.class};
+        Object[] values = {new Entry("k", .5), new TreeMap<>(Map.of("a", List.of(1, 2))), new double[][] {{-0.0}},
+                Thread.State.NEW, int.class};
         equal(values, copy(values));
         Exception thrown = new Exception();
         equal(thrown.getStackTrace(), ((Exception) copy(thrown)).getStackTrace());

@@ -55,7 +55,8 @@ final class Assembler {
         if (words[0].endsWith(":")) {
             code.visitLabel(label(words[0].substring(0, words[0].length() - 1)));
         } else if (words[0].equals("catch")) {
-            code.visitTryCatchBlock(label(words[1]), label(words[2]), label(words[3]), words.length > 4 ? words[4] : null);
+            code.visitTryCatchBlock(label(words[1]), label(words[2]), label(words[3]),
+                    words.length > 4 ? words[4] : null);
         } else if (words[0].equals("maxs")) {
             maxStack = Integer.parseInt(words[1]);
             maxLocals = Integer.parseInt(words[2]);

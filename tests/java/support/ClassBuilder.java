@@ -29,7 +29,8 @@ public final class ClassBuilder {
 
     /** Stack map frames are computed from version 50 on; references of different classes merge to Object. */
     public ClassBuilder(int version, String header) {
-        this(version, (version & 0xffff) >= Opcodes.V1_6 ? ClassWriter.COMPUTE_FRAMES : ClassWriter.COMPUTE_MAXS, header);
+        this(version, (version & 0xffff) >= Opcodes.V1_6 ? ClassWriter.COMPUTE_FRAMES : ClassWriter.COMPUTE_MAXS,
+                header);
     }
 
     /** With {@code writerFlags} 0, nothing is computed: code gives its own {@code maxs} and frames. */
@@ -113,7 +114,8 @@ public final class ClassBuilder {
         List<String> words = new ArrayList<>(List.of(header.split(" ")));
         String signature = words.remove(words.size() - 1);
         int open = signature.indexOf('(');
-        return writer.visitMethod(accessFlags(words), signature.substring(0, open), signature.substring(open), null, null);
+        return writer.visitMethod(accessFlags(words), signature.substring(0, open), signature.substring(open), null,
+                null);
     }
 
     private static int accessFlags(List<String> modifiers) {

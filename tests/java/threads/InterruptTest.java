@@ -130,7 +130,8 @@ public class InterruptTest {
 
     static void testBlockedChannelIsClosed() throws Exception {
         Pipe pipe = Pipe.open();
-        Thread reader = Threads.start(() -> throwsExactly(ClosedByInterruptException.class, () -> pipe.source().read(ByteBuffer.allocate(1))));
+        Thread reader = Threads.start(() -> throwsExactly(ClosedByInterruptException.class,
+                () -> pipe.source().read(ByteBuffer.allocate(1))));
         Check.eventually("the reader is in the system call", () -> {
             StackTraceElement[] trace = reader.getStackTrace();
             return trace.length > 0 && trace[0].getMethodName().equals("read0");

@@ -23,7 +23,8 @@ public class LifecycleTest {
     static void testMainThread() {
         Thread main = Thread.currentThread();
         equal("Thread[main,5,main]", main.toString());
-        equal(List.of(1L, "system", true, false), List.of(main.getId(), main.getThreadGroup().getParent().getName(), main.isAlive(), main.isDaemon()));
+        equal(List.of(1L, "system", true, false),
+                List.of(main.getId(), main.getThreadGroup().getParent().getName(), main.isAlive(), main.isDaemon()));
     }
 
     static void testStates() throws Exception {
@@ -82,7 +83,8 @@ public class LifecycleTest {
     }
 
     static void testImpossibleStackIsAnOutOfMemoryError() throws Exception {
-        Check.contains("unable to create native thread", throwsExactly(OutOfMemoryError.class, () -> Threads.start(1L << 60, () -> {})).getMessage());
+        Check.contains("unable to create native thread",
+                throwsExactly(OutOfMemoryError.class, () -> Threads.start(1L << 60, () -> {})).getMessage());
         Threads.start(() -> {}).join();
     }
 
@@ -100,7 +102,8 @@ public class LifecycleTest {
             handOff.put(i);
         }
         equal(500_500, total.get());
-        equal(42, CompletableFuture.supplyAsync(() -> 6, pool).thenCombine(CompletableFuture.supplyAsync(() -> 7), (a, b) -> a * b).get());
+        equal(42, CompletableFuture.supplyAsync(() -> 6, pool)
+                .thenCombine(CompletableFuture.supplyAsync(() -> 7), (a, b) -> a * b).get());
         pool.shutdown();
     }
 }

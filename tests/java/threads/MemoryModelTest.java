@@ -39,7 +39,8 @@ public class MemoryModelTest {
     }
 
     /** Two threads go through the trials side by side, meeting after each batch so that they keep overlapping. */
-    static void litmus(Consumer<Trial> one, Consumer<Trial> other, Predicate<Trial> forbidden) throws InterruptedException {
+    static void litmus(Consumer<Trial> one, Consumer<Trial> other,
+            Predicate<Trial> forbidden) throws InterruptedException {
         Trial[] trials = new Trial[TRIALS];
         java.util.Arrays.setAll(trials, i -> new Trial());
         AtomicIntegerArray reached = new AtomicIntegerArray(2);
@@ -68,7 +69,8 @@ public class MemoryModelTest {
     }
 
     static void testVolatilePublishesPlainWrites() throws Exception {
-        litmus(t -> { t.plainX = 1; t.y = 1; }, t -> { t.plainY = t.plainX; t.first = t.y; t.second = t.plainX; }, t -> t.first > t.second);
+        litmus(t -> { t.plainX = 1; t.y = 1; }, t -> { t.plainY = t.plainX; t.first = t.y; t.second = t.plainX; },
+                t -> t.first > t.second);
     }
 
     static void testFinalFieldsSurviveARacyPublication() throws Exception {
@@ -79,7 +81,8 @@ public class MemoryModelTest {
     }
 
     static void testNothingTears() throws Exception {
-        litmus(t -> { t.wide = -1; t.bytes[0] = 1; t.left = 1; }, t -> { t.second = t.wide; t.bytes[1] = 1; t.right = 1; },
+        litmus(t -> { t.wide = -1; t.bytes[0] = 1; t.left = 1; },
+                t -> { t.second = t.wide; t.bytes[1] = 1; t.right = 1; },
                 t -> (t.second != 0 && t.second != -1) || t.bytes[0] + t.bytes[1] + t.left + t.right != 4);
     }
 

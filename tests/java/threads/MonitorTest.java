@@ -108,7 +108,8 @@ public class MonitorTest {
             }
         }));
         awaitState(waiter, WAITING);
-        Thread contender = Threads.start(() -> holding(locks, 1, () -> that(signalled[0], "the other monitor stayed held")));
+        Thread contender = Threads.start(() -> holding(locks, 1,
+                () -> that(signalled[0], "the other monitor stayed held")));
         awaitState(contender, BLOCKED);
         System.gc();
         synchronized (locks[0]) {
