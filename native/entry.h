@@ -49,4 +49,9 @@ static inline Class *jni_class(jclass reference)
 
 /* A new local reference; NULL for null. */
 jobject jni_local(Thread *t, const Object *object);
+
+static inline jclass jni_local_class(Thread *t, const Class *cls)
+{
+    return cls ? jni_local(t, class_mirror(cls)) : NULL;
+}
 #endif

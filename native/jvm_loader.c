@@ -16,11 +16,6 @@ static const Symbol *acquire_name(const char *name)
     return name ? symbol_acquire(name, strlen(name)) : NULL;
 }
 
-static jclass local_mirror(Thread *t, const Class *cls)
-{
-    return cls ? jni_local(t, class_mirror(cls)) : NULL;
-}
-
 MAY_GC THROWS static bool check_name_length(Thread *t, const Symbol *name)
 {
     if (!name || name->length <= UINT16_MAX)
@@ -38,7 +33,7 @@ JNIEXPORT jclass JNICALL JVM_DefineClassWithSource(JNIEnv *env, const char *name
     if (!check_name_length(t, symbol))
         return NULL;
     Bytes file = {(const uint8_t *)bytes, (uint32_t)length};
-    return local_mirror(
+    return jni_local_class(
         t, loader_define(t, loader_of(jni_object(loader)), symbol, file, jni_handle(protection_domain), source));
 }
 
@@ -69,7 +64,7 @@ JNIEXPORT jclass JNICALL JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const
         .honours_annotations = options & ACCESS_VM_ANNOTATIONS,
     };
     Class *cls = !exception_pending(t) && check_name_length(t, symbol) ? class_define(t, &definition) : NULL;
-    jclass mirror = local_mirror(t, cls);
+    jclass mirror = jni_local_class(t, cls);
     return cls && (initialize ? class_initialize(t, cls) : class_link(t, cls)) ? mirror : NULL;
 }
 
@@ -77,7 +72,7 @@ JNIEXPORT jclass JNICALL JVM_FindClassFromBootLoader(JNIEnv *env, const char *na
 {
     ENTER_VM(t, env);
     AUTO_RELEASE const Symbol *symbol = acquire_name(name);
-    return symbol ? local_mirror(t, loader_try_load(t, loader_boot(), symbol)) : NULL;
+    return symbol ? jni_local_class(t, loader_try_load(t, loader_boot(), symbol)) : NULL;
 }
 
 JNIEXPORT jclass JNICALL JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize, jobject loader,
@@ -91,7 +86,7 @@ JNIEXPORT jclass JNICALL JVM_FindClassFromCaller(JNIEnv *env, const char *name, 
         exception_raise(t, JAVA_LANG "ClassNotFoundException", "%s", name);
     if (!cls || (caller && !class_check_package_access(t, initiator, jni_class(caller), cls)))
         return NULL;
-    return !initialize || class_initialize(t, cls) ? local_mirror(t, cls) : NULL;
+    return !initialize || class_initialize(t, cls) ? jni_local_class(t, cls) : NULL;
 }
 
 JNIEXPORT jclass JNICALL JVM_FindLoadedClass(JNIEnv *env, jobject loader, jstring name)
@@ -100,7 +95,7 @@ JNIEXPORT jclass JNICALL JVM_FindLoadedClass(JNIEnv *env, jobject loader, jstrin
     if (!name)
         return NULL;
     AUTO_RELEASE const Symbol *symbol = string_to_internal_name(jni_object(name));
-    return local_mirror(t, loader_find(loader_of(jni_object(loader)), symbol));
+    return jni_local_class(t, loader_find(loader_of(jni_object(loader)), symbol));
 }
 
 JNIEXPORT jclass JNICALL JVM_FindPrimitiveClass(JNIEnv *env, const char *name)
@@ -108,7 +103,7 @@ JNIEXPORT jclass JNICALL JVM_FindPrimitiveClass(JNIEnv *env, const char *name)
     ENTER_VM(t, env);
     for (BasicType type = TYPE_BOOLEAN; type < TYPE_COUNT; type++) {
         if (known.primitive[type] && !strcmp(known.primitive[type]->name->chars, name))
-            return local_mirror(t, known.primitive[type]);
+            return jni_local_class(t, known.primitive[type]);
     }
     exception_raise(t, JAVA_LANG "ClassNotFoundException", "%s", name);
     return NULL;

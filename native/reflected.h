@@ -1,9 +1,39 @@
-/* reflected.h: the member behind a java.lang.reflect.Method, Constructor or Field. Its `slot` is the member's index in
- * the `methods` or `fields` of its `clazz`. */
+/* reflected.h: between members and the java.lang.reflect.Method, Constructor and Field objects that stand for them.
+ * Such an object's `slot` is the member's index in the `methods` or `fields` of its `clazz`. */
 #ifndef TENURE_NATIVE_REFLECTED_H
 #define TENURE_NATIVE_REFLECTED_H
 #include "object/method.h"
 
 Method *reflected_method(const Object *method_or_constructor);
 Field *reflected_field(const Object *field);
+
+/* New objects. The first gives a Constructor for <init>. */
+MAY_GC THROWS Object *reflect_method(Thread *t, Method *method);
+MAY_GC THROWS Object *reflect_field(Thread *t, const Field *field);
+
+/* What Class.getDeclaredFields0 and its like return. */
+typedef enum { MEMBER_FIELD, MEMBER_METHOD, MEMBER_CONSTRUCTOR, MEMBER_RECORD_COMPONENT } MemberKind;
+MAY_GC THROWS Object *reflect_members(Thread *t, Class *cls, MemberKind kind, bool public_only);
+
+/* The contents of an attribute as a byte[], and the Signature attribute as a String. NULL if it is absent. */
+MAY_GC THROWS Object *reflect_attribute(Thread *t, const Class *cls, Bytes attributes, const Symbol *name);
+MAY_GC THROWS Object *reflect_signature(Thread *t, const Class *cls, Bytes attributes);
+
+/* A Class[]. */
+MAY_GC THROWS Object *reflect_classes(Thread *t, Class *const *classes, uint32_t count);
+
+/* Whether the entry has this tag; IllegalArgumentException if not. */
+MAY_GC THROWS bool reflect_check_constant(Thread *t, const ClassFile *file, int32_t index, ConstantTag tag);
+
+static inline Class *reflected_superclass(const Class *cls)
+{
+    return class_is_interface(cls) ? NULL : cls->super;
+}
+
+/* Java 17's test, of which the attribute is only a part. */
+static inline bool reflected_is_record(const Class *cls)
+{
+    return cls->file && cls->file->is_record && cls->access & ACC_FINAL &&
+           cls->super->name == SYMBOL("java/lang/Record");
+}
 #endif

@@ -7,6 +7,7 @@
 #ifndef TENURE_THREADS_THREAD_H
 #define TENURE_THREADS_THREAD_H
 #include "base/atomics.h"
+#include "base/vector.h"
 #include "object/handle.h"
 #include <pthread.h>
 
@@ -78,6 +79,10 @@ struct Thread {
     Ref object;                /* the java.lang.Thread; a root */
     const void *jni_functions; /* the JNIEnv is this field's address */
     uint64_t hash_state;
+
+    /* native/jni_reference.c's. */
+    VECTOR(Ref *) jni_notes;
+    uint32_t jni_notes_base;
 
     /* safepoint.h's. LOCK_THREADS guards changes. */
     volatile uint32_t requests;

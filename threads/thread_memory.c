@@ -103,6 +103,7 @@ static bool keep_warm(Thread *t)
 void thread_free(Thread *t)
 {
     handle_area_free(&t->mutator.handles);
+    VECTOR_FREE(&t->jni_notes);
     if (t->locks.base)
         mem_free(t->locks.base - 1);
     if (keep_warm(t))

@@ -40,6 +40,12 @@
     X(StackFrameInfo, "java/lang/StackFrameInfo", LAZY)                                            \
     X(AbstractStringBuilder, "java/lang/AbstractStringBuilder", LAZY)                              \
     X(AccessControlContext, "java/security/AccessControlContext", LAZY)                            \
+    X(Method, "java/lang/reflect/Method", LAZY)                                                    \
+    X(Constructor, "java/lang/reflect/Constructor", LAZY)                                          \
+    X(Field, "java/lang/reflect/Field", LAZY)                                                      \
+    X(RecordComponent, "java/lang/reflect/RecordComponent", LAZY)                                  \
+    X(Buffer, "java/nio/Buffer", LAZY)                                                             \
+    X(DirectBuffer, "sun/nio/ch/DirectBuffer", LAZY)                                               \
     X(MethodType, "java/lang/invoke/MethodType", LAZY)                                             \
     X(CallSite, "java/lang/invoke/CallSite", LAZY)                                                 \
     X(IntegerCache, "java/lang/Integer$IntegerCache", LAZY)                                        \
@@ -125,6 +131,42 @@
     X(AccessControlContext, isPrivileged, "Z", DECLARED)                                         \
     X(AccessControlContext, isAuthorized, "Z", DECLARED)                                         \
     X(Thread, inheritedAccessControlContext, "Ljava/security/AccessControlContext;", DECLARED)   \
+    X(Method, clazz, "Ljava/lang/Class;", DECLARED)                                              \
+    X(Method, slot, "I", DECLARED)                                                               \
+    X(Method, modifiers, "I", DECLARED)                                                          \
+    X(Method, signature, "Ljava/lang/String;", DECLARED)                                         \
+    X(Method, annotations, "[B", DECLARED)                                                       \
+    X(Method, parameterTypes, "[Ljava/lang/Class;", DECLARED)                                    \
+    X(Method, exceptionTypes, "[Ljava/lang/Class;", DECLARED)                                    \
+    X(Method, parameterAnnotations, "[B", DECLARED)                                              \
+    X(Method, name, "Ljava/lang/String;", DECLARED)                                              \
+    X(Method, returnType, "Ljava/lang/Class;", DECLARED)                                         \
+    X(Method, annotationDefault, "[B", DECLARED)                                                 \
+    X(Constructor, clazz, "Ljava/lang/Class;", DECLARED)                                         \
+    X(Constructor, slot, "I", DECLARED)                                                          \
+    X(Constructor, modifiers, "I", DECLARED)                                                     \
+    X(Constructor, signature, "Ljava/lang/String;", DECLARED)                                    \
+    X(Constructor, annotations, "[B", DECLARED)                                                  \
+    X(Constructor, parameterTypes, "[Ljava/lang/Class;", DECLARED)                               \
+    X(Constructor, exceptionTypes, "[Ljava/lang/Class;", DECLARED)                               \
+    X(Constructor, parameterAnnotations, "[B", DECLARED)                                         \
+    X(Field, clazz, "Ljava/lang/Class;", DECLARED)                                               \
+    X(Field, slot, "I", DECLARED)                                                                \
+    X(Field, modifiers, "I", DECLARED)                                                           \
+    X(Field, signature, "Ljava/lang/String;", DECLARED)                                          \
+    X(Field, annotations, "[B", DECLARED)                                                        \
+    X(Field, name, "Ljava/lang/String;", DECLARED)                                               \
+    X(Field, type, "Ljava/lang/Class;", DECLARED)                                                \
+    X(Field, trustedFinal, "Z", DECLARED)                                                        \
+    X(RecordComponent, clazz, "Ljava/lang/Class;", DECLARED)                                     \
+    X(RecordComponent, name, "Ljava/lang/String;", DECLARED)                                     \
+    X(RecordComponent, type, "Ljava/lang/Class;", DECLARED)                                      \
+    X(RecordComponent, accessor, "Ljava/lang/reflect/Method;", DECLARED)                         \
+    X(RecordComponent, signature, "Ljava/lang/String;", DECLARED)                                \
+    X(RecordComponent, annotations, "[B", DECLARED)                                              \
+    X(RecordComponent, typeAnnotations, "[B", DECLARED)                                          \
+    X(Buffer, address, "J", DECLARED)                                                            \
+    X(Buffer, capacity, "I", DECLARED)                                                           \
     X(MethodType, rtype, "Ljava/lang/Class;", DECLARED)                                          \
     X(MethodType, ptypes, "[Ljava/lang/Class;", DECLARED)                                        \
     X(CallSite, target, "Ljava/lang/invoke/MethodHandle;", DECLARED)                             \

@@ -30,34 +30,40 @@ MAY_GC THROWS Object *box_new(Thread *t, BasicType type, Slot value)
     return box;
 }
 
-static Slot load_primitive(const void *place, BasicType type)
-{
-    switch (type) {
-    case TYPE_BOOLEAN:
-        return slot_of_int(*(const uint8_t *)place);
-    case TYPE_BYTE:
-        return slot_of_int(*(const int8_t *)place);
-    case TYPE_CHAR:
-        return slot_of_int(*(const uint16_t *)place);
-    case TYPE_SHORT:
-        return slot_of_int(*(const int16_t *)place);
-    case TYPE_INT:
-    case TYPE_FLOAT:
-        return slot_of_int(*(const int32_t *)place);
-    default:
-        return slot_of_long(*(const int64_t *)place);
-    }
-}
-
 BasicType box_open(const Object *box, Slot *value)
 {
     if (!box)
         return TYPE_REFERENCE;
     for (BasicType type = TYPE_LONG; type >= TYPE_BOOLEAN; type--) {
         if (object_class(box) == *boxes[type].cls) {
-            *value = load_primitive((const char *)box + *boxes[type].value_offset, type);
+            *value = primitive_load((const char *)box + *boxes[type].value_offset, type);
             return type;
         }
     }
     return TYPE_REFERENCE;
+}
+
+#define BIT(type) (1 << TYPE_##type)
+
+bool primitive_widen(BasicType from, BasicType to, Slot *value)
+{
+    enum { FROM_INT = BIT(INT) | BIT(LONG) | BIT(FLOAT) | BIT(DOUBLE) };
+    static const uint16_t targets[TYPE_COUNT] = {
+        [TYPE_BYTE] = BIT(SHORT) | FROM_INT,
+        [TYPE_SHORT] = FROM_INT,
+        [TYPE_CHAR] = FROM_INT,
+        [TYPE_INT] = FROM_INT,
+        [TYPE_LONG] = BIT(FLOAT) | BIT(DOUBLE),
+        [TYPE_FLOAT] = BIT(DOUBLE),
+    };
+    if (from == to)
+        return true;
+    if (!(targets[from] & 1 << to))
+        return false;
+    int64_t whole = from == TYPE_LONG ? value->j : value->i;
+    if (to == TYPE_DOUBLE)
+        *value = slot_of_double(from == TYPE_FLOAT ? (double)value->f : (double)whole);
+    else
+        *value = to == TYPE_FLOAT ? slot_of_float((float)whole) : slot_of_long(whole);
+    return true;
 }
