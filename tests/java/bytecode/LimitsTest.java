@@ -1,3 +1,4 @@
+// stress-interval: 20000
 package bytecode;
 
 import static support.Check.equal;

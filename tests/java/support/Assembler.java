@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import jdk.internal.org.objectweb.asm.Handle;
 import jdk.internal.org.objectweb.asm.Label;
 import jdk.internal.org.objectweb.asm.MethodVisitor;
@@ -23,6 +24,8 @@ import jdk.internal.org.objectweb.asm.Opcodes;
  * </pre>
  */
 final class Assembler {
+    private static final Map<String, Integer> CONSTANTS = new ConcurrentHashMap<>();
+
     private final MethodVisitor code;
     private final Object[] operands;
     private final Map<String, Label> labels = new HashMap<>();
@@ -35,6 +38,10 @@ final class Assembler {
     }
 
     static int constant(String name) {
+        return CONSTANTS.computeIfAbsent(name, Assembler::lookUp);
+    }
+
+    private static int lookUp(String name) {
         try {
             return Opcodes.class.getField(name.toUpperCase(Locale.ROOT)).getInt(null);
         } catch (ReflectiveOperationException e) {
@@ -43,9 +50,12 @@ final class Assembler {
     }
 
     void assemble(String text) {
-        for (String statement : text.replaceAll("; (?!interface)", "\n").replace(": ", ":\n").split("\n")) {
+        // The largest methods repeat a few statements, and splitting each anew would take most of their test's time.
+        Map<String, String[]> wordsOf = new HashMap<>();
+        for (String statement : text.replace("; interface", " interface").replace("; ", "\n").replace(": ", ":\n")
+                .split("\n")) {
             if (!statement.isBlank()) {
-                statement(statement.strip().split(" "));
+                statement(wordsOf.computeIfAbsent(statement, line -> line.strip().split(" ")));
             }
         }
         code.visitMaxs(maxStack, maxLocals);
