@@ -61,8 +61,8 @@ MAY_GC THROWS static bool check_name(Thread *t, const Definition *definition, co
 {
     const Symbol *name = draft->name;
     if (!definition->is_hidden && name != draft->file->name) {
-        exception_raise(t, JAVA_LANG "NoClassDefFoundError", "%s (wrong name: %s)", draft->file->name->chars,
-                        name->chars);
+        exception_raise(t, JAVA_LANG "NoClassDefFoundError", "%s (wrong name: %s)", name->chars,
+                        draft->file->name->chars);
         return false;
     }
     if (loader_is_jdk(draft->loader) || strncmp(name->chars, "java/", strlen("java/")) != 0)
