@@ -156,7 +156,7 @@ TEST(test_index_finds_each_overload_and_no_other)
         infos[i] =
             (MemberInfo){.name = i % 2 ? SYMBOL("odd") : SYMBOL("even"), .descriptor = symbol_intern(descriptor)};
     }
-    for (uint16_t count = 0; count <= METHODS; count += 1 + count / 8) {
+    for (uint32_t count = 0; count <= METHODS; count += 1 + count / 8) {
         ClassFile file = {.method_count = count, .methods = infos};
         Class cls = {.file = &file, .methods = ARENA_NEW(&arena, Method, count)};
         class_index_members(&cls, &arena);

@@ -47,10 +47,10 @@ static uint32_t occupy(uint8_t *bytes, const Field *field, uint32_t start, uint3
 static uint32_t check_instance(const Class *cls)
 {
     uint8_t bytes[MAX_BYTES] = {0};
-    uint32_t used = sizeof(Object);
+    uint32_t used = sizeof(Object), end = cls->instance_bytes;
     for (const Class *holder = cls; holder; holder = holder->super) {
         for (const Field *field = holder->fields; field < holder->fields + holder->field_count; field++)
-            used += field_is_static(field) ? 0 : occupy(bytes, field, sizeof(Object), cls->instance_bytes);
+            used += field_is_static(field) ? 0 : occupy(bytes, field, sizeof(Object), end);
     }
     uint32_t previous_end = 0;
     for (const RefRun *run = cls->ref_runs; run && run < cls->ref_runs + cls->ref_run_count; run++) {
