@@ -122,6 +122,7 @@ void *low_memory_alloc(size_t size_bytes)
 void low_memory_free(void *block, size_t size_bytes)
 {
     int order = __builtin_ctzl(size_bytes);
+    GUARANTEE(order >= MIN_ORDER);
     if (order >= GIVE_BACK_ORDER)
         give_back((uintptr_t)block, size_bytes);
     else
