@@ -24,14 +24,12 @@ endfunction()
 find_package(Threads REQUIRED)
 find_library(ZLIB_LIBRARY z)
 require_file(ZLIB_LIBRARY zlib1g-dev)
-find_library(FFI_LIBRARY NAMES libffi_pic.a ffi)
-require_file(FFI_LIBRARY libffi-dev)
 find_path(ATOMIC_OPS_INCLUDE atomic_ops.h)
 require_file(ATOMIC_OPS_INCLUDE libatomic-ops-dev)
 find_library(JEMALLOC_LIBRARY NAMES libjemalloc_pic.a jemalloc)
 require_file(JEMALLOC_LIBRARY libjemalloc-dev)
 find_library(CMOCKA_LIBRARY cmocka)
-set(vm_libraries Threads::Threads ${ZLIB_LIBRARY} ${FFI_LIBRARY} m ${CMAKE_DL_LIBS})
+set(vm_libraries Threads::Threads ${ZLIB_LIBRARY} m ${CMAKE_DL_LIBS})
 
 # ---- Compiler options
 

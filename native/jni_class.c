@@ -96,6 +96,13 @@ static jobject JNICALL get_module(JNIEnv *env, jclass cls)
     return NULL;
 }
 
+/* The look-up would make a signature-polymorphic method for any descriptor, so it must be a valid one. */
+static Method *look_up_method(const Class *cls, const Symbol *name, const Symbol *descriptor)
+{
+    Method *method = syntax_is_method_descriptor(descriptor->chars) ? class_lookup_method(cls, name, descriptor) : NULL;
+    return method && !method->polymorphic && method->descriptor == descriptor ? method : NULL;
+}
+
 static jmethodID find_method(JNIEnv *env, jclass mirror, const char *name, const char *descriptor, bool is_static)
 {
     ENTER_JNI(t, env);
@@ -104,8 +111,8 @@ static jmethodID find_method(JNIEnv *env, jclass mirror, const char *name, const
         return NULL;
     AUTO_RELEASE const Symbol *name_symbol = acquire(name ?: "<init>");
     AUTO_RELEASE const Symbol *descriptor_symbol = acquire(descriptor);
-    Method *method = class_lookup_method(cls, name_symbol, descriptor_symbol);
-    if (method && method_is_static(method) == is_static && !method->polymorphic)
+    Method *method = look_up_method(cls, name_symbol, descriptor_symbol);
+    if (method && method_is_static(method) == is_static)
         return (jmethodID)method;
     exception_raise(t, JAVA_LANG "NoSuchMethodError", "%s%s%s%s.%s%s", is_static ? "static " : "", cls->file ? "L" : "",
                     cls->name->chars, cls->file ? ";" : "", name_symbol->chars, descriptor);
@@ -186,7 +193,7 @@ MAY_GC THROWS static bool register_native(Thread *t, const Class *cls, const JNI
 {
     AUTO_RELEASE const Symbol *name = acquire(row->name);
     AUTO_RELEASE const Symbol *descriptor = acquire(row->signature);
-    Method *method = class_lookup_method(cls, name, descriptor);
+    Method *method = look_up_method(cls, name, descriptor);
     if (method && method->access & ACC_NATIVE) {
         binding_set(method, row->fnPtr);
         return true;

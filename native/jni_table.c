@@ -5,6 +5,7 @@
 #include "runtime/call.h"
 #include "runtime/java_string.h"
 #include "threads/monitor.h"
+#include <stdlib.h>
 
 MAY_GC THROWS void *jni_allocate(Thread *t, size_t size_bytes)
 {
@@ -81,7 +82,8 @@ static void JNICALL exception_describe(JNIEnv *env)
 
 static void JNICALL fatal_error(JNIEnv *env, const char *message)
 {
-    fatal("FATAL ERROR in native method: %s", message);
+    fprintf(stderr, "FATAL ERROR in native method: %s\n", message);
+    abort(); /* the crash report shows the stacks */
 }
 
 MAY_GC THROWS static bool check_not_null(Thread *t, jobject object)

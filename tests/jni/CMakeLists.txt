@@ -1,0 +1,18 @@
+# The native half of tests/java/jni, as libjnitest.so, and a program that embeds the VM.
+
+add_compile_options(-Wno-unused-parameter)
+add_library(jnitest SHARED EXCLUDE_FROM_ALL calls.c classes.c data.c references.c)
+target_link_libraries(jnitest PRIVATE Threads::Threads)
+add_executable(embedder EXCLUDE_FROM_ALL embedder.c)
+target_link_libraries(embedder PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+add_dependencies(tests jnitest embedder)
+
+function(add_embedder_test mode label home)
+    add_test(NAME jni/embedder/${mode} COMMAND embedder ${home}/lib/server/libjvm.so ${ARGN})
+    set_tests_properties(jni/embedder/${mode} PROPERTIES LABELS ${label} TIMEOUT 180)
+endfunction()
+add_embedder_test(default quick ${TENURE_HOME})
+add_embedder_test(stress quick ${TENURE_HOME} -XX:GCStressInterval=500 -XX:+VerifyBeforeGC -XX:+VerifyAfterGC)
+if(NOT TENURE_SANITIZE)
+    add_embedder_test(hotspot full ${TENURE_JDK})
+endif()
