@@ -131,7 +131,7 @@ typedef struct ClassFile {
     uint16_t major_version, minor_version, access, vm_annotations;
     uint16_t constant_count, this_class, super_class, nest_host, enclosing_class, enclosing_method;
     uint16_t field_count, method_count, inner_class_count, bootstrap_method_count, record_component_count;
-    bool is_record;
+    bool is_record; /* final, extends java.lang.Record, and has the attribute */
     const uint8_t *tags; /* ConstantTag by index */
     const Constant *constants;
     const Symbol *name, *source_file;

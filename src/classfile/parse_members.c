@@ -142,7 +142,8 @@ bool parse_methods(Parser *parser)
 void parse_record_components(Parser *parser)
 {
     ClassFile *file = parser->file;
-    file->is_record = true;
+    file->is_record = file->access & ACC_FINAL && file->super_class &&
+                      constant_text(file, file->super_class) == SYMBOL("java/lang/Record");
     file->record_component_count = parse_count(parser, COMPONENT_BYTES);
     MemberInfo *components = ARENA_NEW(parser->arena, MemberInfo, file->record_component_count);
     file->record_components = components;

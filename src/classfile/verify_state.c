@@ -22,7 +22,7 @@ bool state_push(Verifier *verifier, VerifyType type)
 
 bool state_pop(Verifier *verifier, VerifyType wanted, VerifyType *found)
 {
-    if (!verifier->depth)
+    if (verifier->depth <= type_is_wide(wanted))
         return verify_fail(verifier, "Operand stack underflow");
     verifier->depth -= verifier->stack[verifier->depth - 1] == VERIFY_SECOND_HALF ? 2 : 1;
     VerifyType type = verifier->stack[verifier->depth];
