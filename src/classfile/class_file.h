@@ -76,6 +76,19 @@ typedef enum {
     CONSTANT_PACKAGE,
 } ConstantTag;
 
+/* JVMS 5.4.3.5. */
+typedef enum {
+    REF_GET_FIELD = 1,
+    REF_GET_STATIC,
+    REF_PUT_FIELD,
+    REF_PUT_STATIC,
+    REF_INVOKE_VIRTUAL,
+    REF_INVOKE_STATIC,
+    REF_INVOKE_SPECIAL,
+    REF_NEW_INVOKE_SPECIAL,
+    REF_INVOKE_INTERFACE,
+} ReferenceKind;
+
 typedef union {
     const Symbol *utf8;
     uint64_t bits; /* of a number; an int or a float is zero-extended */
@@ -131,7 +144,7 @@ typedef struct ClassFile {
     uint16_t major_version, minor_version, access, vm_annotations;
     uint16_t constant_count, this_class, super_class, nest_host, enclosing_class, enclosing_method;
     uint16_t field_count, method_count, inner_class_count, bootstrap_method_count, record_component_count;
-    bool is_record; /* final, extends java.lang.Record, and has the attribute */
+    bool is_record;      /* final, extends java.lang.Record, and has the attribute */
     const uint8_t *tags; /* ConstantTag by index */
     const Constant *constants;
     const Symbol *name, *source_file;

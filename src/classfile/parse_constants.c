@@ -5,16 +5,6 @@
 #include "classfile/parser.h"
 #include "classfile/syntax.h"
 
-enum {
-    REF_GET_FIELD = 1,
-    REF_PUT_STATIC = 4,
-    REF_INVOKE_VIRTUAL,
-    REF_INVOKE_STATIC,
-    REF_INVOKE_SPECIAL,
-    REF_NEW_INVOKE_SPECIAL,
-    REF_INVOKE_INTERFACE,
-};
-
 static bool fail_descriptor(Parser *parser, const char *kind, const Symbol *name, const Symbol *descriptor)
 {
     return parser_raise(parser, CLASS_FORMAT_ERROR, "%s \"%s\" in class %s has illegal signature \"%s\"", kind,

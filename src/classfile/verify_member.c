@@ -3,14 +3,14 @@
 #include "classfile/verify_method.h"
 
 typedef struct {
-    const Symbol *class_name; /* NULL for a call site */
+    const Symbol *class_name; /* a call site has its own class's */
     const Symbol *name, *descriptor;
 } MemberReference;
 
 static MemberReference member_reference(const ClassFile *file, uint32_t index)
 {
     bool has_class = file->tags[index] != CONSTANT_INVOKE_DYNAMIC;
-    return (MemberReference){has_class ? constant_text(file, file->constants[index].first) : NULL,
+    return (MemberReference){has_class ? constant_text(file, file->constants[index].first) : file->name,
                              constant_member_name(file, index), constant_member_descriptor(file, index)};
 }
 

@@ -63,7 +63,7 @@ VerifyType type_of_field(TypeSystem *types, const Symbol *descriptor)
 
 VerifyType type_component(TypeSystem *types, VerifyType array)
 {
-    return cached_type_at(types, type_name(array)->chars + 1);
+    return cached_type_at(types, ((const Symbol *)array)->chars + 1);
 }
 
 const MethodTypes *types_of_method(TypeSystem *types, const Symbol *descriptor)

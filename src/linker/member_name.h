@@ -7,19 +7,6 @@
 #include "object/known.h"
 #include "object/method.h"
 
-/* JVMS 5.4.3.5. */
-typedef enum {
-    REF_GET_FIELD = 1,
-    REF_GET_STATIC,
-    REF_PUT_FIELD,
-    REF_PUT_STATIC,
-    REF_INVOKE_VIRTUAL,
-    REF_INVOKE_STATIC,
-    REF_INVOKE_SPECIAL,
-    REF_NEW_INVOKE_SPECIAL,
-    REF_INVOKE_INTERFACE,
-} ReferenceKind;
-
 ReferenceKind member_name_kind(const Object *member_name);
 
 /* The Field of a resolved MemberName; NULL if it is unresolved or names a method. */

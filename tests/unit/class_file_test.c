@@ -120,6 +120,7 @@ TEST(test_mutants_pass_or_get_a_message)
 TEST(test_preview_files_need_permission)
 {
     Bytes whole = jdk_bytes("java/lang/Deprecated");
+    GUARANTEE(whole.data);
     AUTO_FREE uint8_t *copy = memcpy(mem_alloc(whole.length), whole.data, whole.length);
     copy[4] = copy[5] = UINT8_MAX;
     TEXT(message);

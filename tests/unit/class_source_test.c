@@ -125,7 +125,7 @@ TEST(test_a_jar_yields_its_entry_intact_or_not_at_all)
 
 TEST(test_the_jdk_image_knows_classes_and_packages)
 {
-    assert_int_equal(read_u32(jdk_bytes("java/sql/Date").data), 0xCAFEBABE);
+    assert_memory_equal(jdk_bytes("java/sql/Date").data, "\xCA\xFE\xBA\xBE", 4);
     assert_string_equal(image_module_of_package(jdk_image(), "java/sql/Date", strlen("java/sql")), "java.sql");
     assert_null(image_module_of_package(jdk_image(), "java", 4));
     assert_null(image_module_of_package(jdk_image(), "java.lang", 9));

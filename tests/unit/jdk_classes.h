@@ -108,6 +108,7 @@ static inline bool verify_against_jdk(const ClassFile *file, Text *loaded, Class
 /* A copy with up to three bytes changed, in a block of its own so that a sanitizer sees any read beyond it. */
 static inline uint8_t *mutated_copy(Bytes bytes, uint64_t *seed)
 {
+    GUARANTEE(bytes.data && bytes.length);
     uint8_t *copy = memcpy(mem_alloc(bytes.length), bytes.data, bytes.length);
     for (uint32_t left = 1 + random_below(seed, 3); left; left--) {
         uint8_t *victim = &copy[random_below(seed, bytes.length)];
