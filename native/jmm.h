@@ -52,12 +52,12 @@ typedef struct {
 
 enum { JMM_EXTRA_COUNT = 1 };
 
-jobjectArray jmm_get_pools(JNIEnv *env, jobject manager);
-jobjectArray jmm_get_managers(JNIEnv *env, jobject pool);
+jobjectArray jmm_get_pools(JNIEnv *env, jobject manager_bean);
+jobjectArray jmm_get_managers(JNIEnv *env, jobject pool_bean);
 jobject jmm_get_usage(JNIEnv *env, jboolean is_heap);
-jobject jmm_get_pool_usage(JNIEnv *env, jobject pool);
-jobject jmm_get_pool_peak(JNIEnv *env, jobject pool);
-jobject jmm_get_pool_usage_after_collection(JNIEnv *env, jobject pool);
+jobject jmm_get_pool_usage(JNIEnv *env, jobject bean);
+jobject jmm_get_pool_peak(JNIEnv *env, jobject bean);
+jobject jmm_get_pool_usage_after_collection(JNIEnv *env, jobject bean);
 jint jmm_get_extra_info(JNIEnv *env, jobject manager, JmmExtraInfo *infos, jint capacity);
 void jmm_get_last_collection(JNIEnv *env, jobject manager, JmmCollection *collection);
 
