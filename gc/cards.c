@@ -46,6 +46,13 @@ static void scan_overhang(Worker *worker, Ref from, Ref to)
         scan_instance(object, cls, NULL, push_if_inside, &(ClippedScan){worker, first, end});
 }
 
+/* An object that was promoted untraced may be the first of its class that the collector meets. */
+static NOINLINE void scan_unmapped(Worker *worker, Object *object)
+{
+    class_make_ref_map(object_class(object));
+    scan_instance(object, object_class(object), NULL, push_if_young, worker);
+}
+
 static void scan_run(Worker *worker, Ref from, Ref to)
 {
     scan_overhang(worker, from, to);
@@ -53,10 +60,12 @@ static void scan_run(Worker *worker, Ref from, Ref to)
         for (uint64_t starts = atomic_load_u64(&blocks.starts[card_word / CARD_WORDS]); starts; starts &= starts - 1) {
             Object *object = ref_decode_nonnull(card_word + (Ref)__builtin_ctzll(starts));
             const Class *cls = object_class(object);
-            if (cls->shape == SHAPE_REFERENCE_ARRAY)
+            if (LIKELY(cls->ref_map))
+                scan_mapped(object, cls->ref_map, push_if_young, worker);
+            else if (cls->shape == SHAPE_REFERENCE_ARRAY)
                 scan_elements_between(object, object, ref_decode_nonnull(to), push_if_young, worker);
             else if (cls->shape != SHAPE_PRIMITIVE_ARRAY)
-                scan_instance(object, cls, NULL, push_if_young, worker);
+                scan_unmapped(worker, object);
         }
     }
 }

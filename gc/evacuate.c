@@ -79,26 +79,17 @@ static Ref survivor(Ref ref)
     return header.class_word & HEADER_FORWARDED ? header.hash : header.class_word & HEADER_KEPT ? ref : 0;
 }
 
-static NOINLINE void push_special_slots(Worker *worker, Object *object, const Class *cls)
+static void push_slots(Worker *worker, Object *object, const Class *cls)
 {
-    if (cls->shape == SHAPE_REFERENCE_ARRAY) {
-        if (array_length(object) > SLICE_ELEMENTS)
-            worker_push(worker, slices_of_array(word_at(object), array_length(object)));
-        else
-            scan_slices(worker, slices_item(word_at(object), 0, 0), push_if_condemned, worker);
-        return;
+    if (cls->shape == SHAPE_REFERENCE_ARRAY && array_length(object) > SLICE_ELEMENTS) {
+        worker_push(worker, slices_of_array(word_at(object), array_length(object)));
+    } else if (cls->shape == SHAPE_REFERENCE_ARRAY) {
+        scan_slices(worker, slices_item(word_at(object), 0, 0), push_if_condemned, worker);
+    } else if (cls->shape != SHAPE_PRIMITIVE_ARRAY) {
+        Ref *referent = shape_is_reference(cls->shape) ? reference_referent(object) : NULL;
+        bool is_discovered = referent && *referent && !survivor(*referent) && references_discover(worker, object);
+        scan_instance(object, cls, is_discovered ? referent : NULL, push_if_condemned, worker);
     }
-    Ref *referent = shape_is_reference(cls->shape) ? reference_referent(object) : NULL;
-    bool is_discovered = referent && *referent && !survivor(*referent) && references_discover(worker, object);
-    scan_instance(object, cls, is_discovered ? referent : NULL, push_if_condemned, worker);
-}
-
-static ALWAYS_INLINE void push_slots(Worker *worker, Object *object, const Class *cls)
-{
-    if (LIKELY(cls->shape == SHAPE_INSTANCE))
-        scan_fields(object, cls, NULL, push_if_condemned, worker);
-    else if (cls->shape != SHAPE_PRIMITIVE_ARRAY)
-        push_special_slots(worker, object, cls);
 }
 
 static ALWAYS_INLINE bool claim(const Worker *worker, Object *object, uint64_t header, uint64_t claimed_header)
@@ -156,75 +147,139 @@ static ALWAYS_INLINE void copy_body(char *to, const char *from, size_t size_byte
     memcpy(to, from, size_bytes);
 }
 
-/* `state` is that of the object's block, which is condemned. */
-static ALWAYS_INLINE Ref evacuate(Evacuator *evacuator, Worker *worker, Ref ref, uint8_t state)
+static ALWAYS_INLINE Destination destination_of(const Evacuator *evacuator, Object header)
 {
-    Object *object = ref_decode_nonnull(ref);
-    Object old = {.header = atomic_load_u64(&object->header)};
-    if (old.class_word & (HEADER_FORWARDED | HEADER_KEPT))
-        return old.class_word & HEADER_FORWARDED ? old.hash : ref;
-    if (UNLIKELY(state & BLOCK_IN_PLACE))
-        return keep_in_place(worker, ref, old.header);
+    return (header.class_word & HEADER_AGE_MASK) >= evacuator->tenuring_threshold ? TO_OLD : TO_SURVIVOR;
+}
 
-    const Class *cls = object_class(&old);
-    size_t size_bytes = LIKELY(cls->shape == SHAPE_INSTANCE) ? cls->instance_bytes : object_size_bytes(object);
-    uint32_t age = old.class_word & HEADER_AGE_MASK;
-    Destination destination = age >= evacuator->tenuring_threshold ? TO_OLD : TO_SURVIVOR;
-    if (UNLIKELY(!has_room(&evacuator->rooms[destination], size_bytes))) {
-        destination = find_room(evacuator, destination, size_bytes);
-        if (destination == DESTINATION_COUNT)
-            return keep_in_place(worker, ref, old.header);
-    }
+/* `old` is the object's header, as read before. NULL if another worker claimed the object first. */
+static ALWAYS_INLINE Object *copy_to(Evacuator *evacuator, Destination destination, Object *object, Object old,
+                                     size_t size_bytes)
+{
     BlockRange *room = &evacuator->rooms[destination];
     Object *copy = (Object *)room->top;
     Ref forwardee = word_at(copy);
     copy_body((char *)copy, (const char *)object, size_bytes);
-    if (!claim(worker, object, old.header, (uint64_t)forwardee << 32 | old.class_word | HEADER_FORWARDED))
-        return survivor(ref);
+    if (!claim(evacuator->worker, object, old.header, (uint64_t)forwardee << 32 | old.class_word | HEADER_FORWARDED))
+        return NULL;
     copy->header = old.header + (destination == TO_SURVIVOR);
     room->top = (char *)copy + size_bytes;
-    evacuator->copied_bytes[destination][age] += size_bytes;
+    evacuator->copied_bytes[destination][old.class_word & HEADER_AGE_MASK] += size_bytes;
     atomic_order(); /* a card scanner that sees the start sees the whole copy */
     starts_record(forwardee, size_bytes);
-    push_slots(worker, copy, cls);
-    return forwardee;
+    return copy;
+}
+
+/* Any object, in any block. */
+static Ref evacuate(Worker *worker, Ref ref)
+{
+    uint8_t state = block_state_of(ref);
+    if (!(state & BLOCK_CONDEMNED))
+        return ref;
+    Object *object = ref_decode_nonnull(ref);
+    Object old = {.header = atomic_load_u64(&object->header)};
+    if (old.class_word & (HEADER_FORWARDED | HEADER_KEPT))
+        return survivor(ref);
+    if (state & BLOCK_IN_PLACE)
+        return keep_in_place(worker, ref, old.header);
+
+    Evacuator *evacuator = &evacuators[worker->index];
+    size_t size_bytes = object_size_bytes(object);
+    Destination destination = destination_of(evacuator, old);
+    if (!has_room(&evacuator->rooms[destination], size_bytes))
+        destination = find_room(evacuator, destination, size_bytes);
+    if (destination == DESTINATION_COUNT)
+        return keep_in_place(worker, ref, old.header);
+    Object *copy = copy_to(evacuator, destination, object, old, size_bytes);
+    if (!copy)
+        return survivor(ref);
+    class_make_ref_map(object_class(copy));
+    push_slots(worker, copy, object_class(copy));
+    return word_at(copy);
+}
+
+static ALWAYS_INLINE void update_slot(Ref *slot, Ref ref)
+{
+    *slot = ref;
+    if (ref_is_young(ref))
+        card_mark(slot);
+}
+
+static NOINLINE void process_any_slot(Worker *worker, WorkItem item)
+{
+    update_slot((Ref *)item, evacuate(worker, *(volatile Ref *)item));
+}
+
+typedef struct {
+    Pushing *pushing;
+    ptrdiff_t distance; /* from the original to the copy */
+} PlainCopy;
+
+/* Reads the original's slot, which need not wait for the stores of the copy. */
+static ALWAYS_INLINE void push_plain_slot(void *context, Ref *slot)
+{
+    const PlainCopy *copy = context;
+    if (block_state_of(*slot) & BLOCK_CONDEMNED)
+        *copy->pushing->top++ = (WorkItem)((char *)slot + copy->distance);
+}
+
+/* The common cases: an object already copied, a plain instance, and an array of primitives. */
+static ALWAYS_INLINE bool process_plain_slot(void *context, WorkItem item, Pushing *pushing)
+{
+    Evacuator *evacuator = context;
+    Ref *slot = (Ref *)item, ref = *(volatile Ref *)slot;
+    if (UNLIKELY((block_state_of(ref) & (BLOCK_CONDEMNED | BLOCK_IN_PLACE)) != BLOCK_CONDEMNED))
+        return false;
+    Object *object = ref_decode_nonnull(ref);
+    Object old = {.header = atomic_load_u64(&object->header)};
+    if (old.class_word & HEADER_FORWARDED) {
+        update_slot(slot, old.hash);
+        return true;
+    }
+    const Class *cls = object_class(&old);
+    uint64_t map = cls->ref_map;
+    size_t size_bytes = cls->instance_bytes;
+    if (!map) {
+        if (cls->shape != SHAPE_PRIMITIVE_ARRAY)
+            return false;
+        map = 1;
+        size_bytes = array_size_bytes(cls, array_length(object));
+    }
+    Destination destination = destination_of(evacuator, old);
+    if (UNLIKELY((old.class_word & HEADER_KEPT) || !has_room(&evacuator->rooms[destination], size_bytes)))
+        return false;
+    Object *copy = copy_to(evacuator, destination, object, old, size_bytes);
+    if (UNLIKELY(!copy))
+        return false;
+    *slot = word_at(copy);
+    if (destination == TO_SURVIVOR)
+        card_mark(slot);
+    scan_mapped(object, map, push_plain_slot, &(PlainCopy){pushing, (char *)copy - (char *)object});
+    return true;
 }
 
 static ALWAYS_INLINE void prefetch_target(void *evacuator, WorkItem item)
 {
     (void)evacuator;
-    __builtin_prefetch(ref_decode_nonnull(*(const Ref *)item), 1);
+    const char *object = (const char *)ref_decode_nonnull(*(const Ref *)item);
+    prefetch(object);
+    prefetch(object + SHORT_COPY_BYTES - 1);
 }
 
-static ALWAYS_INLINE void process_slot(void *context, WorkItem item)
+static void process_slices(Worker *worker, WorkItem item)
 {
-    Evacuator *evacuator = context;
-    Ref *slot = (Ref *)item;
-    Ref ref = *(volatile Ref *)slot;
-    uint8_t state = block_state_of(ref);
-    if (LIKELY(state & BLOCK_CONDEMNED))
-        *slot = ref = evacuate(evacuator, evacuator->worker, ref, state);
-    if (ref_is_young(ref))
-        card_mark(slot);
-}
-
-static void process_slices(void *context, WorkItem item)
-{
-    Worker *worker = ((Evacuator *)context)->worker;
     scan_slices(worker, item, push_if_condemned, worker);
 }
 
 static void drain(Worker *worker)
 {
-    scan_drain(worker, prefetch_target, process_slot, process_slices, evacuator_of(worker));
+    scan_drain(worker, (Traversal){prefetch_target, process_plain_slot, process_any_slot, process_slices},
+               evacuator_of(worker));
 }
 
 static void visit_root(RefVisitor *visitor, Ref *place)
 {
-    Worker *worker = (Worker *)visitor;
-    uint8_t state = block_state_of(*place);
-    if (state & BLOCK_CONDEMNED)
-        *place = evacuate(&evacuators[worker->index], worker, *place, state);
+    *place = evacuate((Worker *)visitor, *place);
 }
 
 RefVisitor *evacuation_root_visitor(Worker *worker)

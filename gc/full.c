@@ -4,6 +4,7 @@
 #include "gc/evacuate.h"
 #include "gc/mark.h"
 #include "gc/report.h"
+#include "gc/roots.h"
 #include "gc/slide.h"
 #include <string.h>
 
@@ -21,7 +22,7 @@ static void size_live_map(void)
 
 static void unload_classes(void)
 {
-    domain_forget_recent_roots();
+    roots_forget_young();
     for (const Domain *domain = domain_list(); domain; domain = domain->next) {
         if (!domain->is_marked) {
             embedder_unload_classes();

@@ -49,7 +49,7 @@ static ALWAYS_INLINE void record_zones(const Worker *worker, Ref ref, uint64_t z
 }
 
 /* Marks the words of an object that lie past its first chunk. */
-static NOINLINE void mark_rest(const Worker *worker, Ref ref, Ref end)
+static ALWAYS_INLINE void mark_rest(const Worker *worker, Ref ref, Ref end)
 {
     size_t last = (end - 1) / CHUNK_WORDS;
     for (size_t chunk = ref / CHUNK_WORDS + 1; chunk < last; chunk++)
@@ -66,76 +66,113 @@ static ALWAYS_INLINE bool mark_words(const Worker *worker, Ref ref, size_t words
     uint32_t bits = (uint32_t)((UINT64_C(1) << MIN(words, (size_t)CHUNK_WORDS)) - 1) << shift;
     if (worker_set_bits_u32(worker, &live_map.chunks[ref / CHUNK_WORDS].bits, bits) >> shift & 1)
         return false;
-    if (UNLIKELY(shift + words > CHUNK_WORDS))
+    if (shift + words > CHUNK_WORDS)
         mark_rest(worker, ref, ref + (Ref)words);
     return true;
 }
 
-static void process_slices(void *worker, WorkItem item)
+static void process_slices(Worker *worker, WorkItem item)
 {
     Marking marking = {worker, ZONE_OF_ANY_GROUP};
     scan_slices(worker, item, push_target, &marking);
     record_zones(worker, slices_array(item), marking.zones);
 }
 
-static NOINLINE void scan_special(Worker *worker, Ref ref, const Class *cls)
+/* The domain that a mirror or a loader keeps alive, or NULL. */
+static Domain *anchored_domain(const Object *object, uint8_t shape)
 {
-    Object *object = ref_decode_nonnull(ref);
-    Marking marking = {worker, ZONE_OF_ANY_GROUP};
-    Ref *skipped = NULL;
-    if (cls->shape == SHAPE_MIRROR) {
-        if (mirror_class(object))
-            mark_domain(worker, mirror_class(object)->domain);
-    } else if (cls->shape == SHAPE_LOADER) {
-        Domain *domain = OBJECT_FIELD(object, Domain *, offset_of.ClassLoader_vm_domain);
-        if (domain)
-            mark_domain(worker, domain);
-    } else {
-        Ref *referent = reference_referent(object);
-        if (*referent && !live_map_has(*referent) && references_discover(worker, object)) {
-            marking.zones |= live_map_zone(*referent);
-            skipped = referent;
-        }
-    }
-    scan_instance(object, cls, skipped, push_target, &marking);
-    record_zones(worker, ref, marking.zones);
+    if (shape == SHAPE_LOADER)
+        return OBJECT_FIELD(object, Domain *, offset_of.ClassLoader_vm_domain);
+    return shape == SHAPE_MIRROR && mirror_class(object) ? mirror_class(object)->domain : NULL;
 }
 
-static ALWAYS_INLINE void prefetch_object(void *worker, WorkItem item)
+static void scan_any_instance(Marking *marking, Object *object, const Class *cls)
 {
-    (void)worker;
-    Ref ref = (Ref)(item >> 1);
-    __builtin_prefetch(&live_map.chunks[ref / CHUNK_WORDS], 1);
-    __builtin_prefetch(ref_decode_nonnull(ref));
+    Domain *domain = anchored_domain(object, cls->shape);
+    if (domain)
+        mark_domain(marking->worker, domain);
+    Ref *referent = shape_is_reference(cls->shape) ? reference_referent(object) : NULL;
+    bool is_discovered =
+        referent && *referent && !live_map_has(*referent) && references_discover(marking->worker, object);
+    if (is_discovered)
+        marking->zones |= live_map_zone(*referent);
+    scan_instance(object, cls, is_discovered ? referent : NULL, push_target, marking);
 }
 
-static ALWAYS_INLINE void process_object(void *worker, WorkItem item)
+static NOINLINE void process_any_object(Worker *worker, WorkItem item)
 {
     Ref ref = (Ref)(item >> 1);
-    if (live_map_has(ref))
-        return;
     Object *object = ref_decode_nonnull(ref);
-    const Class *cls = object_class(object);
-    size_t size_bytes = LIKELY(cls->shape == SHAPE_INSTANCE) ? cls->instance_bytes : object_size_bytes(object);
-    if (!mark_words(worker, ref, size_bytes >> REF_SHIFT))
+    Class *cls = object_class(object);
+    if (!mark_words(worker, ref, object_size_bytes(object) >> REF_SHIFT))
         return;
-    if (UNLIKELY(!cls->domain->is_marked))
+    if (!cls->domain->is_marked)
         mark_domain(worker, cls->domain);
+    class_make_ref_map(cls);
     Marking marking = {worker, ZONE_OF_ANY_GROUP};
-    if (LIKELY(cls->shape == SHAPE_INSTANCE))
-        scan_fields(object, cls, NULL, push_target, &marking);
-    else if (cls->shape == SHAPE_REFERENCE_ARRAY && array_length(object) > SLICE_ELEMENTS)
+    if (cls->shape == SHAPE_REFERENCE_ARRAY && array_length(object) > SLICE_ELEMENTS)
         worker_push(worker, slices_of_array(ref, array_length(object)));
     else if (cls->shape == SHAPE_REFERENCE_ARRAY)
         scan_slices(worker, slices_item(ref, 0, 0), push_target, &marking);
     else if (cls->shape != SHAPE_PRIMITIVE_ARRAY)
-        scan_special(worker, ref, cls);
+        scan_any_instance(&marking, object, cls);
     record_zones(worker, ref, marking.zones);
+}
+
+/* What the fast path reads, copied so that its stores do not force it to read it again. */
+typedef struct {
+    Worker *worker;
+    char *base;
+    LiveChunk *chunks;
+    uint32_t zone_shift;
+} Marker;
+
+typedef struct {
+    Pushing *pushing;
+    uint32_t zone_shift;
+    uint64_t zones;
+} PlainMarking;
+
+static ALWAYS_INLINE void push_plain_target(void *context, Ref *slot)
+{
+    PlainMarking *marking = context;
+    Ref ref = *slot;
+    if (ref) {
+        marking->zones |= UINT64_C(1) << (ref >> marking->zone_shift);
+        *marking->pushing->top++ = (WorkItem)ref << 1;
+    }
+}
+
+static ALWAYS_INLINE void prefetch_object(void *context, WorkItem item)
+{
+    const Marker *marker = context;
+    prefetch(&marker->chunks[(item >> 1) / CHUNK_WORDS]);
+    prefetch(marker->base + (item << (REF_SHIFT - 1)));
+}
+
+static ALWAYS_INLINE bool process_plain_object(void *context, WorkItem item, Pushing *pushing)
+{
+    const Marker *marker = context;
+    Ref ref = (Ref)(item >> 1);
+    if (marker->chunks[ref / CHUNK_WORDS].bits >> (ref % CHUNK_WORDS) & 1)
+        return true;
+    Object *object = (Object *)(marker->base + (item << (REF_SHIFT - 1)));
+    const Class *cls = object_class(object);
+    uint64_t map = cls->ref_map;
+    if (UNLIKELY(!map || !cls->domain->is_marked))
+        return false;
+    if (mark_words(marker->worker, ref, cls->instance_bytes >> REF_SHIFT)) {
+        PlainMarking marking = {pushing, marker->zone_shift, ZONE_OF_ANY_GROUP};
+        scan_mapped(object, map, push_plain_target, &marking);
+        record_zones(marker->worker, ref, marking.zones);
+    }
+    return true;
 }
 
 static void drain(Worker *worker)
 {
-    scan_drain(worker, prefetch_object, process_object, process_slices, worker);
+    Marker marker = {worker, heap_base, live_map.chunks, live_map.zone_shift};
+    scan_drain(worker, (Traversal){prefetch_object, process_plain_object, process_any_object, process_slices}, &marker);
 }
 
 static void root_task(Worker *worker, uint32_t task)

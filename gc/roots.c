@@ -12,10 +12,49 @@ uint32_t roots_task_count(void)
     return FIRST_THREAD_TASK + embedder_thread_count();
 }
 
+bool roots_are_old(uint32_t task)
+{
+    return task >= FIRST_THREAD_TASK && thread_mutator(embedder_thread(task - FIRST_THREAD_TASK))->roots_are_old;
+}
+
+void roots_forget_young(void)
+{
+    domain_forget_recent_roots();
+    for (uint32_t i = 0, count = embedder_thread_count(); i < count; i++)
+        thread_mutator(embedder_thread(i))->roots_are_old = true;
+}
+
+/* Passes on the places that hold young objects, and notes whether any still does afterwards. */
+typedef struct {
+    RefVisitor visitor;
+    RefVisitor *inner;
+    bool holds_young;
+} YoungFilter;
+
+static void visit_if_young(RefVisitor *visitor, Ref *place)
+{
+    YoungFilter *filter = (YoungFilter *)visitor;
+    if (ref_is_young(*place)) {
+        filter->inner->visit(filter->inner, place);
+        filter->holds_young |= ref_is_young(*place);
+    }
+}
+
+static void visit_thread(RootSet set, Thread *thread, RefVisitor *visitor)
+{
+    if (set != ROOTS_YOUNG) {
+        embedder_visit_thread(thread, visitor, set == ROOTS_LIVE);
+    } else if (!thread_mutator(thread)->roots_are_old) {
+        YoungFilter filter = {{visit_if_young}, visitor, false};
+        embedder_visit_thread(thread, &filter.visitor, false);
+        thread_mutator(thread)->roots_are_old = !filter.holds_young;
+    }
+}
+
 void roots_visit(RootSet set, uint32_t task, RefVisitor *visitor)
 {
     if (task >= FIRST_THREAD_TASK) {
-        embedder_visit_thread(embedder_thread(task - FIRST_THREAD_TASK), visitor, set == ROOTS_LIVE);
+        visit_thread(set, embedder_thread(task - FIRST_THREAD_TASK), visitor);
     } else if (task == TASK_GLOBALS) {
         global_handles_visit(GLOBAL_STRONG, visitor);
         references_visit_pending_list(visitor);

@@ -11,4 +11,9 @@ typedef enum {
 
 uint32_t roots_task_count(void);
 void roots_visit(RootSet set, uint32_t task, RefVisitor *visitor);
+/* Whether ROOTS_YOUNG leaves the task out. */
+bool roots_are_old(uint32_t task);
+
+/* For when no young object is left. */
+void roots_forget_young(void);
 #endif

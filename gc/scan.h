@@ -13,14 +13,32 @@ static ALWAYS_INLINE void scan_slots(Ref *first, const Ref *end, SlotAction *act
         action(context, slot);
 }
 
-/* The instance fields, last first, so that a stack gives the first back first. */
+/* A plain instance of up to PLAIN_BYTES has a map: bit n is set if there is a reference at offset 4n, and bit 0, which
+ * stands for the header, always is. Any other class has 0, and so has one that has not been met yet. */
+enum { PLAIN_BYTES = 256, PLAIN_SLOTS = PLAIN_BYTES / sizeof(Ref) };
+
+static inline void class_make_ref_map(Class *cls)
+{
+    if (cls->ref_map || cls->shape != SHAPE_INSTANCE || cls->instance_bytes > PLAIN_BYTES)
+        return;
+    uint64_t map = 1;
+    for (const RefRun *run = cls->ref_runs; run != cls->ref_runs + cls->ref_run_count; run++)
+        map |= ((UINT64_C(1) << run->count) - 1) << (run->offset / sizeof(Ref));
+    cls->ref_map = map;
+}
+
+static ALWAYS_INLINE void scan_mapped(Object *object, uint64_t map, SlotAction *action, void *context)
+{
+    for (map--; map; map &= map - 1)
+        action(context, (Ref *)object + __builtin_ctzll(map));
+}
+
 static ALWAYS_INLINE void scan_fields(Object *object, const Class *cls, const Ref *skipped, SlotAction *action,
                                       void *context)
 {
-    const RefRun *runs = cls->ref_runs;
-    for (size_t run = cls->ref_run_count; run-- > 0;) {
-        Ref *first = &OBJECT_FIELD(object, Ref, runs[run].offset);
-        for (Ref *slot = first + runs[run].count; slot-- > first;)
+    for (size_t run = 0; run < cls->ref_run_count; run++) {
+        Ref *first = &OBJECT_FIELD(object, Ref, cls->ref_runs[run].offset);
+        for (Ref *slot = first, *end = first + cls->ref_runs[run].count; slot < end; slot++)
             if (!skipped || slot != skipped)
                 action(context, slot);
     }
@@ -50,7 +68,9 @@ static ALWAYS_INLINE void scan_elements_between(Object *array, void *from, const
 static ALWAYS_INLINE void scan_object(Object *object, SlotAction *action, void *context)
 {
     const Class *cls = object_class(object);
-    if (cls->shape == SHAPE_REFERENCE_ARRAY)
+    if (LIKELY(cls->ref_map))
+        scan_mapped(object, cls->ref_map, action, context);
+    else if (cls->shape == SHAPE_REFERENCE_ARRAY)
         scan_slots(ARRAY_ELEMENTS(object, Ref), ARRAY_ELEMENTS(object, Ref) + array_length(object), action, context);
     else if (cls->shape != SHAPE_PRIMITIVE_ARRAY)
         scan_instance(object, cls, NULL, action, context);
@@ -95,32 +115,67 @@ static ALWAYS_INLINE void scan_slices(Worker *worker, WorkItem item, SlotAction 
         action(context, slot);
 }
 
-typedef void ItemAction(void *context, WorkItem item);
+/* The top of a worker's stack, held in a register. The stack has room for what the fast paths push before the next
+ * worker_share, so they push without a check. */
+typedef struct {
+    WorkItem *top;
+} Pushing;
 
-enum { PREFETCH_DEPTH = 8, ITEMS_PER_SHARE = 128 };
+/* Not __builtin_prefetch: gcc drops calls to a function that does nothing else. */
+static ALWAYS_INLINE void prefetch(const void *address)
+{
+    __asm__ volatile("prefetcht0 %a0" : : "p"(address));
+}
 
-/* Empties the worker's stack. Items wait in a short queue between `prefetch` and `process`, so that their cache misses
- * overlap; slices go straight to `process_slices`. */
-static ALWAYS_INLINE void scan_drain(Worker *worker, ItemAction *prefetch, ItemAction *process,
-                                     ItemAction *process_slices, void *context)
+enum { PREFETCH_DEPTH = 16, ITEMS_PER_SHARE = 64 };
+
+typedef struct {
+    void (*prefetch)(void *context, WorkItem item);
+    /* Pushes at most PLAIN_SLOTS items. False, with nothing done, leaves the item to `process_slowly`. */
+    bool (*process)(void *context, WorkItem item, Pushing *pushing);
+    void (*process_slowly)(Worker *worker, WorkItem item);
+    void (*process_slices)(Worker *worker, WorkItem item);
+} Traversal;
+
+static ALWAYS_INLINE Pushing pushing_resume(Worker *worker)
+{
+    if (UNLIKELY(worker->limit - worker->top <= (ptrdiff_t)ITEMS_PER_SHARE * PLAIN_SLOTS))
+        worker_grow_stack(worker);
+    return (Pushing){worker->top};
+}
+
+/* Empties the worker's stack. Items wait in a short queue after their prefetch, so that their cache misses overlap. */
+static ALWAYS_INLINE void scan_drain(Worker *worker, Traversal traversal, void *context)
 {
     WorkItem queue[PREFETCH_DEPTH];
+    Pushing pushing = pushing_resume(worker);
     for (size_t head = 0, tail = 0;;) {
-        while (tail - head < PREFETCH_DEPTH && worker->top != worker->bottom) {
-            WorkItem item = *--worker->top;
+        while (tail - head < PREFETCH_DEPTH && pushing.top != worker->bottom) {
+            WorkItem item = *--pushing.top;
             if (UNLIKELY(item & 1)) {
-                process_slices(context, item);
+                worker->top = pushing.top;
+                traversal.process_slices(worker, item);
                 worker_share(worker, SLICE_ELEMENTS / 8);
+                pushing = pushing_resume(worker);
             } else {
-                prefetch(context, item);
+                traversal.prefetch(context, item);
                 queue[tail++ % PREFETCH_DEPTH] = item;
             }
         }
         if (head == tail)
-            return;
-        process(context, queue[head++ % PREFETCH_DEPTH]);
-        if (UNLIKELY(head % ITEMS_PER_SHARE == 0))
+            break;
+        WorkItem item = queue[head++ % PREFETCH_DEPTH];
+        if (UNLIKELY(!traversal.process(context, item, &pushing))) {
+            worker->top = pushing.top;
+            traversal.process_slowly(worker, item);
+            pushing = pushing_resume(worker);
+        }
+        if (UNLIKELY(head % ITEMS_PER_SHARE == 0)) {
+            worker->top = pushing.top;
             worker_share(worker, ITEMS_PER_SHARE);
+            pushing = pushing_resume(worker);
+        }
     }
+    worker->top = pushing.top;
 }
 #endif

@@ -16,7 +16,7 @@ static struct {
     const char *when;
     const char *root_kind; /* what is being checked, if `holder` is NULL */
     Object *holder;
-    bool holder_is_old;
+    bool holder_is_old, root_is_thought_old;
     VECTOR(Ref) young_objects;
     VECTOR(uint32_t) class_ids;
 } check;
@@ -88,6 +88,8 @@ static NOINLINE void check_young_target(const Ref *place)
         (object_class(check.holder)->shape == SHAPE_REFERENCE_ARRAY ||
          *card_at(heap_base, (size_t)(header - heap_base)) != CARD_DIRTY))
         fail_at(place, "is young, but the card is clean");
+    if (check.root_is_thought_old)
+        fail_at(place, "is young, but the thread's roots are said to be old");
     if (live_map_has(ref))
         return;
     const char *problem = object_problem(ref);
@@ -124,8 +126,11 @@ static void check_roots(void)
     check.holder = NULL;
     check.holder_is_old = false;
     check.root_kind = "a root";
-    for (uint32_t task = 0; task < roots_task_count(); task++)
+    for (uint32_t task = 0; task < roots_task_count(); task++) {
+        check.root_is_thought_old = roots_are_old(task);
         roots_visit(ROOTS_ALL, task, &weak.visitor);
+    }
+    check.root_is_thought_old = false;
     check.root_kind = "a weak handle or table";
     global_handles_visit(GLOBAL_WEAK, &weak.visitor);
     embedder_visit_weak_tables(&weak);

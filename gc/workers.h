@@ -55,6 +55,7 @@ void worker_share(Worker *worker, uint32_t effort);
 /* One step of waiting for another worker; `spins` starts at 0. */
 void worker_wait(uint32_t *spins);
 
+/* Leaves room for at least 8,192 more items. */
 void worker_grow_stack(Worker *worker);
 
 static inline void worker_push(Worker *worker, WorkItem item)

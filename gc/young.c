@@ -6,7 +6,6 @@
 #include "gc/evacuate.h"
 #include "gc/report.h"
 #include "gc/roots.h"
-#include "object/domain.h"
 #include <string.h>
 
 enum { BLOCKS_PER_TASK = 64, TASK_EFFORT = 12 };
@@ -127,6 +126,6 @@ void young_promote_all(void)
         blocks.states[block] = BLOCK_OLD;
     }
     memset(block_cards(0), CARD_CLEAN, (size_t)blocks.high_water * BLOCK_CARDS);
-    domain_forget_recent_roots();
+    roots_forget_young();
     report_phase("Promote In Place");
 }

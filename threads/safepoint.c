@@ -87,6 +87,7 @@ MAY_GC void safepoint_block(Thread *t)
             park_wake(&held_count, 1);
         atomic_fence();
     }
+    t->mutator.roots_are_old = false;
 }
 
 MAY_GC THROWS bool safepoint_poll(Thread *t)
@@ -197,6 +198,7 @@ static void record_pause(void)
 void safepoint_end(Thread *t)
 {
     record_pause();
+    t->mutator.roots_are_old = false;
     set_frozen(t, false);
     atomic_add_u32(&current_ticket, 1);
     park_wake(&current_ticket, PARK_ALL);

@@ -42,6 +42,7 @@ MAY_GC static inline void thread_leave_safe(Thread *t)
     t->state = THREAD_RUNNING;
     if (safepoint_is_requested(t))
         safepoint_block(t);
+    t->mutator.roots_are_old = false;
     atomic_order();
 }
 

@@ -162,6 +162,7 @@ static bool create_pthread(Thread *child)
 MAY_GC static bool launch(Thread *t, Thread *child, Handle object)
 {
     child->object = *object.place;
+    child->mutator.roots_are_old = false;
     child->is_started_by_vm = true;
     set_alive(handle_get(object), child);
     thread_set_status(child, STATUS_RUNNABLE);

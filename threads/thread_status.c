@@ -151,6 +151,7 @@ THROWS void thread_stop(Thread *t, Object *object, const Object *exception)
         exception_throw(t, exception);
     } else {
         thread->stop_exception = ref_encode(exception);
+        thread->mutator.roots_are_old = false;
         safepoint_change_requests(thread, REQUEST_THROW, 0);
         event_send(thread, EVENT_INTERRUPT);
     }

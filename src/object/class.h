@@ -65,6 +65,7 @@ struct Class {
     uint16_t ref_run_count;
     const RefRun *ref_runs; /* ascending, inherited fields included */
     Domain *domain;
+    uint64_t ref_map; /* the collector's own summary of the above; 0 until it has made one */
 
     /* For subtype tests. A class or array class with fewer than DISPLAY_DEPTH ancestors stands at `display_index` in
      * the display of each subtype and in its own. Any other (interfaces, arrays of them, deep classes) has

@@ -25,6 +25,9 @@ typedef struct {
     Ref pending_exception;
     uint32_t no_safepoint_depth; /* counted in the debug build */
     uint64_t allocated_bytes;    /* before buffer.start */
+    /* Set by a pause that leaves none of the thread's roots young, so that later ones can skip it. Cleared whenever the
+     * thread goes on running, and by whoever else changes one of its roots. */
+    bool roots_are_old;
 } Mutator;
 
 /* A Thread begins with its Mutator. */

@@ -319,6 +319,19 @@ HEAP_TEST(test_young_collections_skip_domain_roots_that_are_old, "MaxTenuringThr
     assert_in_range(visit_count, 1, 32);
 }
 
+HEAP_TEST(test_young_collections_skip_sleeping_threads_whose_roots_are_old, "MaxTenuringThreshold=1")
+{
+    mock.thread_count = 2;
+    mock.sleeping_count = 1;
+    Handle handle = handle_new(embedder_thread(1), new_node(3));
+    for (int i = 0; i < 4; i++) {
+        mock.thread_visits = 0;
+        collect_young();
+        assert_int_equal(mock.thread_visits, i < 2 ? 2 : 1);
+    }
+    assert_int_equal(id_of(handle_get(handle)), 3);
+}
+
 HEAP_TEST(test_handle_scopes_nest_across_chunks, "")
 {
     Handle outer = hold(new_node(1));
@@ -357,6 +370,7 @@ int main(void)
         cmocka_unit_test(test_domain_lives_as_long_as_an_instance_a_mirror_or_its_loader),
         cmocka_unit_test(test_metadata_growth_unloads_classes),
         cmocka_unit_test(test_young_collections_skip_domain_roots_that_are_old),
+        cmocka_unit_test(test_young_collections_skip_sleeping_threads_whose_roots_are_old),
         cmocka_unit_test(test_handle_scopes_nest_across_chunks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

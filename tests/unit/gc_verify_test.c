@@ -85,6 +85,12 @@ CORRUPTION_TEST(test_dangling_weak_table_entry, "a weak handle or table")
     mock.weak_table[1] = *old_node.place + 1;
 }
 
+CORRUPTION_TEST(test_young_root_of_a_thread_thought_to_sleep, "is young, but the thread")
+{
+    hold(mock_new(mock.node));
+    mock.threads[0].roots_are_old = true;
+}
+
 HEAP_TEST(test_stress_collects_at_each_nth_allocation, "GCStressInterval=10")
 {
     for (int i = 0; i < 1600; i++)
@@ -115,6 +121,7 @@ int main(void)
         cmocka_unit_test(test_overwritten_young_header),
         cmocka_unit_test(test_old_array_that_overruns_its_neighbour),
         cmocka_unit_test(test_dangling_weak_table_entry),
+        cmocka_unit_test(test_young_root_of_a_thread_thought_to_sleep),
         cmocka_unit_test(test_stress_collects_at_each_nth_allocation),
 #ifndef __SANITIZE_ADDRESS__
         cmocka_unit_test(test_vacated_space_is_poisoned),

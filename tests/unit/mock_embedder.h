@@ -2,6 +2,7 @@
  * one weak table. A process has one heap, so each scenario runs in a child process of its own. */
 #ifndef TENURE_TESTS_MOCK_EMBEDDER_H
 #define TENURE_TESTS_MOCK_EMBEDDER_H
+#include "base/atomics.h"
 #include "base/clock.h"
 #include "base/flags.h"
 #include "gc/blocks.h"
@@ -32,7 +33,8 @@ static const uint32_t node_offsets[NODE_FIELDS] = {8, 16, 20};
 
 static struct {
     Mutator threads[MOCK_THREADS];
-    uint32_t thread_count;
+    uint32_t thread_count, sleeping_count; /* the last threads sleep */
+    uint32_t thread_visits;
     Ref weak_table[4];
     int unloadings;
     Domain *boot;
@@ -53,6 +55,8 @@ bool embedder_await_other_pause(__attribute__((unused)) Thread *t)
 
 void embedder_resume_world(__attribute__((unused)) Thread *t)
 {
+    for (uint32_t i = mock.sleeping_count; i < mock.thread_count; i++)
+        mock.threads[mock.thread_count - 1 - i].roots_are_old = false;
 }
 
 uint32_t embedder_thread_count(void)
@@ -67,6 +71,7 @@ Thread *embedder_thread(uint32_t index)
 
 void embedder_visit_thread(Thread *thread, RefVisitor *visitor, __attribute__((unused)) bool keep_classes)
 {
+    atomic_add_u32(&mock.thread_visits, 1);
     handle_area_visit(&thread_mutator(thread)->handles, visitor);
 }
 
