@@ -8,7 +8,6 @@ enum { MIN_STACK_KB = 64, MAX_STACK_KB = 1 << 20 };
 
 /* HotSpot's tuning flags that start scripts pass. None changes what a program does, and here none has any effect. */
 static const char *const inert_flags[] = {
-    "AlwaysPreTouch",
     "CICompilerCount",
     "CompressedClassSpaceSize",
     "ConcGCThreads",
@@ -16,11 +15,9 @@ static const char *const inert_flags[] = {
     "G1HeapRegionSize",
     "G1ReservePercent",
     "InitiatingHeapOccupancyPercent",
-    "MaxGCPauseMillis",
     "MaxInlineLevel",
     "MetaspaceSize",
     "OmitStackTraceInFastThrow",
-    "ParallelGCThreads",
     "ParallelRefProcEnabled",
     "PerfDisableSharedMem",
     "ReservedCodeCacheSize",
