@@ -27,7 +27,7 @@ static volatile uint32_t pins[MAX_BLOCKS];
 static volatile bool may_have_pins;
 
 /* Where the search for a run of 2^k to 2^(k+1) - 1 blocks resumes, so that searches between pauses add up to one. */
-static uint32_t rovers[TAKER_COLLECTOR + 1][RUN_CLASSES];
+static uint32_t mutator_rovers[RUN_CLASSES], collector_rovers[RUN_CLASSES];
 
 static char *reserve(size_t size_bytes)
 {
@@ -124,15 +124,25 @@ static BlockRun find_run(uint32_t from, uint32_t least, uint32_t most)
     return (BlockRun){0};
 }
 
+static bool overcommits(BlockRun run)
+{
+    uint32_t touched_count = blocks.touched_count;
+    for (uint32_t i = 0; i < run.count; i++)
+        touched_count += backings[run.first + i] == BACKING_NONE;
+    return touched_count > MAX(blocks.max_count, blocks.touched_count);
+}
+
 BlockRun blocks_take(Taker taker, uint32_t least, uint32_t most, BlockState state)
 {
     if (blocks.used_count + least > blocks.max_count)
         return (BlockRun){0};
     most = MIN(MAX(least, most), blocks.max_count - blocks.used_count);
-    uint32_t *rover = &rovers[taker][31 - __builtin_clz(least)];
+    uint32_t *rover = &(taker == TAKER_COLLECTOR ? collector_rovers : mutator_rovers)[31 - __builtin_clz(least)];
     BlockRun run = find_run(MAX(*rover, 1U), least, most);
-    if (!run.count)
+    if (!run.count || (taker != TAKER_COLLECTOR && overcommits(run)))
         run = find_run(1, least, most);
+    if (taker == TAKER_PATIENT_MUTATOR && overcommits(run))
+        return (BlockRun){0};
     *rover = run.first + run.count;
     for (uint32_t i = 0; i < run.count; i++)
         block_occupy(run.first + i, state);
@@ -162,8 +172,8 @@ void blocks_set_aside(size_t size_bytes)
     for (uint32_t left = blocks_for(size_bytes); left && block < blocks.high_water; block++)
         left -= blocks.states[block] == BLOCK_FREE;
     for (int i = 0; i < RUN_CLASSES; i++) {
-        rovers[TAKER_MUTATOR][i] = block;
-        rovers[TAKER_COLLECTOR][i] = 1;
+        mutator_rovers[i] = block;
+        collector_rovers[i] = 1;
     }
 }
 

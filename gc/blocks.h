@@ -160,8 +160,10 @@ void blocks_initialize(size_t initial_bytes, size_t max_bytes);
 void *blocks_reserve_table(size_t bytes_per_block);
 
 /* Takes the lowest run of at least `least` free blocks, and up to `most`. The count is 0 if there is none, or if
- * -Xmx forbids it. Mutators leave alone the blocks that blocks_set_aside named, while there are others. */
-typedef enum { TAKER_MUTATOR, TAKER_COLLECTOR } Taker;
+ * -Xmx forbids it. Mutators leave alone the blocks that blocks_set_aside named, while there are others. When the run
+ * would put more than -Xmx of memory behind the heap, a TAKER_MUTATOR gives other blocks' memory back, and a
+ * TAKER_PATIENT_MUTATOR gets nothing. */
+typedef enum { TAKER_MUTATOR, TAKER_PATIENT_MUTATOR, TAKER_COLLECTOR } Taker;
 BlockRun blocks_take(Taker taker, uint32_t least, uint32_t most, BlockState state);
 
 /* Lengthens the range by a run that adjoins it, or else moves it to the run. */

@@ -29,6 +29,12 @@ static size_t allowed_bytes(Allowance allowance)
     return allowance == WITHIN_MAX_HEAP ? SIZE_MAX : MAX(generations.plan.nursery_bytes, used_bytes) - used_bytes;
 }
 
+/* Late in a nursery, an early pause is cheaper than trading free blocks' memory for page faults in other blocks. */
+static Taker taker_for(Allowance allowance)
+{
+    return allowed_bytes(allowance) < generations.plan.nursery_bytes / 2 ? TAKER_PATIENT_MUTATOR : TAKER_MUTATOR;
+}
+
 /* Takes between `least` and `most` bytes; `top` is NULL if it cannot. */
 static BlockRange carve(size_t least, size_t most, bool is_old, Allowance allowance)
 {
@@ -42,7 +48,7 @@ static BlockRange carve(size_t least, size_t most, bool is_old, Allowance allowa
         uint32_t wanted =
             blocks_for(MIN(allowed_bytes(WITHIN_PLAN), is_old ? 4 * least : blocks_bytes(SHARED_RUN_BLOCKS)));
         /* Under stress, a pause comes long before a run is used up, and would have to poison all of it. */
-        BlockRun run = blocks_take(TAKER_MUTATOR, blocks_for(least), flags.GCStressInterval ? 1 : wanted, state);
+        BlockRun run = blocks_take(taker_for(allowance), blocks_for(least), flags.GCStressInterval ? 1 : wanted, state);
         if (!run.count)
             return (BlockRange){0};
         blocks_continue_range(shared, run);
@@ -60,7 +66,7 @@ static Grant grant_large(size_t size_bytes, bool is_old, Allowance allowance)
     /* A pause would not make an empty nursery any larger. */
     if (blocks_bytes(count) > allowed_bytes(allowance) && generations.nursery_bytes + generations.born_old_bytes > 0)
         return (Grant){0};
-    BlockRun run = blocks_take(TAKER_MUTATOR, count, count, is_old ? BLOCK_OLD : BLOCK_YOUNG_LARGE);
+    BlockRun run = blocks_take(taker_for(allowance), count, count, is_old ? BLOCK_OLD : BLOCK_YOUNG_LARGE);
     if (!run.count)
         return (Grant){0};
     *(is_old ? &generations.born_old_bytes : &generations.nursery_bytes) += blocks_bytes(count);

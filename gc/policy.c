@@ -88,8 +88,8 @@ static void plan_promotion(const PolicyConfig *config, Plan *plan, const Outcome
     plan->high_survival_streak = is_high ? MIN(plan->high_survival_streak + 1, 16U) : 0;
     plan->promotion_budget_bytes = 0;
     if (is_high) {
-        plan->promotion_budget_bytes = MIN((2 * FIRST_NURSERY_BYTES) << plan->high_survival_streak,
-                                           MAX(outcome->occupied_bytes, 4 * FIRST_NURSERY_BYTES));
+        plan->promotion_budget_bytes = MIN(FIRST_NURSERY_BYTES << plan->high_survival_streak,
+                                           MAX(outcome->occupied_bytes / 2, 2 * FIRST_NURSERY_BYTES));
         plan->safe_nursery_bytes = FIRST_NURSERY_BYTES / 2;
         plan->tenuring_threshold = 0;
     }
@@ -124,6 +124,7 @@ static void learn_from_young(const PolicyConfig *config, Plan *plan, const Outco
 {
     size_t copied_bytes = total(outcome->survived_bytes);
     plan->expected_copy_bytes = MAX(copied_bytes, (3 * plan->expected_copy_bytes + copied_bytes) / 4);
+    plan->survival_rate = (double)copied_bytes / (double)MAX(outcome->allocated_bytes, MAX(copied_bytes, 1U));
     if (outcome->ran_out_of_room)
         plan->expected_copy_bytes *= 2;
     plan_tenuring(config, plan, outcome);
@@ -163,6 +164,14 @@ static void learn_from_full(const PolicyConfig *config, Plan *plan, const Outcom
         minus(config->max_bytes, outcome->occupied_bytes) < config->max_bytes / 50 &&
         (!config->is_adaptive || outcome->pause_nanos > 9 * (plan->nanos_since_full - outcome->pause_nanos));
     plan->futile_collections = is_futile ? plan->futile_collections + 1 : 0;
+    /* Data that outlives a small sample may still die young. If it has died, the next sample is as large as is cheap
+     * beside this collection. */
+    if (plan->high_survival_streak && outcome->occupied_bytes < plan->live_bytes + plan->untraced_bytes / 2) {
+        plan->promotion_budget_bytes = 0;
+        plan->safe_nursery_bytes = MAX(outcome->occupied_bytes / 4, 2 * FIRST_NURSERY_BYTES);
+        plan->wanted_nursery_bytes = MAX(plan->wanted_nursery_bytes, plan->safe_nursery_bytes);
+    }
+    plan->untraced_bytes = 0;
     plan->live_bytes = outcome->occupied_bytes;
     plan->nanos_since_full = 0;
     plan_old_limit(config, plan, is_costly ? config->max_free_percent : config->min_free_percent);
@@ -181,19 +190,30 @@ static CollectionKind next_kind(const PolicyConfig *config, const Plan *plan, si
     return plan->promotion_budget_bytes ? COLLECT_PROMOTE : COLLECT_YOUNG;
 }
 
+/* Running out of room is costly, since each block with one survivor is then promoted whole. So the reserve covers both
+ * as many survivors as lately and as large a share, and the unfilled ends of the workers' blocks. */
+static size_t reserve_bytes(const Plan *plan, size_t nursery_bytes, size_t room_bytes)
+{
+    double rate = plan->survival_rate;
+    size_t by_share = (size_t)(rate * MIN((double)nursery_bytes, (double)room_bytes / (1 + rate)));
+    size_t slack_bytes = clamp(room_bytes / 32, LEAST_RESERVE_BYTES, 4 * LEAST_RESERVE_BYTES + nursery_bytes / 32);
+    return MIN(MAX(plan->expected_copy_bytes, by_share) * 5 / 4 + slack_bytes, room_bytes / 2);
+}
+
 static void plan_sizes(const PolicyConfig *config, Plan *plan, size_t occupied_bytes)
 {
     plan->next_kind = next_kind(config, plan, occupied_bytes);
-    bool copies = plan->next_kind == COLLECT_YOUNG;
-    size_t room_bytes = minus(config->max_bytes, occupied_bytes);
-    size_t reserve = copies ? MIN(plan->expected_copy_bytes * 5 / 4 + LEAST_RESERVE_BYTES, room_bytes / 2) : 0;
-
-    size_t nursery = MAX(plan->wanted_nursery_bytes, minus(config->initial_bytes, occupied_bytes + reserve));
-    if (copies)
-        nursery = MIN(nursery, plan->safe_nursery_bytes);
-    else if (plan->next_kind == COLLECT_PROMOTE)
-        nursery = MIN(nursery, plan->promotion_budget_bytes);
-    nursery = clamp(nursery, MAX(config->min_nursery_bytes, LEAST_NURSERY_BYTES), config->max_nursery_bytes);
+    size_t room_bytes = minus(config->max_bytes, occupied_bytes),
+           free_bytes = minus(config->initial_bytes, occupied_bytes);
+    size_t most_bytes = plan->next_kind == COLLECT_YOUNG     ? plan->safe_nursery_bytes
+                        : plan->next_kind == COLLECT_PROMOTE ? plan->promotion_budget_bytes
+                                                             : config->max_bytes;
+    size_t least_bytes = MAX(config->min_nursery_bytes, LEAST_NURSERY_BYTES);
+    size_t nursery = MIN(MAX(plan->wanted_nursery_bytes, free_bytes), most_bytes);
+    nursery = clamp(nursery, least_bytes, config->max_nursery_bytes);
+    size_t reserve = plan->next_kind == COLLECT_YOUNG ? reserve_bytes(plan, nursery, room_bytes) : 0;
+    /* The reserve comes out of -Xms, unless the nursery is worth growing the heap for. */
+    nursery = MIN(nursery, MAX(MAX(plan->wanted_nursery_bytes, least_bytes), minus(free_bytes, reserve)));
 
     plan->nursery_bytes = MIN(nursery, room_bytes - reserve);
     plan->reserve_bytes = reserve;
@@ -224,6 +244,7 @@ Plan policy_next_plan(const PolicyConfig *config, const Plan *previous, const Ou
         learn_from_young(config, &plan, outcome);
     } else {
         size_t promoted_bytes = MAX(outcome->allocated_bytes, previous->nursery_bytes);
+        plan.untraced_bytes += outcome->allocated_bytes;
         plan.promotion_budget_bytes = minus(plan.promotion_budget_bytes, promoted_bytes);
     }
     if (outcome->kind == COLLECT_FULL)

@@ -49,6 +49,8 @@ typedef struct {
     size_t live_bytes;           /* after the last full collection */
     size_t old_limit_bytes;      /* occupancy that calls for the next one */
     size_t expected_copy_bytes;
+    double survival_rate;
+    size_t untraced_bytes; /* allocated since the last full collection, and seen by no young one */
     size_t aged_bytes[AGE_COUNT];
     size_t promotion_budget_bytes; /* still to be promoted untraced before survival is measured again */
     uint32_t high_survival_streak, pauses_since_probe, futile_collections;

@@ -52,7 +52,7 @@ TEST(test_nursery_grows_by_steps_into_a_fixed_heap)
     Plan plan = policy_first_plan(&config);
     assert_true(plan.nursery_bytes <= 8 * MB);
     assert_int_equal(after_young_pauses(&config, plan, 1, MB, 1).nursery_bytes, 4 * plan.nursery_bytes);
-    assert_in_range(after_young_pauses(&config, plan, 8, MB, 1).nursery_bytes, 1020 * MB, 1023 * MB);
+    assert_in_range(after_young_pauses(&config, plan, 8, MB, 1).nursery_bytes, 980 * MB, 1023 * MB);
 }
 
 TEST(test_heap_grows_only_while_pauses_cost_time)
@@ -143,6 +143,24 @@ TEST(test_data_that_all_survives_goes_mostly_untraced_and_the_end_is_noticed)
     assert_int_equal(after_young_pauses(&config, plan, 1, built_bytes, 1).next_kind, COLLECT_YOUNG);
 }
 
+TEST(test_data_that_only_outlives_a_small_sample_returns_to_young_collections)
+{
+    PolicyConfig config = heap_of(256 * MB, 256 * MB);
+    Plan plan = policy_first_plan(&config);
+    size_t occupied_bytes = 0, lifetime_bytes = 5 * MB;
+    for (int pause = 0; pause < 40; pause++) {
+        size_t survived_bytes = plan.next_kind == COLLECT_YOUNG ? MIN(plan.nursery_bytes, lifetime_bytes) : 0;
+        occupied_bytes += plan.next_kind == COLLECT_YOUNG ? survived_bytes : plan.nursery_bytes;
+        occupied_bytes = plan.next_kind == COLLECT_FULL ? lifetime_bytes : occupied_bytes;
+        Outcome outcome = young_outcome(&plan, occupied_bytes, 1);
+        outcome.kind = plan.next_kind;
+        outcome.survived_bytes[0] = survived_bytes;
+        plan = policy_next_plan(&config, &plan, &outcome);
+    }
+    assert_int_equal(plan.high_survival_streak, 0);
+    assert_true(plan.nursery_bytes > 32 * MB);
+}
+
 TEST(test_free_ratios_set_when_the_next_full_collection_comes)
 {
     PolicyConfig config = heap_of(2 * MB, 8 * GB);
@@ -229,6 +247,7 @@ int main(void)
         cmocka_unit_test(test_objects_are_promoted_at_the_age_from_which_they_last),
         cmocka_unit_test(test_survivors_over_their_target_lower_the_threshold),
         cmocka_unit_test(test_data_that_all_survives_goes_mostly_untraced_and_the_end_is_noticed),
+        cmocka_unit_test(test_data_that_only_outlives_a_small_sample_returns_to_young_collections),
         cmocka_unit_test(test_free_ratios_set_when_the_next_full_collection_comes),
         cmocka_unit_test(test_thrashing_needs_both_no_room_and_no_progress),
         cmocka_unit_test(test_idle_heap_shrinks_once_and_not_below_its_initial_size),
