@@ -7,7 +7,7 @@
 
 typedef enum { CALL_VIRTUAL, CALL_NONVIRTUAL, CALL_STATIC } CallKind;
 
-/* Where the arguments come from: `list`, unless that is NULL. */
+/* Where the arguments come from: `values`, unless that is NULL. */
 typedef struct {
     va_list *list;
     const jvalue *values;
@@ -15,8 +15,9 @@ typedef struct {
 
 static ALWAYS_INLINE Slot next_argument(Source *source, BasicType type)
 {
-    if (!source->list)
+    if (source->values)
         return jni_to_slot(type, (uint64_t)source->values++->j);
+    GUARANTEE(source->list);
     switch (type) {
     case TYPE_FLOAT:
         return slot_of_float((float)va_arg(*source->list, double));

@@ -4,7 +4,7 @@
 #define TENURE_NATIVE_REFLECTED_H
 #include "object/method.h"
 
-Method *reflected_method(const Object *method_or_constructor);
+Method *reflected_method(const Object *executable);
 Field *reflected_field(const Object *field);
 
 /* New objects. The first gives a Constructor for <init>. */
