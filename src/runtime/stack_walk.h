@@ -12,9 +12,7 @@ typedef struct {
 
     /* The walk's own state. */
     Thread *thread;
-    Frame *frame;
-    const void *ip;
-    bool is_calling;
+    FrameAnchor at;
 } FrameCursor;
 
 FrameCursor frame_first(Thread *thread);

@@ -1,0 +1,69 @@
+/* code.h: a method body's register form, with the maps and handlers of its sites. Lies in the method's domain. */
+#ifndef TENURE_INTERP_CODE_H
+#define TENURE_INTERP_CODE_H
+#include "interp/ops.h"
+#include "runtime/native_method.h"
+
+/* The slots that hold roots: the bits themselves if the frame has at most 32 slots, else an index into map_words. */
+typedef uint32_t RootMap;
+enum { INLINE_MAP_SLOTS = 32 };
+
+/* An instruction that can throw or collect. */
+typedef struct {
+    uint64_t offset : 24;  /* in units */
+    uint64_t catches : 24; /* its first entry in Code.catches; entry 0 is the empty list */
+    uint64_t pc : 16;
+    RootMap entry_map;     /* before the instruction has had any effect */
+    RootMap suspended_map; /* while the frame that it pushed is running */
+} Site;
+
+/* A list of handlers ends with target 0. A handler finds its exception in the first slot after the locals. */
+typedef struct {
+    MetaAddress target;
+    uint32_t class_index; /* 0 catches everything */
+} Catch;
+
+struct Code {
+    MethodBody *body;
+    Site *sites; /* by offset */
+    const Catch *catches;
+    const uint64_t *map_words;
+    uint32_t site_count, length;
+    Builtin builtin;
+    Intrinsic intrinsic;
+    uint16_t local_count, slot_count;
+    uint32_t getter_offset; /* if the method only returns a 32-bit field of its receiver; else 0 */
+    Unit instructions[];
+};
+
+/* Frames and call sites name a Code by the address of its first instruction. */
+static inline MetaAddress code_entry(const Code *code)
+{
+    return meta_address(code->instructions);
+}
+
+static inline Code *code_at_entry(MetaAddress entry)
+{
+    return meta_pointer(entry - offsetof(Code, instructions));
+}
+
+/* Translates a body of a linked class. It collects only in order to throw. */
+MAY_GC THROWS Code *code_translate(Thread *t, MethodBody *body);
+
+MAY_GC THROWS static inline Code *code_of_method(Thread *t, const Method *method)
+{
+    Code *code = method->body->code;
+    return LIKELY(code) ? code : code_translate(t, method->body);
+}
+
+/* The site of the instruction that contains the unit at `ip`. */
+const Site *code_site(const Code *code, const Unit *ip);
+
+/* The pool index of the bytecode behind a site. */
+uint32_t code_pool_index(const Code *code, const Site *site);
+
+static inline bool code_map_has(const Code *code, RootMap map, uint32_t slot)
+{
+    return 1 & (code->slot_count <= INLINE_MAP_SLOTS ? map >> slot : code->map_words[map + slot / 64] >> slot % 64);
+}
+#endif

@@ -1,0 +1,60 @@
+#include "runtime/unwind.h"
+#include "interp/frame.h"
+#include "linker/resolve.h"
+#include "runtime/exception.h"
+#include "threads/monitor.h"
+#include "threads/safepoint.h"
+
+/* If the handler's class cannot be resolved, that error takes the exception's place, and is not caught here. */
+MAY_GC static bool catches_pending(Thread *t, ConstantPool *pool, const Catch *handler)
+{
+    if (!handler->class_index)
+        return true;
+    const Class *caught = resolved_class(pool, handler->class_index);
+    if (!caught) {
+        HANDLE_SCOPE(t);
+        Handle exception = handle_new(t, exception_take(t));
+        caught = resolve_class(t, pool, handler->class_index);
+        if (!caught)
+            return false;
+        exception_throw(t, handle_get(exception));
+    }
+    return class_is_subtype(object_class(exception_peek(t)), caught);
+}
+
+/* JVMS 2.11.10: any monitor but a synchronized method's own should have been released by a handler. */
+MAY_GC static void release_monitors(Thread *t, const Frame *frame)
+{
+    uint32_t position = frame_position(t, frame);
+    uint32_t released = 0;
+    for (Object *held; (held = monitor_last_held_by_frame(t, position)); released++)
+        monitor_exit(t, held);
+    if (released > (frame_code(frame)->body->method->access & ACC_SYNCHRONIZED ? 1 : 0)) {
+        exception_take(t);
+        exception_raise(t, JAVA_LANG "IllegalMonitorStateException", NULL);
+    }
+}
+
+MAY_GC void unwind_to_handler(Thread *t)
+{
+    /* A handler can lie before its range, which makes a loop with no branch in it. */
+    if (safepoint_is_requested(t))
+        safepoint_block(t);
+    for (Frame *frame = t->anchor.frame; frame->entry; frame = t->anchor.frame) {
+        const Code *code = frame_code(frame);
+        const Catch *handler =
+            code->catches +
+            (code->body->bytecode && code->body->bytecode->handler_count ? code_site(code, t->anchor.ip)->catches : 0);
+        for (; handler->target; handler++) {
+            if (catches_pending(t, code->body->pool, handler)) {
+                *frame_slot(frame, code->local_count) = slot_of_object(exception_take(t));
+                t->anchor.ip = meta_pointer(handler->target);
+                return;
+            }
+        }
+        if (t->locks.top != t->locks.base)
+            release_monitors(t, frame);
+        t->anchor = frame_suspended_caller(frame);
+    }
+    t->anchor.ip = (const Unit *)t->anchor.ip + 1;
+}
