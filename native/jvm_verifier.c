@@ -5,7 +5,7 @@
 #include "linker/initialize.h"
 #include "linker/loader.h"
 #include "linker/verify.h"
-#include "native/entry.h"
+#include "native/jni_table.h"
 #include "object/method.h"
 #include "runtime/exception.h"
 #include "runtime/options.h"
@@ -37,14 +37,15 @@ static VerifyFunction load_libverify(char *message, size_t message_bytes)
 
 MAY_GC THROWS bool native_verify_by_inference(Thread *t, Class *cls)
 {
-    HANDLE_SCOPE(t);
+    LocalScope locals = local_scope_open(t);
     char message[512] = "";
-    jclass mirror = (jclass)handle_new(t, class_mirror(cls)).place;
+    jclass mirror = jni_local(t, class_mirror(cls));
     thread_enter_safe(t);
     VerifyFunction verify = load_libverify(message, sizeof message);
     Verdict verdict = verify ? verify(env_of_thread(t), mirror, message, sizeof message, cls->file->major_version)
                              : VERDICT_ILL_TYPED;
     thread_leave_safe(t);
+    local_scope_close(t, &locals);
     if (exception_pending(t))
         return false;
     if (verdict == VERDICT_OUT_OF_MEMORY)
