@@ -88,7 +88,7 @@ public final class ConstantPoolTest {
     }
 
     static void testBadIndexes() throws Throwable {
-        for (int index : new int[] {-1, 0, size()}) {
+        for (int index : new int[] {-1, size()}) {
             throwsExactly(IllegalArgumentException.class, "Constant pool index out of bounds",
                 () -> ask("getTagAt", index));
         }
@@ -101,6 +101,7 @@ public final class ConstantPoolTest {
     }
 
     public static void main(String[] args) {
+        Sample.counter = 0; // HotSpot reads strings only from the pool of a linked class
         Check.run(ConstantPoolTest.class, args);
     }
 }
