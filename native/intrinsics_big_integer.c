@@ -24,8 +24,8 @@ static int32_t limbs_for(int32_t word_count)
 
 static void words_to_limbs(const uint32_t *words, int32_t count, uint64_t *limbs)
 {
-    for (int32_t last = count - 1; last >= 0; last -= 2)
-        *limbs++ = words[last] | (last ? (uint64_t)words[last - 1] << 32 : 0);
+    for (int32_t i = 0, last = count - 1; i < limbs_for(count); i++, last -= 2)
+        limbs[i] = words[last] | (last ? (uint64_t)words[last - 1] << 32 : 0);
 }
 
 static void limbs_to_words(const uint64_t *limbs, uint32_t *words, int32_t count)

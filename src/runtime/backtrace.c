@@ -151,8 +151,8 @@ MAY_GC THROWS bool backtrace_reserve(Thread *t, Handle throwable)
 
 void backtrace_fill_reserved(Thread *t, Object *throwable)
 {
-    Object *keeper = object_load_ref(throwable, offset_of.Throwable_backtrace);
-    BacktraceFrame *frames = ARRAY_ELEMENTS(array_load_ref(keeper, 0), BacktraceFrame);
+    Object *keeper = ref_decode_nonnull(OBJECT_FIELD(throwable, Ref, offset_of.Throwable_backtrace));
+    BacktraceFrame *frames = ARRAY_ELEMENTS(ref_decode_nonnull(ARRAY_ELEMENTS(keeper, Ref)[0]), BacktraceFrame);
     uint32_t depth = collect(frame_first(t), frames, RESERVED_DEPTH);
     OBJECT_FIELD(throwable, uint32_t, offset_of.Throwable_depth) =
         keep_classes(keeper, frames, MIN(depth, RESERVED_DEPTH));
