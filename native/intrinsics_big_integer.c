@@ -117,7 +117,7 @@ static bool subtract_limbs(uint64_t *x, const uint64_t *y, int32_t count)
  * (int[] n, int length, long inverse, int[] product), where the inverse is -1 / n mod 2^64. */
 static IntrinsicResult montgomery(Arguments arguments, const Object *first, const Object *second, int slot)
 {
-    int32_t word_count = argument_int(arguments, slot + 1), count = word_count / 2;
+    int32_t word_count = argument_int(arguments, slot + 1), count = limbs_for(word_count);
     Object *result = argument_object(arguments, slot + 4);
     const uint32_t *x = words_of(first, 0, word_count), *y = words_of(second, 0, word_count);
     const uint32_t *n = words_of(argument_object(arguments, slot), 0, word_count);

@@ -11,13 +11,6 @@
 #include "runtime/java_string.h"
 #include <string.h>
 
-/* The flags that JVMS 4.5 and 4.6 define. */
-enum {
-    MEMBER_FLAGS = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED | ACC_STATIC | ACC_FINAL | ACC_SYNTHETIC,
-    FIELD_FLAGS = MEMBER_FLAGS | ACC_VOLATILE | ACC_TRANSIENT | ACC_ENUM,
-    METHOD_FLAGS = MEMBER_FLAGS | ACC_SYNCHRONIZED | ACC_BRIDGE | ACC_VARARGS | ACC_NATIVE | ACC_ABSTRACT | ACC_STRICT,
-};
-
 /* Method and Constructor each declare these fields for themselves. */
 #define EXECUTABLE_OFFSET(object, name) \
     (object_class(object) == known.Method ? offset_of.Method_##name : offset_of.Constructor_##name)

@@ -42,6 +42,13 @@ enum {
     ACC_MODULE = 0x8000,
 };
 
+/* The flags that JVMS 4.5 and 4.6 define. */
+enum {
+    MEMBER_FLAGS = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED | ACC_STATIC | ACC_FINAL | ACC_SYNTHETIC,
+    FIELD_FLAGS = MEMBER_FLAGS | ACC_VOLATILE | ACC_TRANSIENT | ACC_ENUM,
+    METHOD_FLAGS = MEMBER_FLAGS | ACC_SYNCHRONIZED | ACC_BRIDGE | ACC_VARARGS | ACC_NATIVE | ACC_ABSTRACT | ACC_STRICT,
+};
+
 /* The JDK's annotations that speak to the VM. Only privileged classes have any. */
 enum {
     VM_CALLER_SENSITIVE = 1 << 0,

@@ -23,13 +23,6 @@ enum {
     KIND_MASK = 0xF,
 };
 
-enum {
-    SHARED_MODIFIERS = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED | ACC_STATIC | ACC_FINAL | ACC_SYNTHETIC,
-    METHOD_MODIFIERS =
-        SHARED_MODIFIERS | ACC_SYNCHRONIZED | ACC_BRIDGE | ACC_VARARGS | ACC_NATIVE | ACC_ABSTRACT | ACC_STRICT,
-    FIELD_MODIFIERS = SHARED_MODIFIERS | ACC_VOLATILE | ACC_TRANSIENT | ACC_ENUM,
-};
-
 /* What an unresolved MemberName asks for. */
 typedef struct {
     Class *named;
@@ -74,7 +67,7 @@ void member_name_set_method(Object *member_name, Method *method, const Class *na
     else if (class_is_interface(cls))
         cls = named; /* the JDK wants a virtual call's class to be no interface */
     set_target(member_name, method, cls, kind,
-               (method->access & METHOD_MODIFIERS) | (is_constructor ? IS_CONSTRUCTOR : IS_METHOD) |
+               (method->access & METHOD_FLAGS) | (is_constructor ? IS_CONSTRUCTOR : IS_METHOD) |
                    (method->vm_annotations & VM_CALLER_SENSITIVE ? IS_CALLER_SENSITIVE : 0));
 }
 
@@ -86,7 +79,7 @@ void member_name_set_field(Object *member_name, Field *field, bool is_setter)
     ReferenceKind kind =
         is_static ? (is_setter ? REF_PUT_STATIC : REF_GET_STATIC) : (is_setter ? REF_PUT_FIELD : REF_GET_FIELD);
     set_target(member_name, field, cls, kind,
-               (field->info->access & FIELD_MODIFIERS) | IS_FIELD | (is_trusted_final ? IS_TRUSTED_FINAL : 0));
+               (field->info->access & FIELD_FLAGS) | IS_FIELD | (is_trusted_final ? IS_TRUSTED_FINAL : 0));
 }
 
 static void append_descriptor(Text *text, const Object *mirror)

@@ -111,7 +111,7 @@ MAY_GC static Object *with_mirrors(Thread *t, Object *array)
     Object *keeper = array_new_or_null(t, known.array_of[TYPE_REFERENCE], (int32_t)filter.count + 1);
     if (keeper) {
         array_store_ref(keeper, 0, handle_get(frames));
-        keep_classes(keeper, ARRAY_ELEMENTS(handle_get(frames), BacktraceFrame), depth);
+        keep_classes(keeper, ARRAY_ELEMENTS(ref_decode_nonnull(*frames.place), BacktraceFrame), depth);
     }
     return keeper;
 }
