@@ -57,5 +57,6 @@ Builtin native_find_builtin(const Method *method)
 
 Intrinsic native_find_intrinsic(const Method *method)
 {
-    return flags.UseIntrinsics ? find(method).intrinsic : NULL;
+    /* For some native methods, as for those of Unsafe, the intrinsic is all that there is. */
+    return flags.UseIntrinsics || (method->access & ACC_NATIVE) ? find(method).intrinsic : NULL;
 }
