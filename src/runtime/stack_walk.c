@@ -36,6 +36,11 @@ void frame_next(FrameCursor *cursor)
     move_to(cursor, frame_suspended_caller(cursor->at.frame));
 }
 
+Slot frame_parameter(const FrameCursor *cursor, uint32_t slot)
+{
+    return *frame_slot(cursor->at.frame, slot);
+}
+
 static void visit_frame(FrameAnchor at, RefVisitor *visitor)
 {
     const Code *code = frame_code(at.frame);
