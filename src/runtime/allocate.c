@@ -6,6 +6,7 @@
 #include "object/known.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
+#include <string.h>
 
 /* After a larger request fails there is probably room for a new error. After a smaller one, trying would only cost
  * another full collection. */
@@ -44,6 +45,9 @@ MAY_GC THROWS Object *object_instantiate(Thread *t, Class *cls, const char *erro
     if (UNLIKELY(!cls->file || (cls->access & (ACC_ABSTRACT | ACC_INTERFACE)) || cls == known.Class)) {
         TEXT(name);
         class_print_name(&name, cls);
+        if (cls == known.Class)
+            error_class = strcmp(error_class, JAVA_LANG "InstantiationError") == 0 ? JAVA_LANG "IllegalAccessError"
+                                                                                   : JAVA_LANG "IllegalAccessException";
         exception_raise(t, error_class, "%s", text_chars(&name));
         return NULL;
     }
