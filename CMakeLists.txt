@@ -82,10 +82,7 @@ set(exports ${CMAKE_SOURCE_DIR}/native/libjvm.map)
 add_library(jvm SHARED $<TARGET_OBJECTS:vm-objects>)
 target_link_libraries(jvm PRIVATE ${vm_libraries})
 target_link_options(jvm PRIVATE -static-libgcc
-                    LINKER:--version-script=${exports},-Bsymbolic,--gc-sections,--as-needed,-z,noexecstack)
-if(NOT TENURE_ALLOW_UNDEFINED)
-    target_link_options(jvm PRIVATE LINKER:-z,defs)
-endif()
+                    LINKER:--version-script=${exports},-Bsymbolic,--gc-sections,--as-needed,-z,noexecstack,-z,defs)
 set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TENURE_HOME}/lib/server LINK_DEPENDS ${exports})
 
 # ---- The launcher, and the tests: `cmake --build build --target tests` builds them, and ctest runs them.
