@@ -1,11 +1,11 @@
 // tenure-only
 package linking;
 
-import static linking.Shapes.type;
 import static support.Check.throwsExactly;
 
 import java.util.concurrent.CountDownLatch;
 import support.Check;
+import support.ClassBuilder;
 import support.Threads;
 
 /** Two threads that enter a circular hierarchy from opposite ends get errors, not a deadlock on the loader's locks. */
@@ -23,7 +23,7 @@ public class CircularityRaceTest {
 
         @Override
         protected Class<?> findClass(String name) throws ClassNotFoundException {
-            byte[] classFile = type(name.equals("A") ? "class A extends B" : "class B extends A").bytes();
+            byte[] classFile = new ClassBuilder(name.equals("A") ? "class A extends B" : "class B extends A").bytes();
             bothLocked.countDown();
             try {
                 bothLocked.await();
