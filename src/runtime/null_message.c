@@ -288,7 +288,7 @@ static bool print_expression(const Analysis *analysis, uint32_t pc, uint32_t dep
         return true;
     case BC_IALOAD:
     case BC_AALOAD:
-        text_append(text, print_expression(analysis, (uint32_t)source, 1, detail - 1) ? "[" : "...[");
+        text_append(text, print_expression(analysis, (uint32_t)source, 1, detail - 1) ? "[" : "<array>[");
         text_append(text, print_expression(analysis, (uint32_t)source, 0, detail) ? "]" : "...]");
         return true;
     case BC_GETSTATIC:

@@ -22,14 +22,18 @@ MAY_GC static bool catches_pending(Thread *t, ConstantPool *pool, const Catch *h
     return class_is_subtype(object_class(exception_peek(t)), caught);
 }
 
-/* JVMS 2.11.10: any monitor but a synchronized method's own should have been released by a handler. */
+/* JVMS 2.11.10: any monitor but a synchronized method's own should have been released by a handler, and that one
+ * not. A large frame that overflowed the stack had yet to lock. */
 MAY_GC static void release_monitors(Thread *t, const Frame *frame)
 {
     uint32_t position = frame_position(t, frame);
     uint32_t released = 0;
     for (Object *held; (held = monitor_last_held_by_frame(t, position)); released++)
         monitor_exit(t, held);
-    if (released > (frame_code(frame)->body->method->access & ACC_SYNCHRONIZED ? 1 : 0)) {
+    const Code *code = frame_code(frame);
+    uint32_t own = code->body->method->access & ACC_SYNCHRONIZED ? 1 : 0;
+    bool has_overflowed = (char *)frame_slot(frame, code->slot_count) < t->stack.limit;
+    if (released > own || (released < own && !has_overflowed)) {
         exception_take(t);
         exception_raise(t, JAVA_LANG "IllegalMonitorStateException", NULL);
     }
@@ -52,7 +56,7 @@ MAY_GC void unwind_to_handler(Thread *t)
                 return;
             }
         }
-        if (t->locks.top != t->locks.base)
+        if (t->locks.top != t->locks.base || (code->body->method->access & ACC_SYNCHRONIZED))
             release_monitors(t, frame);
         t->anchor = frame_suspended_caller(frame);
     }

@@ -64,6 +64,7 @@ public class MessagesTest {
         npe("Cannot read field \"value\" because \"this.next\" is null", node::nextValue);
         npe("Cannot load from int array because \"node.grid[row]\" is null", () -> node.grid[row][0]++);
         npe("Cannot load from int array because \"node.grid[1]\" is null", () -> node.grid[1][0]++);
+        npe("Cannot read the array length because \"<array>[0]\" is null", () -> equal(0, (new int[1][])[0].length));
         npe("Cannot load from int array because \"node.grid[...]\" is null", () -> node.grid[row - 1][0]++);
         npe("Cannot assign field \"next\" because the return value of \"@.none(String, int[])\" is null",
                 () -> node.none("", null).next = node);
