@@ -101,6 +101,8 @@ MAY_GC static void block_for_lock(Thread *t, Monitor *monitor)
     while (atomic_swap_u32(&monitor->lock, MONITOR_HELD_WITH_PARKED) != MONITOR_FREE) {
         thread_enter_safe(t);
         park_while(&monitor->lock, MONITOR_HELD_WITH_PARKED, NO_DEADLINE);
+        if (t->requests & REQUEST_SUSPEND)
+            park_wake(&monitor->lock, PARK_ALL); /* or the wake-up would be lost with this thread */
         thread_leave_safe(t);
         if (spin_for_lock(t, monitor, MONITOR_HELD_WITH_PARKED))
             return;

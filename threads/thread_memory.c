@@ -63,6 +63,8 @@ static char *map_stacks(size_t size_bytes)
 
 Thread *thread_allocate(size_t stack_bytes)
 {
+    if (stack_bytes > MAX_REGION_BYTES && stack_bytes / PAGE_BYTES > (size_t)sysconf(_SC_PHYS_PAGES))
+        return NULL;
     size_t mapping_bytes = mapping_bytes_for(stack_bytes);
     Thread *t = take_spare(mapping_bytes == mapping_bytes_for(0));
     char *mapping = t ? t->mapping : NULL;

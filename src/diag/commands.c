@@ -2,8 +2,10 @@
 #include "diag/commands.h"
 #include "base/clock.h"
 #include "base/flags.h"
+#include "base/memory.h"
 #include "diag/thread_dump.h"
 #include "gc/heap.h"
+#include "runtime/exception.h"
 #include <string.h>
 
 MAY_GC static void collect(Thread *t, Text *output)
@@ -50,4 +52,26 @@ const Command *command_find(const char *name)
             return command;
     }
     return NULL;
+}
+
+MAY_GC THROWS bool command_execute(Thread *t, const char *line, Text *output)
+{
+    AUTO_FREE char *words = mem_copy_string(line);
+    char *rest;
+    const char *name = strtok_r(words, " ", &rest);
+    bool is_help = name && strcmp(name, "help") == 0;
+    if (is_help)
+        name = strtok_r(NULL, " ", &rest);
+    const Command *command = name ? command_find(name) : NULL;
+    const char *argument = command ? strtok_r(NULL, " ", &rest) : NULL;
+    if (!command)
+        exception_raise(t, JAVA_LANG "IllegalArgumentException", "Unknown diagnostic command");
+    else if (argument)
+        exception_raise(t, JAVA_LANG "IllegalArgumentException", "Unknown argument '%s' in diagnostic command.",
+                        argument);
+    else if (is_help)
+        text_printf(output, "%s\n%s\n\nImpact: %s\n\nSyntax: %s\n", name, command->description, command->impact, name);
+    else
+        command->run(t, output);
+    return !exception_pending(t);
 }

@@ -73,7 +73,7 @@ MAY_GC THROWS Op slow_handle_target(Thread *t)
 
 MAY_GC THROWS Op slow_poll(Thread *t)
 {
-    safepoint_block(t);
+    safepoint_poll(t);
     return anchor_retry(t);
 }
 

@@ -36,21 +36,23 @@ static ALWAYS_INLINE void branch(bool is_taken, Handler *next, int length)
         branch(left relation right, next, length); \
     }
 
-#define INTEGER_BRANCH_STEPS(T, left, right)                                                                \
-    BRANCH(IF_EQ_##T, left, ==, right)                                                                      \
-    BRANCH(IF_NE_##T, left, !=, right) BRANCH(IF_LT_##T, left, <, right) BRANCH(IF_GE_##T, left, >=, right) \
-        BRANCH(IF_GT_##T, left, >, right) BRANCH(IF_LE_##T, left, <=, right)
+#define INTEGER_BRANCH_STEPS(T, left, right) \
+    BRANCH(IF_EQ_##T, left, ==, right)       \
+    BRANCH(IF_NE_##T, left, !=, right)       \
+    BRANCH(IF_LT_##T, left, <, right)        \
+    BRANCH(IF_GE_##T, left, >=, right) BRANCH(IF_GT_##T, left, >, right) BRANCH(IF_LE_##T, left, <=, right)
 
 INTEGER_BRANCH_STEPS(I32, OPERAND(1).i, OPERAND(2).i)
 INTEGER_BRANCH_STEPS(I64, OPERAND(1).j, OPERAND(2).j)
 INTEGER_BRANCH_STEPS(I32_IMM, OPERAND(1).i, (int32_t)WORD(2))
 INTEGER_BRANCH_STEPS(I64_IMM, OPERAND(1).j, (int32_t)WORD(2))
 
-#define FLOATING_BRANCH_STEPS(T, left, right)                                               \
-    BRANCH(IF_EQ_##T, left, ==, right)                                                      \
-    BRANCH(IF_NE_##T, left, !=, right) BRANCH(IF_LT_##T, left, <, right)                    \
-        BRANCH(IF_NOT_LT_##T, (left < right), ==, false) BRANCH(IF_LE_##T, left, <=, right) \
-            BRANCH(IF_NOT_LE_##T, (left <= right), ==, false)
+#define FLOATING_BRANCH_STEPS(T, left, right)                                           \
+    BRANCH(IF_EQ_##T, left, ==, right)                                                  \
+    BRANCH(IF_NE_##T, left, !=, right)                                                  \
+    BRANCH(IF_LT_##T, left, <, right)                                                   \
+    BRANCH(IF_NOT_LT_##T, (left < right), ==, false) BRANCH(IF_LE_##T, left, <=, right) \
+        BRANCH(IF_NOT_LE_##T, (left <= right), ==, false)
 
 FLOATING_BRANCH_STEPS(F32, OPERAND(1).f, OPERAND(2).f)
 FLOATING_BRANCH_STEPS(F64, OPERAND(1).d, OPERAND(2).d)
@@ -147,7 +149,7 @@ STEP(MONITOR_ENTER)
     Ref object = OPERAND(1).ref;
     if (UNLIKELY(!object))
         return leave_to(slow_null_pointer);
-    if (UNLIKELY(!monitor_try_enter(self, object_at(object), frame_position(self, frame))))
+    if (UNLIKELY(!monitor_try_enter_ref(self, object_at(object), object, frame_position(self, frame))))
         return leave_to(slow_monitor_enter);
     advance(next, length);
 }
@@ -157,7 +159,7 @@ STEP(MONITOR_EXIT)
     Ref object = OPERAND(1).ref;
     if (UNLIKELY(!object))
         return leave_to(slow_null_pointer);
-    if (UNLIKELY(!monitor_try_exit(self, object_at(object))))
+    if (UNLIKELY(!monitor_try_exit_ref(self, object_at(object), object)))
         return leave_to(slow_monitor_exit);
     advance(next, length);
 }
@@ -165,13 +167,14 @@ STEP(MONITOR_EXIT)
 /* The position of the frame that took the latest monitor; 0 if C code did; 1, which is no frame's, if none is held. */
 static ALWAYS_INLINE uint32_t latest_locker(void)
 {
-    return self->locks.top == self->locks.base ? 1 : align_down(self->locks.top[-1].frame, sizeof(Frame));
+    return !self->locks.top[-1].object ? 1 : align_down(self->locks.top[-1].frame, sizeof(Frame));
 }
 
 STEP(UNLOCK_METHOD)
 {
+    Ref object = self->locks.top[-1].object;
     if (UNLIKELY(latest_locker() != frame_position(self, frame) ||
-                 !monitor_try_exit(self, object_at(self->locks.top[-1].object))))
+                 !monitor_try_exit_ref(self, object_at(object), object)))
         return leave_to(slow_unlock_method);
     advance(next, length);
 }
