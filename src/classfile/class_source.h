@@ -9,6 +9,9 @@ typedef struct Image Image;
 Image *image_open(const char *path, Text *problem);
 void image_close(Image *image);
 
+/* The whole file. */
+Bytes image_bytes(const Image *image);
+
 /* The module that holds a package ("java/lang"), or NULL. */
 const char *image_module_of_package(const Image *image, const char *package, size_t package_length);
 

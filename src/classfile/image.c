@@ -201,6 +201,12 @@ Image *image_open(const char *path, Text *problem)
 
 void image_close(Image *image)
 {
-    munmap((void *)image->header, (size_t)(image->resources - (const uint8_t *)image->header) + image->resource_bytes);
+    munmap((void *)image->header, image_bytes(image).length);
     mem_free(image);
+}
+
+Bytes image_bytes(const Image *image)
+{
+    const uint8_t *start = (const uint8_t *)image->header;
+    return (Bytes){start, (uint32_t)(image->resources + image->resource_bytes - start)};
 }

@@ -105,3 +105,8 @@ bool boot_path_find_original(Loader *loader, const Symbol *name, Bytes *bytes)
     *bytes = original;
     return true;
 }
+
+Bytes boot_path_image_bytes(void)
+{
+    return image_bytes(image);
+}

@@ -7,6 +7,9 @@
 /* Opens lib/modules, --patch-module and -Xbootclasspath/a. */
 void boot_path_open(const char *java_home);
 
+/* The mapping of lib/modules. */
+Bytes boot_path_image_bytes(void);
+
 /* NULL with nothing pending if there is no such class. */
 MAY_GC THROWS Class *boot_path_load(Thread *t, const Symbol *name);
 
