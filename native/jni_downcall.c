@@ -22,8 +22,9 @@ typedef struct {
 
 typedef struct {
     void *function; /* NULL until bound */
+    bool is_simple; /* every argument goes in an integer register */
     uint8_t move_count, stack_words;
-    Move moves[];
+    Move moves[]; /* at least INTEGER_REGISTERS, of which the spare ones are zeros */
 } Plan;
 
 /* Comes back in rax and xmm0. */
@@ -40,9 +41,8 @@ typedef struct {
     uint64_t words[MAX_ARGUMENT_SLOTS];
 } AllWords;
 
-#define REGISTER_TYPES                                                                                               \
-    JNIEnv *, Ref *, uint64_t, uint64_t, uint64_t, uint64_t, double, double, double, double, double, double, double, \
-        double
+#define INTEGER_TYPES JNIEnv *, Ref *, uint64_t, uint64_t, uint64_t, uint64_t
+#define REGISTER_TYPES INTEGER_TYPES, double, double, double, double, double, double, double, double
 #define REGISTER_VALUES(t, self, words)                                                                       \
     env_of_thread(t), self, (words)[0].bits, (words)[1].bits, (words)[2].bits, (words)[3].bits, (words)[4].d, \
         (words)[5].d, (words)[6].d, (words)[7].d, (words)[8].d, (words)[9].d, (words)[10].d, (words)[11].d
@@ -50,8 +50,9 @@ typedef struct {
 static Plan *make_plan(const Method *method)
 {
     const char *descriptor = method->descriptor->chars;
-    Plan *plan = arena_alloc(&method->holder->domain->arena,
-                             sizeof(Plan) + descriptor_parameter_count(descriptor) * sizeof(Move));
+    uint32_t count = descriptor_parameter_count(descriptor);
+    Plan *plan =
+        arena_alloc(&method->holder->domain->arena, sizeof(Plan) + MAX(count, INTEGER_REGISTERS) * sizeof(Move));
     uint8_t slot = !method_is_static(method);
     uint16_t integers = 0, floats = 0;
     for (const char *parameter = descriptor + 1; *parameter != ')'; parameter = descriptor_skip(parameter)) {
@@ -67,6 +68,7 @@ static Plan *make_plan(const Method *method)
         plan->moves[plan->move_count++] = (Move){word, slot, type == TYPE_REFERENCE};
         slot += basic_type_info[type].slots;
     }
+    plan->is_simple = integers == count;
     return plan;
 }
 
@@ -78,66 +80,74 @@ void binding_set(Method *method, void *function)
 }
 
 /* A reference is passed as the address of its slot, which the collector keeps up to date. */
-static ALWAYS_INLINE void move_arguments(const Plan *plan, Arguments arguments, Slot *words)
+static ALWAYS_INLINE uint64_t word_of(Move move, Arguments arguments)
 {
-    for (const Move *move = plan->moves; move != plan->moves + plan->move_count; move++) {
-        Slot value = argument(arguments, move->slot);
-        if (move->is_reference)
-            value.bits = value.ref ? (uintptr_t)argument_handle(arguments, move->slot).place : 0;
-        words[move->word] = value;
-    }
+    const Slot *slot = arguments.first - move.slot;
+    if (move.is_reference)
+        return slot->ref ? (uintptr_t)slot : 0;
+    return slot->bits;
 }
 
-/* These two leave the thread SAFE. */
-MAY_GC static ALWAYS_INLINE Returned call_in_registers(Thread *t, const Plan *plan, void *function, Ref *self,
-                                                       Arguments arguments)
+/* These two leave the thread SAFE. Here spare registers get slot 0, which is mapped even if there are no arguments. */
+MAY_GC static ALWAYS_INLINE Returned call_simply(Thread *t, const Plan *plan, void *function, Ref *self,
+                                                 Arguments arguments)
 {
-    Slot words[REGISTERS];
-    __asm__("" : "=m"(words)); /* unused registers may hold anything */
-    move_arguments(plan, arguments, words);
+    uint64_t first = word_of(plan->moves[0], arguments), second = word_of(plan->moves[1], arguments);
+    uint64_t third = word_of(plan->moves[2], arguments), fourth = word_of(plan->moves[3], arguments);
     thread_enter_safe(t);
-    return ((Returned(*)(REGISTER_TYPES))function)(REGISTER_VALUES(t, self, words));
+    return ((Returned(*)(INTEGER_TYPES))function)(env_of_thread(t), self, first, second, third, fourth);
 }
 
-MAY_GC NOINLINE static Returned call_with_stack(Thread *t, const Plan *plan, void *function, Ref *self,
-                                                Arguments arguments)
+MAY_GC NOINLINE static Returned call_generally(Thread *t, const Plan *plan, void *function, Ref *self,
+                                               Arguments arguments)
 {
     Slot words[REGISTERS + MAX_ARGUMENT_SLOTS];
-    __asm__("" : "=m"(words));
-    move_arguments(plan, arguments, words);
+    __asm__("" : "=m"(words)); /* unused words may hold anything */
+    for (uint32_t i = 0, count = plan->move_count; i < count; i++)
+        words[plan->moves[i].word].bits = word_of(plan->moves[i], arguments);
     thread_enter_safe(t);
     const void *stack = words + REGISTERS;
+    if (!plan->stack_words)
+        return ((Returned(*)(REGISTER_TYPES))function)(REGISTER_VALUES(t, self, words));
     if (plan->stack_words <= FEW_STACK_WORDS)
         return ((Returned(*)(REGISTER_TYPES, FewWords))function)(REGISTER_VALUES(t, self, words),
                                                                  *(const FewWords *)stack);
     return ((Returned(*)(REGISTER_TYPES, AllWords))function)(REGISTER_VALUES(t, self, words), *(const AllWords *)stack);
 }
 
+static ALWAYS_INLINE Slot result_of(Thread *t, BasicType type, Returned returned)
+{
+    if (LIKELY(type == TYPE_INT || type == TYPE_LONG || type == TYPE_VOID))
+        return (Slot){.bits = returned.integer};
+    if (type == TYPE_FLOAT || type == TYPE_DOUBLE)
+        return slot_of_double(returned.floating);
+    return exception_pending(t) ? SLOT_VOID : jni_to_slot(type, returned.integer);
+}
+
+MAY_GC THROWS COLD static void *bind(Thread *t, Method *method)
+{
+    void *function = binding_search(t, method);
+    if (function)
+        binding_set(method, function);
+    return function;
+}
+
 MAY_GC THROWS Slot native_call_jni(Thread *t, Method *method, Arguments arguments)
 {
     const Plan *plan = atomic_load_pointer(&method->native_binding);
-    void *function = plan ? atomic_load_pointer(&plan->function) : NULL;
+    void *function = LIKELY(plan) ? atomic_load_pointer(&plan->function) : NULL;
     if (UNLIKELY(!function)) {
-        function = binding_search(t, method);
+        function = bind(t, method);
         if (!function)
             return SLOT_VOID;
-        binding_set(method, function);
         plan = method->native_binding;
     }
     LocalScope scope = local_scope_open(t);
-    /* A copy of the class's root, since native code may delete it. */
-    Ref class_root = *method->holder->mirror;
-    Ref *self = method_is_static(method) ? handle_new(t, ref_decode_nonnull(class_root)).place
-                                         : argument_handle(arguments, 0).place;
-    Returned returned = LIKELY(!plan->stack_words) ? call_in_registers(t, plan, function, self, arguments)
-                                                   : call_with_stack(t, plan, function, self, arguments);
+    Ref *self = method_is_static(method) ? method->holder->mirror : argument_handle(arguments, 0).place;
+    Returned returned = LIKELY(plan->is_simple) ? call_simply(t, plan, function, self, arguments)
+                                                : call_generally(t, plan, function, self, arguments);
     thread_leave_safe(t);
-    BasicType type = method->result_type;
-    Slot result = SLOT_VOID;
-    if (type == TYPE_FLOAT || type == TYPE_DOUBLE)
-        result = slot_of_double(returned.floating);
-    else if (!exception_pending(t))
-        result = jni_to_slot(type, returned.integer);
+    Slot result = result_of(t, method->result_type, returned);
     local_scope_close(t, &scope);
     return result;
 }

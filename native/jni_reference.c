@@ -1,5 +1,6 @@
 /* jni_reference.c: local, global and weak references.
- * Local references are places in the thread's handle area, or a native method's argument slots. Beside the area the
+ * Local references are places in the thread's handle area, a native method's argument slots, or the root of a static
+ * native method's class, which is never deleted. Beside the area the
  * thread keeps a stack of notes, of which those from jni_notes_base up belong to the running native method:
  *
  *   place               DeleteLocalRef has emptied it, and the next local reference takes it
@@ -21,10 +22,16 @@ jobject jni_local(Thread *t, const Object *object)
     return (jobject)place;
 }
 
+static bool is_class_root(const Ref *place)
+{
+    const Object *object = ref_decode_nonnull(*place);
+    return object_class(object) == known.Class && mirror_class(object)->mirror == place;
+}
+
 static void delete_local(Thread *t, jobject reference)
 {
     Ref *place = jni_handle(reference).place;
-    if (!place || !*place)
+    if (!place || !*place || is_class_root(place))
         return;
     *place = 0;
     VECTOR_PUSH(&t->jni_notes, place);

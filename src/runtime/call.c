@@ -22,6 +22,14 @@ static MetaAddress exit_address(void)
     return meta_address(copy + 2);
 }
 
+/* The compiler's builtins for this would give the caller a frame pointer. */
+static ALWAYS_INLINE char *native_stack_pointer(void)
+{
+    char *pointer;
+    __asm__("mov %%rsp, %0" : "=r"(pointer));
+    return pointer;
+}
+
 MAY_GC THROWS static Slot call_code(Thread *t, const Code *code, const Slot *arguments)
 {
     ASSERT_MAY_GC(t);
@@ -34,7 +42,7 @@ MAY_GC THROWS static Slot call_code(Thread *t, const Code *code, const Slot *arg
                                    : t->stack.top) -
         1;
     Frame *frame = &entry->frame - ENTRY_FRAME_SLOTS;
-    if (UNLIKELY((char *)frame < t->stack.limit || (char *)__builtin_dwarf_cfa() < t->native_stack_limit)) {
+    if (UNLIKELY((char *)frame < t->stack.limit || native_stack_pointer() < t->native_stack_limit)) {
         exception_raise_stack_overflow(t);
         return SLOT_VOID;
     }

@@ -183,9 +183,29 @@ static size_t encoded_bytes(uint16_t unit)
     return unit >= 0x800 ? 3 : unit >= 0x80 || !unit ? 2 : 1;
 }
 
+/* Whether the bytes are their own modified UTF-8: ASCII without NUL. */
+static ALWAYS_INLINE bool view_is_own_utf8(StringView view)
+{
+    if (view.coder != CODER_LATIN1)
+        return false;
+    /* Subtracting 1 from a byte that is 0 sets its high bit. */
+    const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    uint64_t all = 0;
+    for (int64_t i = 0; view.length >= 8 && i < view.length; i += 8) {
+        uint64_t bytes;
+        memcpy(&bytes, view.bytes + MIN(i, view.length - 8), sizeof bytes);
+        all |= bytes | (bytes - ones);
+    }
+    for (int32_t i = 0; view.length < 8 && i < view.length; i++)
+        all |= view.bytes[i] | (view.bytes[i] - 1);
+    return !(all & ones << 7);
+}
+
 size_t string_utf8_bytes(const Object *string, int32_t start, int32_t count)
 {
     StringView view = view_slice(string_view(string), start, count);
+    if (view_is_own_utf8(view))
+        return (size_t)count;
     size_t size_bytes = 0;
     for (int32_t i = 0; i < count; i++)
         size_bytes += encoded_bytes(view_unit(view, i));
@@ -195,6 +215,10 @@ size_t string_utf8_bytes(const Object *string, int32_t start, int32_t count)
 void string_copy_utf8(const Object *string, int32_t start, int32_t count, char *chars)
 {
     StringView view = view_slice(string_view(string), start, count);
+    if (view_is_own_utf8(view)) {
+        *(char *)mempcpy(chars, view.bytes, (size_t)count) = '\0';
+        return;
+    }
     for (int32_t i = 0; i < count; i++) {
         uint16_t unit = view_unit(view, i);
         size_t size = encoded_bytes(unit);

@@ -133,6 +133,13 @@ public final class DataTest {
             }
         }
         equal("61c080c3a9eda0bdedb88000", java.util.HexFormat.of().formatHex(encode("a\0é\ud83d\ude00")));
+        for (int length = 1; length < 20; length++) {
+            for (int at = 0; at < length; at++) {
+                for (char wide : new char[] {'\0', '\u0080'}) {
+                    equal(length + 2, encode("\1".repeat(at) + wide + "\177".repeat(length - at - 1)).length);
+                }
+            }
+        }
         throwsExactly(StringIndexOutOfBoundsException.class, () -> substring("abc", 2, 2));
         throwsExactly(StringIndexOutOfBoundsException.class, () -> substringThroughUtf("abc", 1, -1));
     }
