@@ -22,14 +22,6 @@ static MetaAddress exit_address(void)
     return meta_address(copy + 2);
 }
 
-/* The compiler's builtins for this would give the caller a frame pointer. */
-static ALWAYS_INLINE char *native_stack_pointer(void)
-{
-    char *pointer;
-    __asm__("mov %%rsp, %0" : "=r"(pointer));
-    return pointer;
-}
-
 MAY_GC THROWS static Slot call_code(Thread *t, const Code *code, const Slot *arguments)
 {
     ASSERT_MAY_GC(t);
@@ -42,7 +34,7 @@ MAY_GC THROWS static Slot call_code(Thread *t, const Code *code, const Slot *arg
                                    : t->stack.top) -
         1;
     Frame *frame = &entry->frame - ENTRY_FRAME_SLOTS;
-    if (UNLIKELY((char *)frame < t->stack.limit || native_stack_pointer() < t->native_stack_limit)) {
+    if (UNLIKELY((char *)frame < t->stack.limit || (char *)__builtin_frame_address(0) < t->native_stack_limit)) {
         exception_raise_stack_overflow(t);
         return SLOT_VOID;
     }
@@ -51,9 +43,6 @@ MAY_GC THROWS static Slot call_code(Thread *t, const Code *code, const Slot *arg
     for (uint32_t slot = 0; slot < code->body->method->argument_slots; slot++)
         *frame_slot(frame, slot) = arguments[slot];
     t->anchor = (FrameAnchor){frame, code->instructions};
-    /* Unwinders cannot see how the interpreter saves its pinned registers, so this frame saves them too, and has no
-     * frame pointer. */
-    __builtin_unwind_init();
     interpreter_run(t);
     t->anchor = outer;
     return entry->result;
