@@ -7,7 +7,7 @@ import support.Child;
 /** The output of a child that ran a {@link Workload} with all of the collector's logging on. */
 record GcLog(String text) {
     static Child launch(String options, String workload) throws Exception {
-        return Child.run((options + " " + Workload.class.getName() + " " + workload).trim().split(" "));
+        return Child.run((options + " " + Workload.class.getName() + " " + workload).trim().split(" +"));
     }
 
     static GcLog of(String options, String workload) throws Exception {
