@@ -35,7 +35,7 @@ static VerifyFunction load_libverify(char *message, size_t message_bytes)
     return verify;
 }
 
-MAY_GC THROWS bool native_verify_by_inference(Thread *t, Class *cls)
+MAY_GC THROWS bool native_verify_by_inference(Thread *t, Class *cls, const char *complaint)
 {
     LocalScope locals = local_scope_open(t);
     char message[512] = "";
@@ -51,7 +51,8 @@ MAY_GC THROWS bool native_verify_by_inference(Thread *t, Class *cls)
     if (verdict == VERDICT_OUT_OF_MEMORY)
         exception_raise_out_of_memory(t, "no native memory to verify a class");
     else if (verdict != VERDICT_SOUND)
-        exception_raise(t, verdict == VERDICT_MALFORMED ? CLASS_FORMAT_ERROR : VERIFY_ERROR, "%s", message);
+        exception_raise(t, verdict == VERDICT_MALFORMED ? CLASS_FORMAT_ERROR : VERIFY_ERROR, "%s",
+                        complaint ? complaint : message);
     return verdict == VERDICT_SOUND;
 }
 

@@ -176,6 +176,7 @@ typedef struct {
 typedef struct {
     const char *error_class; /* as in "java/lang/ClassFormatError" */
     Text message;
+    bool is_unreadable; /* a StackMapTable cannot be decoded, as opposed to not fitting its method */
 } ClassError;
 
 /* The result lies in `arena` and points into `bytes`, which must outlive it. NULL fills in `error`. */

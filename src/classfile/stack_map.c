@@ -34,9 +34,15 @@ const Locals *locals_append(Arena *arena, const Locals *locals, VerifyType type)
     return type_is_wide(type) ? locals_append(arena, last, VERIFY_SECOND_HALF) : last;
 }
 
-static bool fail(MapReader *reader, const char *problem)
+static bool fail_misfit(MapReader *reader, const char *problem)
 {
     return verify_fail_format(reader->verifier, "StackMapTable format error: %s", problem);
+}
+
+static bool fail(MapReader *reader, const char *problem)
+{
+    reader->verifier->error->is_unreadable = true;
+    return fail_misfit(reader, problem);
 }
 
 static bool read_number(MapReader *reader, int size_bytes, uint32_t *number)
@@ -68,7 +74,7 @@ static bool read_type(MapReader *reader, MapFrame *frame, VerifyType *type)
     if (tag == ITEM_UNINITIALIZED) {
         *type = type_uninitialized(operand);
         return (verify_starts_instruction(verifier, operand) && verifier->bytecode->code[operand] == BC_NEW) ||
-               fail(reader, "bad offset for Uninitialized");
+               fail_misfit(reader, "bad offset for Uninitialized");
     }
     if (!constant_is(verifier->file, operand, CONSTANT_CLASS))
         return fail(reader, "bad class index");
@@ -83,7 +89,8 @@ static bool read_locals(MapReader *reader, MapFrame *frame, uint32_t count)
             return false;
         frame->locals = locals_append(reader->verifier->arena, frame->locals, type);
     }
-    return locals_count(frame->locals) <= reader->verifier->bytecode->max_locals || fail(reader, "bad type array size");
+    return locals_count(frame->locals) <= reader->verifier->bytecode->max_locals ||
+           fail_misfit(reader, "bad type array size");
 }
 
 static bool read_stack(MapReader *reader, MapFrame *frame, uint32_t count)
@@ -96,14 +103,14 @@ static bool read_stack(MapReader *reader, MapFrame *frame, uint32_t count)
         if (type_is_wide(stack[frame->depth++]))
             stack[frame->depth++] = VERIFY_SECOND_HALF;
     }
-    return frame->depth <= reader->verifier->bytecode->max_stack || fail(reader, "bad type array size");
+    return frame->depth <= reader->verifier->bytecode->max_stack || fail_misfit(reader, "bad type array size");
 }
 
 static bool chop_locals(MapReader *reader, MapFrame *frame, uint32_t count)
 {
     for (; count; count--) {
         if (!frame->locals)
-            return fail(reader, "bad type array size");
+            return fail_misfit(reader, "bad type array size");
         frame->locals = (frame->locals->type == VERIFY_SECOND_HALF ? frame->locals->previous : frame->locals)->previous;
     }
     frame->is_this_uninitialized = has_uninitialized_this(frame->locals);

@@ -59,7 +59,7 @@ MAY_GC THROWS bool class_verify(Thread *t, Class *cls)
     if (!needs_verification(cls))
         return true;
     if (cls->file->major_version < VERSION_6)
-        return native_verify_by_inference(t, cls);
+        return native_verify_by_inference(t, cls, NULL);
     VerifierHost host = {.context = &(Verification){t, cls},
                          .load = host_load,
                          .super = host_super,
@@ -69,8 +69,9 @@ MAY_GC THROWS bool class_verify(Thread *t, Class *cls)
                          .current = (VerifierClass *)cls};
     ClassError error = {0};
     bool is_sound = verify_class_file(cls->file, &host, &error);
-    if (error.error_class && cls->file->major_version == VERSION_6)
-        is_sound = native_verify_by_inference(t, cls); /* JVMS 4.10 allows this one version to fall back. */
+    /* JVMS 4.10 allows this one version to fall back. */
+    if (error.error_class && !error.is_unreadable && cls->file->major_version == VERSION_6)
+        is_sound = native_verify_by_inference(t, cls, text_chars(&error.message));
     else if (error.error_class)
         exception_raise(t, error.error_class, "%s", text_chars(&error.message));
     text_free(&error.message);

@@ -6,6 +6,7 @@
 /* For a class with a file. It may load other classes, and so run Java code; several threads may be at one class. */
 MAY_GC THROWS bool class_verify(Thread *t, Class *cls);
 
-/* What the core asks of native/: verification by type inference (JVMS 4.10.2), in the JDK's libverify. */
-MAY_GC THROWS bool native_verify_by_inference(Thread *t, Class *cls);
+/* What the core asks of native/: verification by type inference (JVMS 4.10.2), in the JDK's libverify.
+ * `complaint`, unless NULL, replaces its message. */
+MAY_GC THROWS bool native_verify_by_inference(Thread *t, Class *cls, const char *complaint);
 #endif

@@ -5,6 +5,7 @@ import static jdk.internal.org.objectweb.asm.Opcodes.*;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import support.Check;
 import support.Child;
 import support.ClassBuilder;
@@ -36,8 +37,10 @@ public class VerifyTest {
 
     /** A method that neither verifier accepts. Version 50 tries both. */
     static void refused(String message, String header, String code) {
-        Check.equal(message, firstLine(Check.throwsExactly(VerifyError.class, () -> link(method(V17, header, code)))));
-        Check.throwsExactly(VerifyError.class, () -> link(method(V1_6, header, code)));
+        for (int version : new int[] {V1_6, V17}) {
+            Throwable error = Check.throwsExactly(VerifyError.class, () -> link(method(version, header, code)));
+            Check.equal(message, firstLine(error));
+        }
         Check.throwsExactly(VerifyError.class, () -> link(method(V1_4, header, code)));
     }
 
@@ -231,6 +234,8 @@ public class VerifyTest {
         }
         Check.throwsExactly(VerifyError.class, () -> link(method(V1_7, "static m(I)I", subroutine)));
         Check.throwsExactly(VerifyError.class, () -> link(method(V1_6, "static m(I)I", "ret 0")));
+        link(raw(V1_6, "1a 99 0003 b1", "0000", "0001 fc 0004 04"));
+        Check.throwsExactly(ClassFormatError.class, () -> link(raw(V1_6, "1a 99 0003 b1", "0000", "0001 44 09")));
     }
 
     static void testClassesAreLoadedOnlyWhenNeeded() throws Exception {
@@ -264,7 +269,7 @@ public class VerifyTest {
     static void testTheBootPathIsVerifiedOnlyOnRequest() throws Exception {
         ClassBuilder main = new ClassBuilder(V17, 0, "public class A")
                 .method("public static main([Ljava/lang/String;)V", "return; maxs 0 1").method("static m()I", "return");
-        String jar = Scratch.jar("a.jar", "", java.util.Map.of("A.class", main.bytes()));
+        String jar = Scratch.jar("a.jar", "", Map.of("A.class", main.bytes()));
         Child.run("-cp", jar, "A").exits(1).says("java.lang.VerifyError: Method expects a return value");
         Child.run("-Xbootclasspath/a:" + jar, "A").exits(0);
         Child.run("-Xverify:all", "-Xbootclasspath/a:" + jar, "A").exits(1).says("java.lang.VerifyError");
