@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* A spinner looks at the lock ever more rarely, which leaves the cache line with the owner. */
-enum { FIRST_SPIN_PAUSES = 4, LAST_SPIN_PAUSES = 512 };
+enum { FIRST_SPIN_PAUSES = 4, LAST_SPIN_PAUSES = 512, MAX_SPIN_FAILURES = 5 };
 
 static HeldLock *find_latest(const Thread *t, Ref ref)
 {
@@ -47,22 +47,29 @@ static bool try_lock(Monitor *monitor, MonitorLock held)
 }
 
 /* Doubles `*pauses`, and spins that long. False when it is time to park instead. */
-static bool back_off(const Thread *t, int *pauses)
+static bool back_off(const Thread *t, int *pauses, int last_pauses)
 {
     *pauses = *pauses ? 2 * *pauses : FIRST_SPIN_PAUSES;
-    if (*pauses > LAST_SPIN_PAUSES || !park_may_spin())
+    if (*pauses > last_pauses || !park_may_spin())
         return false;
     for (int i = 0; i < *pauses && !safepoint_is_requested(t); i++)
         atomic_spin_pause();
     return true;
 }
 
+/* Each spin that fails halves the next on this Monitor, and each that succeeds doubles it again. */
 static bool spin_for_lock(const Thread *t, Monitor *monitor, MonitorLock held)
 {
-    for (int pauses = 0; !try_lock(monitor, held);) {
-        if (!back_off(t, &pauses))
+    uint8_t failures = monitor->spin_failures;
+    int pauses = 0;
+    while (!try_lock(monitor, held)) {
+        if (!back_off(t, &pauses, LAST_SPIN_PAUSES >> failures)) {
+            monitor->spin_failures = MIN(failures + 1, MAX_SPIN_FAILURES);
             return false;
+        }
     }
+    if (pauses && failures)
+        monitor->spin_failures = failures - 1;
     return true;
 }
 
@@ -126,16 +133,16 @@ static void end_using(Thread *t, Monitor *monitor)
 MAY_GC static HeldLock acquire(Thread *t, Object *object)
 {
     Ref ref = monitor_key(object);
-    Monitor *monitor = is_inflated(object) ? monitor_table_find(ref) : NULL;
-    if (monitor ? try_lock(monitor, MONITOR_HELD) : try_mark_free_header(object, HEADER_LOCKED))
-        return (HeldLock){ref, monitor ? HELD_INFLATED : 0};
+    if (try_mark_free_header(object, HEADER_LOCKED))
+        return (HeldLock){ref, 0};
     if (find_latest(t, ref))
         return (HeldLock){ref, HELD_AGAIN};
 
-    for (int pauses = 0; !is_inflated(object) && back_off(t, &pauses);) {
+    for (int pauses = 0; !is_inflated(object) && back_off(t, &pauses, LAST_SPIN_PAUSES);) {
         if (try_mark_free_header(object, HEADER_LOCKED))
             return (HeldLock){ref, 0};
     }
+    Monitor *monitor;
     if (is_inflated(object)) {
         monitor = monitor_table_find(ref);
         if (spin_for_lock(t, monitor, MONITOR_HELD))
@@ -153,6 +160,15 @@ MAY_GC static HeldLock acquire(Thread *t, Object *object)
     block_for_lock(t, monitor);
     end_using(t, monitor);
     return (HeldLock){monitor->object, HELD_INFLATED};
+}
+
+bool monitor_try_enter_inflated(Thread *t, Object *object, uint32_t frame)
+{
+    Ref ref = monitor_key(object);
+    if (t->locks.top == t->locks.limit || !is_inflated(object) || !try_lock(monitor_table_find(ref), MONITOR_HELD))
+        return false;
+    *t->locks.top++ = (HeldLock){ref, frame | HELD_INFLATED};
+    return true;
 }
 
 MAY_GC void monitor_enter(Thread *t, Handle object, uint32_t frame)

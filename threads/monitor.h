@@ -75,6 +75,9 @@ static inline bool monitor_try_exit(Thread *t, Object *object)
     return monitor_try_exit_ref(t, object, monitor_key(object));
 }
 
+/* The next step after monitor_try_enter: takes an inflated monitor if it is free. */
+bool monitor_try_enter_inflated(Thread *t, Object *object, uint32_t frame);
+
 MAY_GC void monitor_enter(Thread *t, Handle object, uint32_t frame);
 
 /* Undoes the latest acquisition of the object's monitor. False, with nothing pending, if `t` does not hold it. */

@@ -74,6 +74,7 @@ Thread *thread_allocate(size_t stack_bytes)
         return NULL;
     *t = (Thread){
         .state = THREAD_SAFE,
+        .spins_to_skip = 1, /* a first wait is often a long one */
         .mapping = mapping ? mapping : map_stacks(mapping_bytes),
         .mapping_bytes = mapping_bytes,
         .start_uptime_nanos = clock_uptime_nanos(),

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RESERVE_BYTES = 4 << 20, RESERVE_HEADER_BYTES = 16 };
+enum { RESERVE_BYTES = 4 << 20, RESERVE_HEADER_BYTES = 16, ALLOCATIONS_BEFORE_CACHE = 256 };
 
 static _Alignas(RESERVE_HEADER_BYTES) char reserve[RESERVE_BYTES];
 
@@ -56,8 +56,21 @@ static void *move_block(void *moved, size_t size_bytes, void *block, size_t old_
     return moved;
 }
 
+/* jemalloc's; null under any other launcher. */
+extern int mallctl(const char *name, void *old_value, size_t *old_bytes, void *value, size_t value_bytes)
+    __attribute__((weak, visibility("default")));
+
+/* A thread's cache in jemalloc takes some 40 KB, so the launcher turns them off, and a thread earns its own. */
+static void count_allocation(void)
+{
+    static __thread uint32_t count;
+    if (count < ALLOCATIONS_BEFORE_CACHE && ++count == ALLOCATIONS_BEFORE_CACHE && mallctl)
+        mallctl("thread.tcache.enabled", NULL, NULL, &(bool){true}, sizeof(bool));
+}
+
 void *mem_try_alloc(size_t size_bytes)
 {
+    count_allocation();
     return malloc(MAX(size_bytes, 1));
 }
 
@@ -65,6 +78,7 @@ void *mem_try_realloc(void *block, size_t size_bytes)
 {
     if (UNLIKELY(is_in_reserve(block)))
         return move_block(mem_try_alloc(size_bytes), size_bytes, block, *reserve_block_size(block));
+    count_allocation();
     return realloc(block, MAX(size_bytes, 1));
 }
 
@@ -78,6 +92,7 @@ void *mem_alloc_zeroed(size_t count, size_t element_bytes)
 {
     size_t size_bytes;
     GUARANTEE(!__builtin_mul_overflow(count, element_bytes, &size_bytes));
+    count_allocation();
     void *block = calloc(MAX(size_bytes, 1), 1);
     return LIKELY(block) ? block : reserve_alloc(size_bytes);
 }

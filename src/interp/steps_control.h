@@ -47,12 +47,12 @@ INTEGER_BRANCH_STEPS(I64, OPERAND(1).j, OPERAND(2).j)
 INTEGER_BRANCH_STEPS(I32_IMM, OPERAND(1).i, (int32_t)WORD(2))
 INTEGER_BRANCH_STEPS(I64_IMM, OPERAND(1).j, (int32_t)WORD(2))
 
-#define FLOATING_BRANCH_STEPS(T, left, right)                                           \
-    BRANCH(IF_EQ_##T, left, ==, right)                                                  \
-    BRANCH(IF_NE_##T, left, !=, right)                                                  \
-    BRANCH(IF_LT_##T, left, <, right)                                                   \
-    BRANCH(IF_NOT_LT_##T, (left < right), ==, false) BRANCH(IF_LE_##T, left, <=, right) \
-        BRANCH(IF_NOT_LE_##T, (left <= right), ==, false)
+#define FLOATING_BRANCH_STEPS(T, left, right)        \
+    BRANCH(IF_EQ_##T, left, ==, right)               \
+    BRANCH(IF_NE_##T, left, !=, right)               \
+    BRANCH(IF_LT_##T, left, <, right)                \
+    BRANCH(IF_NOT_LT_##T, (left < right), ==, false) \
+    BRANCH(IF_LE_##T, left, <=, right) BRANCH(IF_NOT_LE_##T, (left <= right), ==, false)
 
 FLOATING_BRANCH_STEPS(F32, OPERAND(1).f, OPERAND(2).f)
 FLOATING_BRANCH_STEPS(F64, OPERAND(1).d, OPERAND(2).d)
@@ -144,13 +144,30 @@ STEP(CHECK_STACK)
     leave_to(slow_check_stack);
 }
 
+static NOINLINE void enter_inflated(Ref object, int length)
+{
+    if (!monitor_try_enter_inflated(self, object_at(object), frame_position(self, frame)))
+        return leave_to(slow_monitor_enter);
+    ip += length;
+    dispatch();
+}
+
+/* Only an exit that must throw needs the slow path. */
+static NOINLINE void exit_any_monitor(Ref object, int length)
+{
+    if (!monitor_exit(self, object_at(object)))
+        return leave_to(slow_monitor_exit);
+    ip += length;
+    dispatch();
+}
+
 STEP(MONITOR_ENTER)
 {
     Ref object = OPERAND(1).ref;
     if (UNLIKELY(!object))
         return leave_to(slow_null_pointer);
     if (UNLIKELY(!monitor_try_enter_ref(self, object_at(object), object, frame_position(self, frame))))
-        return leave_to(slow_monitor_enter);
+        return enter_inflated(object, length);
     advance(next, length);
 }
 
@@ -160,7 +177,7 @@ STEP(MONITOR_EXIT)
     if (UNLIKELY(!object))
         return leave_to(slow_null_pointer);
     if (UNLIKELY(!monitor_try_exit_ref(self, object_at(object), object)))
-        return leave_to(slow_monitor_exit);
+        return exit_any_monitor(object, length);
     advance(next, length);
 }
 
@@ -173,9 +190,10 @@ static ALWAYS_INLINE uint32_t latest_locker(void)
 STEP(UNLOCK_METHOD)
 {
     Ref object = self->locks.top[-1].object;
-    if (UNLIKELY(latest_locker() != frame_position(self, frame) ||
-                 !monitor_try_exit_ref(self, object_at(object), object)))
+    if (UNLIKELY(latest_locker() != frame_position(self, frame)))
         return leave_to(slow_unlock_method);
+    if (UNLIKELY(!monitor_try_exit_ref(self, object_at(object), object)))
+        return exit_any_monitor(object, length);
     advance(next, length);
 }
 

@@ -11,6 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* jemalloc's options. base/memory.c gives a cache to each thread that needs one. */
+const char *malloc_conf = "tcache:false";
+
 #ifdef __SANITIZE_ADDRESS__
 /* The VM frees nothing at exit. Aborting lets the crash report add the Java stack. */
 const char *__asan_default_options(void)
