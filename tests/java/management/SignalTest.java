@@ -8,8 +8,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.concurrent.CountDownLatch;
-import sun.misc.Signal;
-import sun.misc.SignalHandler;
+import jdk.internal.misc.Signal;
 import support.Check;
 import support.Child;
 
@@ -46,11 +45,11 @@ public class SignalTest {
     static void testHandlerRunsAndCanBeReplaced() throws Exception {
         Signal signal = new Signal("USR1");
         CountDownLatch handled = new CountDownLatch(1);
-        SignalHandler handler = received -> handled.countDown();
-        equal(SignalHandler.SIG_DFL, Signal.handle(signal, handler));
+        Signal.Handler handler = received -> handled.countDown();
+        equal(Signal.Handler.SIG_DFL, Signal.handle(signal, handler));
         Signal.raise(signal);
         handled.await();
-        equal(handler, Signal.handle(signal, SignalHandler.SIG_DFL));
+        equal(handler, Signal.handle(signal, Signal.Handler.SIG_DFL));
     }
 
     static void testUnknownAndReservedSignalsAreRefused() {
