@@ -114,6 +114,10 @@ static bool verify_swap(Verifier *verifier)
 
 static bool verify_switch(Verifier *verifier, const Instruction *instruction)
 {
+    for (uint32_t pc = verifier->pc + 1; pc % 4 && verifier->file->major_version < VERSION_7; pc++) {
+        if (verifier->bytecode->code[pc])
+            return verify_fail(verifier, "Nonzero padding byte in lookupswitch or tableswitch");
+    }
     if (!state_pop(verifier, VERIFY_INT, NULL))
         return false;
     int64_t previous_key = INT64_MIN;

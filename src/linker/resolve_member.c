@@ -197,3 +197,16 @@ MAY_GC THROWS Method *resolve_method(Thread *t, const MethodBody *user, uint32_t
     raise_about_method(t, INCOMPATIBLE_CHANGE, complaint, &reference, "");
     return NULL;
 }
+
+MAY_GC THROWS bool resolve_check_exists(Thread *t, ConstantPool *pool, uint32_t index)
+{
+    Reference reference;
+    if (!open_reference(t, pool, index, &reference))
+        return false;
+    if (pool->file->tags[index] == CONSTANT_FIELDREF)
+        return class_lookup_field(reference.named, reference.name, reference.descriptor) || find_field(t, &reference);
+    if (class_lookup_method(reference.named, reference.name, reference.descriptor))
+        return true;
+    raise_no_such_method(t, &reference);
+    return false;
+}

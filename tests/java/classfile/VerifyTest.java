@@ -185,6 +185,12 @@ public class VerifyTest {
         Check.throwsExactly(VerifyError.class, () -> link(raw(V1_4, "a7 0001 b1", "0000", "")));
     }
 
+    static void testSwitchPaddingIsFreeFromVersion51() throws Exception {
+        String code = "1a ab 0700 0000000b 00000000 b1";
+        link(raw(V1_7, code, "0000", "0001 0c"));
+        Check.throwsExactly(VerifyError.class, () -> link(raw(V1_6, code, "0000", "0001 0c")));
+    }
+
     static void testFrames() throws Exception {
         String branch = "1a 99 0003 b1";
         link(raw(V17, branch, "0000", "0001 04"));
