@@ -71,6 +71,7 @@ struct Thread {
     /* stack.limit; or, when the thread must stop, the highest address. So one comparison at each call and loop back
      * edge both checks the stack and polls. */
     volatile uintptr_t poll_limit;
+    const void *site_stub, *interpret_stub; /* compiled code's ways out: see runtime/compiled.h */
     FrameAnchor anchor;
     LockStack locks;
     StackRegion stack;

@@ -31,6 +31,8 @@ struct Code {
     uint32_t site_count, length;
     Builtin builtin;
     Intrinsic intrinsic;
+    const void *machine_entry; /* compiled code, or the stub that interprets: see runtime/compiled.h */
+    int32_t hotness;           /* counted down by code of the quick budget */
     uint16_t local_count, slot_count;
     uint32_t getter_offset; /* if the method only returns a 32-bit field of its receiver; else 0 */
     Unit instructions[];
