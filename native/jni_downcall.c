@@ -16,15 +16,14 @@ enum {
 
 typedef struct {
     uint16_t word; /* integer registers, floating registers, then the stack */
-    uint8_t slot;
-    bool is_reference;
+    uint8_t type;  /* BasicType */
 } Move;
 
 typedef struct {
     void *function; /* NULL until bound */
     bool is_simple; /* every argument goes in an integer register */
     uint8_t move_count, stack_words;
-    Move moves[]; /* at least INTEGER_REGISTERS, of which the spare ones are zeros */
+    Move moves[];
 } Plan;
 
 /* Comes back in rax and xmm0. */
@@ -51,9 +50,7 @@ static Plan *make_plan(const Method *method)
 {
     const char *descriptor = method->descriptor->chars;
     uint32_t count = descriptor_parameter_count(descriptor);
-    Plan *plan =
-        arena_alloc(&method->holder->domain->arena, sizeof(Plan) + MAX(count, INTEGER_REGISTERS) * sizeof(Move));
-    uint8_t slot = !method_is_static(method);
+    Plan *plan = arena_alloc(&method->holder->domain->arena, sizeof(Plan) + count * sizeof(Move));
     uint16_t integers = 0, floats = 0;
     for (const char *parameter = descriptor + 1; *parameter != ')'; parameter = descriptor_skip(parameter)) {
         BasicType type = descriptor_type(parameter);
@@ -65,8 +62,7 @@ static Plan *make_plan(const Method *method)
             word = integers++;
         else
             word = REGISTERS + plan->stack_words++;
-        plan->moves[plan->move_count++] = (Move){word, slot, type == TYPE_REFERENCE};
-        slot += basic_type_info[type].slots;
+        plan->moves[plan->move_count++] = (Move){word, type};
     }
     plan->is_simple = integers == count;
     return plan;
@@ -79,32 +75,46 @@ void binding_set(Method *method, void *function)
     atomic_store_pointer(&((Plan *)method->native_binding)->function, function);
 }
 
-/* A reference is passed as the address of its slot, which the collector keeps up to date. */
-static ALWAYS_INLINE uint64_t word_of(Move move, Arguments arguments)
+/* Steps to the next slot by a branch, never by arithmetic, so that loading an argument need not wait for the plan. */
+static ALWAYS_INLINE void skip_slot_if(bool condition, const Slot **slot)
 {
-    const Slot *slot = arguments.first - move.slot;
-    if (move.is_reference)
+    if (condition) {
+        --*slot;
+        __asm__ volatile("" : "+r"(*slot));
+    }
+}
+
+/* A reference is passed as the address of its slot, which the collector keeps up to date. */
+static ALWAYS_INLINE uint64_t next_word(BasicType type, const Slot **cursor)
+{
+    const Slot *slot = (*cursor)--;
+    if (type == TYPE_REFERENCE)
         return slot->ref ? (uintptr_t)slot : 0;
+    skip_slot_if(type == TYPE_LONG || type == TYPE_DOUBLE, cursor);
     return slot->bits;
 }
 
-/* These two leave the thread SAFE. Here spare registers get slot 0, which is mapped even if there are no arguments. */
+/* These two start at the first parameter's slot, and leave the thread SAFE. */
 MAY_GC static ALWAYS_INLINE Returned call_simply(Thread *t, const Plan *plan, void *function, Ref *self,
-                                                 Arguments arguments)
+                                                 const Slot *slot)
 {
-    uint64_t first = word_of(plan->moves[0], arguments), second = word_of(plan->moves[1], arguments);
-    uint64_t third = word_of(plan->moves[2], arguments), fourth = word_of(plan->moves[3], arguments);
+    uint64_t words[INTEGER_REGISTERS] = {0};
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < INTEGER_REGISTERS; i++) {
+        if (i == plan->move_count)
+            break;
+        words[i] = next_word(plan->moves[i].type, &slot);
+    }
     thread_enter_safe(t);
-    return ((Returned(*)(INTEGER_TYPES))function)(env_of_thread(t), self, first, second, third, fourth);
+    return ((Returned(*)(INTEGER_TYPES))function)(env_of_thread(t), self, words[0], words[1], words[2], words[3]);
 }
 
-MAY_GC NOINLINE static Returned call_generally(Thread *t, const Plan *plan, void *function, Ref *self,
-                                               Arguments arguments)
+MAY_GC NOINLINE static Returned call_generally(Thread *t, const Plan *plan, void *function, Ref *self, const Slot *slot)
 {
     Slot words[REGISTERS + MAX_ARGUMENT_SLOTS];
     __asm__("" : "=m"(words)); /* unused words may hold anything */
     for (uint32_t i = 0, count = plan->move_count; i < count; i++)
-        words[plan->moves[i].word].bits = word_of(plan->moves[i], arguments);
+        words[plan->moves[i].word].bits = next_word(plan->moves[i].type, &slot);
     thread_enter_safe(t);
     const void *stack = words + REGISTERS;
     if (!plan->stack_words)
@@ -144,8 +154,10 @@ MAY_GC THROWS Slot native_call_jni(Thread *t, Method *method, Arguments argument
     }
     LocalScope scope = local_scope_open(t);
     Ref *self = method_is_static(method) ? method->holder->mirror : argument_handle(arguments, 0).place;
-    Returned returned = LIKELY(plan->is_simple) ? call_simply(t, plan, function, self, arguments)
-                                                : call_generally(t, plan, function, self, arguments);
+    const Slot *slot = arguments.first;
+    skip_slot_if(!method_is_static(method), &slot);
+    Returned returned = LIKELY(plan->is_simple) ? call_simply(t, plan, function, self, slot)
+                                                : call_generally(t, plan, function, self, slot);
     thread_leave_safe(t);
     Slot result = result_of(t, method->result_type, returned);
     local_scope_close(t, &scope);

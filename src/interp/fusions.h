@@ -6,6 +6,7 @@
 /* clang-format off */
 #define FUSIONS(X) \
     X(GET_FIELD_32, RETURN) \
+    X(RUN_JNI, RETURN) \
     X(RUN_BUILTIN, RETURN)
 /* clang-format on */
 #endif

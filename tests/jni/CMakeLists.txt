@@ -7,9 +7,11 @@ add_executable(embedder EXCLUDE_FROM_ALL embedder.c)
 target_link_libraries(embedder PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 add_dependencies(tests jnitest embedder)
 
+# As in the launcher, leaks go unreported: the VM frees nothing when it ends.
 function(add_embedder_test mode label home)
     add_test(NAME jni/embedder/${mode} COMMAND embedder ${home}/lib/server/libjvm.so ${ARGN})
-    set_tests_properties(jni/embedder/${mode} PROPERTIES LABELS ${label} TIMEOUT 180)
+    set_tests_properties(jni/embedder/${mode} PROPERTIES LABELS ${label} TIMEOUT 180
+                         ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endfunction()
 add_embedder_test(default quick ${TENURE_HOME})
 add_embedder_test(stress quick ${TENURE_HOME} -XX:GCStressInterval=500 -XX:+VerifyBeforeGC -XX:+VerifyAfterGC)
