@@ -55,6 +55,12 @@
     X(SHA, "sun/security/provider/SHA", LAZY)                                                      \
     X(SHA2, "sun/security/provider/SHA2", LAZY)                                                    \
     X(SHA5, "sun/security/provider/SHA5", LAZY)                                                    \
+    X(Enum, "java/lang/Enum", LAZY)                                                                \
+    X(HashMap, "java/util/HashMap", LAZY)                                                          \
+    X(HashNode, "java/util/HashMap$Node", LAZY)                                                    \
+    X(ConcurrentMap, "java/util/concurrent/ConcurrentHashMap", LAZY)                               \
+    X(ConcurrentNode, "java/util/concurrent/ConcurrentHashMap$Node", LAZY)                         \
+    X(ArrayList, "java/util/ArrayList", LAZY)                                                      \
     X(VarHandle, "java/lang/invoke/VarHandle", LAZY)                                               \
     X(LambdaForm, "java/lang/invoke/LambdaForm", LAZY)                                             \
     X(MemberName, "java/lang/invoke/MemberName", LAZY)
@@ -183,6 +189,17 @@
     X(SHA2, ROUND_CONSTS, "[I", DECLARED)                                                        \
     X(SHA5, state, "[J", DECLARED)                                                               \
     X(SHA5, ROUND_CONSTS, "[J", DECLARED)                                                        \
+    X(HashMap, table, "[Ljava/util/HashMap$Node;", DECLARED)                                     \
+    X(HashNode, hash, "I", DECLARED)                                                             \
+    X(HashNode, key, "Ljava/lang/Object;", DECLARED)                                             \
+    X(HashNode, next, "Ljava/util/HashMap$Node;", DECLARED)                                      \
+    X(ConcurrentMap, table, "[Ljava/util/concurrent/ConcurrentHashMap$Node;", DECLARED)          \
+    X(ConcurrentNode, hash, "I", DECLARED)                                                       \
+    X(ConcurrentNode, key, "Ljava/lang/Object;", DECLARED)                                       \
+    X(ConcurrentNode, val, "Ljava/lang/Object;", DECLARED)                                       \
+    X(ConcurrentNode, next, "Ljava/util/concurrent/ConcurrentHashMap$Node;", DECLARED)           \
+    X(ArrayList, elementData, "[Ljava/lang/Object;", DECLARED)                                   \
+    X(ArrayList, size, "I", DECLARED)                                                            \
     X(Reference, referent, "Ljava/lang/Object;", DECLARED)                                       \
     X(Reference, next, "Ljava/lang/ref/Reference;", DECLARED)                                    \
     X(Reference, discovered, "Ljava/lang/ref/Reference;", DECLARED)                              \

@@ -18,9 +18,12 @@ import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.zip.Adler32;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
@@ -97,6 +100,8 @@ public class IntrinsicsTest {
             callAll(Math.class, "min max abs multiplyHigh sqrt floor ceil rint fma addExact subtractExact multiplyExact");
             callAll(StrictMath.class, "sin cos tan asin acos atan atan2 log log10 sinh cosh tanh expm1 log1p sqrt");
             callAll(System.class, "arraycopy");
+            lookUp(new HashMap<>());
+            lookUp(new ConcurrentHashMap<>());
             concatenate();
             encode();
             calculate();
@@ -155,6 +160,23 @@ public class IntrinsicsTest {
             for (Object argument : arguments) {
                 record(argument);
             }
+        }
+
+        void lookUp(Map<Object, Integer> map) {
+            List<Object> keys = new ArrayList<>();
+            for (int i = 0; i < 10 * CALLS; i++) {
+                Object key = samples.key();
+                key.hashCode();
+                record(map.get(key));
+                record(i % 3 == 0 ? map.remove(key) : map.put(key, i));
+                keys.add(key);
+                try {
+                    record(map.containsKey(keys.get(i + 2 - samples.below(20))));
+                } catch (IndexOutOfBoundsException thrown) {
+                    record(thrown);
+                }
+            }
+            finish(map.getClass().getName());
         }
 
         void concatenate() {

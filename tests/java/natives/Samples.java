@@ -63,6 +63,18 @@ class Samples {
         return new String(chars);
     }
 
+    /** Many of these share a hash, within a class and across classes. */
+    Object key() {
+        return switch (below(6)) {
+            case 0 -> below(40) * 2048;
+            case 1 -> ((long) below(20) << 32 | below(20)) * 2048;
+            case 2 -> Integer.toBinaryString(below(32)).replace("0", "Aa").replace("1", "BB");
+            case 3 -> Thread.State.values()[below(6)];
+            case 4 -> key().getClass();
+            default -> text();
+        };
+    }
+
     /** Has long runs of ones and zeros, along which carries travel. */
     BigInteger big(int maxBits) {
         BigInteger value = new BigInteger(1 + below(maxBits), random);
