@@ -4,6 +4,7 @@
 #include "base/symbol.h"
 #include "base/lock.h"
 #include "base/memory.h"
+#include <sanitizer/lsan_interface.h>
 #include <string.h>
 
 /* The boot's symbols fit in the first table. */
@@ -92,6 +93,9 @@ static Symbol *find_or_add(const char *chars, size_t length)
     symbol->chars[length] = '\0';
     entries[index] = (uintptr_t)symbol | hash_tag(hash) << ADDRESS_BITS;
     count++;
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_ignore_object(symbol); /* the leak checker cannot read tagged addresses */
+#endif
     return symbol;
 }
 

@@ -355,7 +355,7 @@ static bool apply_words(const Words *words, bool ignore_unrecognized, Text *prob
         if (!apply_word(*word, ignore_unrecognized, problem))
             return false;
         if (!is_launcher_property(word->text))
-            VECTOR_PUSH(&options.vm_arguments, word->text);
+            VECTOR_PUSH(&options.vm_arguments, mem_copy_string(word->text));
     }
     return flag_option_check_ranges(problem);
 }
@@ -369,6 +369,8 @@ bool options_parse(const char *const *arguments, size_t count, bool ignore_unrec
         VECTOR_PUSH(&words, (Word){mem_copy_string(arguments[i]), ORIGIN_COMMAND_LINE});
     is_good = is_good && add_variable(&words, "_JAVA_OPTIONS", &problem) &&
               apply_words(&words, ignore_unrecognized, &problem);
+    VECTOR_FOR_EACH (word, &words)
+        mem_free((char *)word->text);
     VECTOR_FREE(&words);
     if (!is_good)
         fprintf(stderr, "%s\n", text_chars(&problem));
