@@ -46,13 +46,6 @@ void safepoint_change_requests(Thread *thread, uint32_t added, uint32_t withdraw
     thread->poll_limit = thread->requests ? UINTPTR_MAX : (uintptr_t)thread->stack.limit;
 }
 
-void safepoint_set_stack_limit(Thread *t, char *limit)
-{
-    LOCK_SCOPE(LOCK_THREADS);
-    t->stack.limit = limit;
-    safepoint_change_requests(t, 0, 0);
-}
-
 void safepoint_arrive(Thread *t)
 {
     atomic_fence(); /* pairs with the one in await_safe */

@@ -61,9 +61,6 @@ void safepoint_await_end(uint32_t pause_number);
 /* Adds and withdraws requests. The caller holds LOCK_THREADS. */
 void safepoint_change_requests(Thread *thread, uint32_t added, uint32_t withdrawn);
 
-/* Moves the calling thread's stack.limit, and its poll_limit with it. */
-void safepoint_set_stack_limit(Thread *t, char *limit);
-
 /* Acts as a full fence in every thread of the process. */
 void safepoint_fence_all(void);
 
