@@ -76,11 +76,11 @@ static NOINLINE void grow(void)
     mem_free(old);
 }
 
-static Symbol *find_or_add(const char *chars, size_t length)
+static Symbol *find_or_add(const char *chars, size_t length, uint32_t hash)
 {
     if (UNLIKELY(count >= mask / 4 * 3))
         grow();
-    uint32_t hash = hash_chars(chars, length), index = hash & mask;
+    uint32_t index = hash & mask;
     for (; entries[index]; index = (index + 1) & mask) {
         Symbol *symbol = entry_symbol(entries[index]);
         if (entries[index] >> ADDRESS_BITS == hash_tag(hash) && symbol->length == length &&
@@ -124,8 +124,9 @@ static const Symbol *add_reference(Symbol *symbol)
 
 const Symbol *symbol_intern(const char *chars)
 {
+    size_t length = strlen(chars);
     LOCK_SCOPE(LOCK_SYMBOLS);
-    Symbol *symbol = find_or_add(chars, strlen(chars));
+    Symbol *symbol = find_or_add(chars, length, hash_chars(chars, length));
     symbol->references = PERMANENT;
     return symbol;
 }
@@ -133,12 +134,25 @@ const Symbol *symbol_intern(const char *chars)
 const Symbol *symbol_acquire(const char *chars, size_t length)
 {
     LOCK_SCOPE(LOCK_SYMBOLS);
-    return symbol_acquire_locked(chars, length);
+    return add_reference(find_or_add(chars, length, hash_chars(chars, length)));
 }
 
-const Symbol *symbol_acquire_locked(const char *chars, size_t length)
+void symbol_batch_add(SymbolBatch *batch, const char *chars, uint32_t length, const Symbol **result)
 {
-    return add_reference(find_or_add(chars, length));
+    batch->requests[batch->count++] = (struct SymbolRequest){chars, length, hash_chars(chars, length), result};
+    if (batch->count == SYMBOL_BATCH_CAPACITY)
+        symbol_batch_flush(batch);
+}
+
+void symbol_batch_flush(SymbolBatch *batch)
+{
+    const struct SymbolRequest *end = batch->requests + batch->count;
+    LOCK_SCOPE(LOCK_SYMBOLS);
+    for (const struct SymbolRequest *request = batch->requests; entries && request < end; request++)
+        __builtin_prefetch(entry_symbol(entries[request->hash & mask]));
+    for (const struct SymbolRequest *request = batch->requests; request < end; request++)
+        *request->result = add_reference(find_or_add(request->chars, request->length, request->hash));
+    batch->count = 0;
 }
 
 const Symbol *symbol_retain(const Symbol *symbol)

@@ -19,8 +19,21 @@ const Symbol *symbol_acquire(const char *chars, size_t length);
 const Symbol *symbol_retain(const Symbol *symbol);
 void symbol_release(const Symbol *symbol);
 
-/* For a caller that acquires many at once, and holds LOCK_SYMBOLS meanwhile. */
-const Symbol *symbol_acquire_locked(const char *chars, size_t length);
+/* Acquires many symbols faster, by overlapping their cache misses. A result is stored by the next flush at the latest.
+ * A batch starts with `count` 0. */
+enum { SYMBOL_BATCH_CAPACITY = 32 };
+
+typedef struct {
+    uint32_t count;
+    struct SymbolRequest {
+        const char *chars;
+        uint32_t length, hash;
+        const Symbol **result;
+    } requests[SYMBOL_BATCH_CAPACITY];
+} SymbolBatch;
+
+void symbol_batch_add(SymbolBatch *batch, const char *chars, uint32_t length, const Symbol **result);
+void symbol_batch_flush(SymbolBatch *batch);
 
 static inline void symbol_release_indirect(const Symbol **variable)
 {

@@ -1,6 +1,5 @@
 /* parse_constants.c: the constant pool (JVMS 4.4), in three passes: read it, check which entries refer to which, and
  * check the text that they refer to. */
-#include "base/lock.h"
 #include "classfile/descriptor.h"
 #include "classfile/parser.h"
 #include "classfile/syntax.h"
@@ -41,7 +40,7 @@ bool check_method_syntax(Parser *parser, const Symbol *name, const Symbol *descr
     return is_legal || fail_descriptor(parser, "Method", name, descriptor);
 }
 
-static bool read_utf8(Parser *parser, Constant *constant)
+static bool read_utf8(Parser *parser, Constant *constant, SymbolBatch *batch)
 {
     uint16_t length = parse_u16(parser);
     const uint8_t *bytes = parse_bytes(parser, length);
@@ -49,11 +48,11 @@ static bool read_utf8(Parser *parser, Constant *constant)
         return false;
     if (!parser->options.is_trusted && !syntax_is_utf8(bytes, length, parser->file->major_version < VERSION_1_4))
         return parser_fail(parser, "Illegal UTF8 string in constant pool");
-    constant->utf8 = symbol_acquire_locked((const char *)bytes, length);
+    symbol_batch_add(batch, (const char *)bytes, length, &constant->utf8);
     return true;
 }
 
-static bool read_constant(Parser *parser, uint8_t tag, Constant *constant)
+static bool read_constant(Parser *parser, uint8_t tag, Constant *constant, SymbolBatch *batch)
 {
     uint16_t version = parser->file->major_version;
     if (UNLIKELY(tag >= CONSTANT_METHOD_HANDLE && tag <= CONSTANT_INVOKE_DYNAMIC &&
@@ -61,7 +60,7 @@ static bool read_constant(Parser *parser, uint8_t tag, Constant *constant)
         return parser_fail(parser, "Class file version does not support constant tag %u", tag);
     switch (tag) {
     case CONSTANT_UTF8:
-        return read_utf8(parser, constant);
+        return read_utf8(parser, constant, batch);
     case CONSTANT_LONG:
     case CONSTANT_DOUBLE:
         constant->bits = (uint64_t)parse_u32(parser) << 32;
@@ -95,12 +94,11 @@ static bool read_constant(Parser *parser, uint8_t tag, Constant *constant)
     return parser_is_ok(parser);
 }
 
-static bool read_constants(Parser *parser, Constant *constants, uint8_t *tags, uint32_t count)
+static bool read_constants(Parser *parser, Constant *constants, uint8_t *tags, uint32_t count, SymbolBatch *batch)
 {
-    LOCK_SCOPE(LOCK_SYMBOLS);
     for (uint32_t i = 1; i < count; i++) {
         uint8_t tag = parse_u8(parser);
-        if (!read_constant(parser, tag, &constants[i]))
+        if (!read_constant(parser, tag, &constants[i], batch))
             return false;
         tags[i] = tag;
         if ((tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE) && ++i == count)
@@ -219,7 +217,11 @@ bool parse_constants(Parser *parser)
     file->constants = constants;
     file->tags = tags;
     file->constant_count = (uint16_t)count;
-    if (!read_constants(parser, constants, tags, count))
+    SymbolBatch batch;
+    batch.count = 0;
+    bool is_read = read_constants(parser, constants, tags, count, &batch);
+    symbol_batch_flush(&batch); /* after a failure too: class_file_release expects a symbol for each tag */
+    if (!is_read)
         return false;
     for (uint32_t i = 1; i < count; i++) {
         if (!check_links(parser, i))
