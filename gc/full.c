@@ -61,7 +61,7 @@ static void sweep(void)
     memset(live_map.moves, false, live_map.block_count);
 }
 
-size_t full_collect(SoftPolicy soft_policy, size_t free_bytes, bool is_maximal)
+size_t full_collect(SoftPolicy soft_policy, size_t free_bytes, bool is_maximal, Outcome *outcome)
 {
     evacuation_forget_old_room();
     size_live_map();
@@ -80,5 +80,6 @@ size_t full_collect(SoftPolicy soft_policy, size_t free_bytes, bool is_maximal)
     report_phase("Weak Processing");
     sweep();
     report_phase("Post Compact");
+    outcome->survived_bytes[0] = layout.young_live_bytes;
     return layout.live_bytes;
 }

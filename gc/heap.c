@@ -59,7 +59,7 @@ static void run_collection(const Request *request, Outcome *outcome)
     } else {
         size_t free_bytes = sizes->config.max_bytes - MIN(sizes->plan.live_bytes, sizes->config.max_bytes);
         SoftPolicy soft_policy = request->is_last_resort ? SOFT_CLEAR_ALL : SOFT_KEEP_RECENT;
-        sizes->old_bytes = full_collect(soft_policy, free_bytes, request->is_last_resort);
+        sizes->old_bytes = full_collect(soft_policy, free_bytes, request->is_last_resort, outcome);
         sizes->survivor_bytes = 0;
         sizes->metadata_limit_bytes = MAX(LEAST_METADATA_LIMIT_BYTES, 2 * metadata_used_bytes());
     }

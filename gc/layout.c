@@ -148,8 +148,12 @@ Layout layout_plan(bool is_maximal)
 {
     workers_run(&(Phase){segment_count(), SEGMENT_EFFORT, measure_task, NULL});
     Layout layout = {0};
-    for (uint32_t block = 1; block < live_map.block_count; block++)
-        layout.live_bytes += (size_t)live_map.blocks[block].live_words << REF_SHIFT;
+    for (uint32_t block = 1; block < live_map.block_count; block++) {
+        size_t live_bytes = (size_t)live_map.blocks[block].live_words << REF_SHIFT;
+        layout.live_bytes += live_bytes;
+        if ((blocks.states[block] & (BLOCK_YOUNG | BLOCK_IS_LARGE)) == BLOCK_YOUNG)
+            layout.young_live_bytes += live_bytes;
+    }
     layout.moving_zones =
         place_groups(is_maximal, policy_dense_percent(layout.live_bytes, blocks_bytes(blocks.max_count)));
     workers_run(&(Phase){segment_count(), SEGMENT_EFFORT, complete_task, NULL});

@@ -8,6 +8,7 @@ enum { SEGMENT_BLOCKS = 8 };
 
 typedef struct {
     size_t live_bytes;
+    size_t young_live_bytes; /* what a young collection would at least have copied */
     uint64_t moving_zones;
 } Layout;
 

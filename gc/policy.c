@@ -15,6 +15,7 @@
 enum {
     HIGH_SURVIVAL_PERCENT = 75,
     LASTING_PERCENT = 60, /* an age of which this much survives again is not worth copying again */
+    YOUNG_LIVE_PERCENT = 35,
     PROBE_INTERVAL = 8,
     NURSERY_GROWTH = 4,
     FUTILE_LIMIT = 5,
@@ -156,6 +157,32 @@ static void plan_old_limit(const PolicyConfig *config, Plan *plan, uint32_t free
                                   nearly_full(plan->live_bytes, config->max_bytes));
 }
 
+/* Whether the nursery held so much of the live data that tracing it alone would have cost nearly as much. */
+static bool young_is_most_of_live(const Plan *plan, const Outcome *outcome)
+{
+    return plan->next_kind == COLLECT_FULL && outcome->survived_bytes[0] >= FIRST_NURSERY_BYTES &&
+           is_at_least_percent(outcome->survived_bytes[0], outcome->occupied_bytes, YOUNG_LIVE_PERCENT);
+}
+
+/* Data that outlives a small sample may still die young. If what went untraced has died, one cycle with all the room
+ * for a nursery shows whether young collections are worth having. */
+static void learn_from_untraced(const PolicyConfig *config, Plan *plan, const Outcome *outcome)
+{
+    bool has_died = plan->high_survival_streak && outcome->occupied_bytes < plan->live_bytes + plan->untraced_bytes / 2;
+    bool is_nursery_free = !config->min_nursery_bytes && config->max_nursery_bytes == config->max_bytes;
+    plan->skips_young = config->may_promote_untraced && is_nursery_free &&
+                        (young_is_most_of_live(plan, outcome) || (has_died && plan->next_kind == COLLECT_FULL));
+    if (has_died) {
+        plan->high_survival_streak = 0;
+        plan->promotion_budget_bytes = 0;
+        plan->safe_nursery_bytes = MAX(outcome->occupied_bytes / 4, 2 * FIRST_NURSERY_BYTES);
+    }
+    /* A nursery of which little survived is safe at that size, and smaller samples would only start over. */
+    if (plan->next_kind == COLLECT_FULL &&
+        !is_at_least_percent(outcome->survived_bytes[0], outcome->allocated_bytes, YOUNG_LIVE_PERCENT))
+        plan->safe_nursery_bytes = MAX(plan->safe_nursery_bytes, outcome->allocated_bytes);
+}
+
 static void learn_from_full(const PolicyConfig *config, Plan *plan, const Outcome *outcome)
 {
     bool is_costly =
@@ -164,13 +191,7 @@ static void learn_from_full(const PolicyConfig *config, Plan *plan, const Outcom
         minus(config->max_bytes, outcome->occupied_bytes) < config->max_bytes / 50 &&
         (!config->is_adaptive || outcome->pause_nanos > 9 * (plan->nanos_since_full - outcome->pause_nanos));
     plan->futile_collections = is_futile ? plan->futile_collections + 1 : 0;
-    /* Data that outlives a small sample may still die young. If it has died, the next sample is as large as is cheap
-     * beside this collection. */
-    if (plan->high_survival_streak && outcome->occupied_bytes < plan->live_bytes + plan->untraced_bytes / 2) {
-        plan->promotion_budget_bytes = 0;
-        plan->safe_nursery_bytes = MAX(outcome->occupied_bytes / 4, 2 * FIRST_NURSERY_BYTES);
-        plan->wanted_nursery_bytes = MAX(plan->wanted_nursery_bytes, plan->safe_nursery_bytes);
-    }
+    learn_from_untraced(config, plan, outcome);
     plan->untraced_bytes = 0;
     plan->live_bytes = outcome->occupied_bytes;
     plan->nanos_since_full = 0;
@@ -185,7 +206,8 @@ static CollectionKind next_kind(const PolicyConfig *config, const Plan *plan, si
     /* A nursery size that the user set is worth a full collection, if that can restore it. */
     bool is_cramped = room_bytes < config->min_nursery_bytes &&
                       minus(config->max_bytes, plan->live_bytes) >= config->min_nursery_bytes * 5 / 4;
-    if (occupied_bytes > plan->old_limit_bytes || is_cramped || room_bytes < 2 * LEAST_RESERVE_BYTES)
+    if (plan->skips_young || occupied_bytes > plan->old_limit_bytes || is_cramped ||
+        room_bytes < 2 * LEAST_RESERVE_BYTES)
         return COLLECT_FULL;
     return plan->promotion_budget_bytes ? COLLECT_PROMOTE : COLLECT_YOUNG;
 }
@@ -209,11 +231,13 @@ static void plan_sizes(const PolicyConfig *config, Plan *plan, size_t occupied_b
                         : plan->next_kind == COLLECT_PROMOTE ? plan->promotion_budget_bytes
                                                              : config->max_bytes;
     size_t least_bytes = MAX(config->min_nursery_bytes, LEAST_NURSERY_BYTES);
-    size_t nursery = MIN(MAX(plan->wanted_nursery_bytes, free_bytes), most_bytes);
+    size_t wanted_bytes =
+        plan->wanted_nursery_bytes + (plan->skips_young ? minus(plan->old_limit_bytes, occupied_bytes) : 0);
+    size_t nursery = MIN(MAX(wanted_bytes, free_bytes), most_bytes);
     nursery = clamp(nursery, least_bytes, config->max_nursery_bytes);
     size_t reserve = plan->next_kind == COLLECT_YOUNG ? reserve_bytes(plan, nursery, room_bytes) : 0;
     /* The reserve comes out of -Xms, unless the nursery is worth growing the heap for. */
-    nursery = MIN(nursery, MAX(MAX(plan->wanted_nursery_bytes, least_bytes), minus(free_bytes, reserve)));
+    nursery = MIN(nursery, MAX(MAX(wanted_bytes, least_bytes), minus(free_bytes, reserve)));
 
     plan->nursery_bytes = MIN(nursery, room_bytes - reserve);
     plan->reserve_bytes = reserve;

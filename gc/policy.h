@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     CollectionKind kind;
     size_t allocated_bytes;           /* since the pause before */
-    size_t survived_bytes[AGE_COUNT]; /* by the age that they had; large objects left out */
+    size_t survived_bytes[AGE_COUNT]; /* by the age that they had, or all at 0 if full; large objects left out */
     size_t aged_bytes[AGE_COUNT];     /* of those, the ones still young, by the age that they now have */
     size_t occupied_bytes;            /* all blocks in use afterwards */
     int64_t pause_nanos, mutator_nanos;
@@ -54,6 +54,7 @@ typedef struct {
     size_t aged_bytes[AGE_COUNT];
     size_t promotion_budget_bytes; /* still to be promoted untraced before survival is measured again */
     uint32_t high_survival_streak, pauses_since_probe, futile_collections;
+    bool skips_young; /* young collections would cost nearly as much as full ones */
     double young_time_share;
     int64_t nanos_since_full;
 } Plan;

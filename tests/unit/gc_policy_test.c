@@ -143,22 +143,36 @@ TEST(test_data_that_all_survives_goes_mostly_untraced_and_the_end_is_noticed)
     assert_int_equal(after_young_pauses(&config, plan, 1, built_bytes, 1).next_kind, COLLECT_YOUNG);
 }
 
-TEST(test_data_that_only_outlives_a_small_sample_returns_to_young_collections)
+/* A program that keeps `kept_bytes` for good, and whose other objects live for `lifetime_bytes` of allocation. */
+static Plan settled_plan(size_t kept_bytes, size_t lifetime_bytes)
 {
     PolicyConfig config = heap_of(256 * MB, 256 * MB);
     Plan plan = policy_first_plan(&config);
-    size_t occupied_bytes = 0, lifetime_bytes = 5 * MB;
+    size_t occupied_bytes = kept_bytes;
     for (int pause = 0; pause < 40; pause++) {
-        size_t survived_bytes = plan.next_kind == COLLECT_YOUNG ? MIN(plan.nursery_bytes, lifetime_bytes) : 0;
+        size_t survived_bytes = plan.next_kind == COLLECT_PROMOTE ? 0 : MIN(plan.nursery_bytes, lifetime_bytes);
         occupied_bytes += plan.next_kind == COLLECT_YOUNG ? survived_bytes : plan.nursery_bytes;
-        occupied_bytes = plan.next_kind == COLLECT_FULL ? lifetime_bytes : occupied_bytes;
+        occupied_bytes = plan.next_kind == COLLECT_FULL ? kept_bytes + lifetime_bytes : occupied_bytes;
         Outcome outcome = young_outcome(&plan, occupied_bytes, 1);
         outcome.kind = plan.next_kind;
         outcome.survived_bytes[0] = survived_bytes;
         plan = policy_next_plan(&config, &plan, &outcome);
     }
-    assert_int_equal(plan.high_survival_streak, 0);
+    return plan;
+}
+
+TEST(test_data_that_only_outlives_a_small_sample_returns_to_young_collections)
+{
+    Plan plan = settled_plan(60 * MB, 5 * MB);
+    assert_false(plan.skips_young || plan.high_survival_streak);
     assert_true(plan.nursery_bytes > 32 * MB);
+}
+
+TEST(test_young_collections_are_skipped_when_most_live_data_is_young)
+{
+    Plan plan = settled_plan(4 * MB, 60 * MB);
+    assert_int_equal(plan.next_kind, COLLECT_FULL);
+    assert_int_equal(plan.nursery_bytes, 192 * MB);
 }
 
 TEST(test_free_ratios_set_when_the_next_full_collection_comes)
@@ -248,6 +262,7 @@ int main(void)
         cmocka_unit_test(test_survivors_over_their_target_lower_the_threshold),
         cmocka_unit_test(test_data_that_all_survives_goes_mostly_untraced_and_the_end_is_noticed),
         cmocka_unit_test(test_data_that_only_outlives_a_small_sample_returns_to_young_collections),
+        cmocka_unit_test(test_young_collections_are_skipped_when_most_live_data_is_young),
         cmocka_unit_test(test_free_ratios_set_when_the_next_full_collection_comes),
         cmocka_unit_test(test_thrashing_needs_both_no_room_and_no_progress),
         cmocka_unit_test(test_idle_heap_shrinks_once_and_not_below_its_initial_size),
