@@ -153,10 +153,8 @@ MAY_GC THROWS static Object *resolve_static_arguments(Thread *t, ConstantPool *p
 MAY_GC THROWS static bool resolve_bootstrap(Thread *t, ConstantPool *pool, uint32_t index, Bootstrap *bootstrap)
 {
     /* A dynamic constant may be among its own arguments, and that recursion passes through no Java frame. */
-    if ((char *)__builtin_frame_address(0) < t->native_stack_limit) {
-        exception_raise_stack_overflow(t);
+    if (!native_stack_check(t))
         return false;
-    }
     const BootstrapMethod *specifier = &pool->file->bootstrap_methods[pool->file->constants[index].first];
     bootstrap->method = (Handle){resolve_constant(t, pool, specifier->method_handle)};
     if (exception_pending(t) || !resolve_name_and_type(t, pool, index, &bootstrap->name, &bootstrap->type))

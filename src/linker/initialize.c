@@ -219,7 +219,7 @@ MAY_GC THROWS bool class_run_initialization(Thread *t, Class *cls)
         return true;
     HANDLE_SCOPE(t);
     handle_new(t, class_mirror(cls)); /* keeps the class loaded */
-    if (!class_link(t, cls))
+    if (!native_stack_check(t) || !class_link(t, cls))
         return false;
     for (;;) {
         switch (atomic_exchange_if_u8(&cls->state, CLASS_LINKED, CLASS_INITIALIZING)) {

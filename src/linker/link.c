@@ -104,7 +104,7 @@ MAY_GC THROWS bool class_link(Thread *t, Class *cls)
 {
     if (atomic_load_u8(&cls->state) != CLASS_LOADED)
         return true;
-    if (cls->super && !class_link(t, cls->super))
+    if (!native_stack_check(t) || (cls->super && !class_link(t, cls->super)))
         return false;
     for (uint32_t i = 0; i < cls->interface_count; i++) {
         if (!class_link(t, cls->interfaces[i]))

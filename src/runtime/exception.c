@@ -211,3 +211,11 @@ MAY_GC THROWS bool exception_bootstrap(Thread *t)
     is_ready = true;
     return true;
 }
+
+MAY_GC THROWS bool native_stack_check(Thread *t)
+{
+    if (LIKELY((char *)__builtin_frame_address(0) >= t->native_stack_limit))
+        return true;
+    exception_raise_stack_overflow(t);
+    return false;
+}

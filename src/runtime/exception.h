@@ -24,6 +24,9 @@ MAY_GC void exception_raise_stack_overflow(Thread *t);
 /* "Java heap space", allocating nothing: for when even a small object has found no room. */
 void exception_raise_heap_exhausted(Thread *t);
 
+/* For C code whose recursion a class file drives: throws StackOverflowError if the C stack is nearly spent. */
+MAY_GC THROWS bool native_stack_check(Thread *t);
+
 /* With the messages that HotSpot gives them. */
 MAY_GC void exception_raise_class_cast(Thread *t, Class *actual, Class *wanted);
 MAY_GC void exception_raise_array_index(Thread *t, int32_t index, int32_t length);
