@@ -43,7 +43,8 @@
     X(BOOL, PrintLivenessMaps, false, "print the liveness maps of each method outside the JDK when it first runs") \
     X(STRING, LivenessMapsFilter, NULL, "print only the methods whose Class.method matches this shell pattern")    \
     X(BOOL, UseIntrinsics, true, "run C short cuts for hot JDK methods")                                           \
-    X(BOOL, UseCompiler, true, "compile hot methods; -Xint turns this off")                                        \
+    X(BOOL, Inline, true, "let the compiler inline calls")                                                         \
+    X(BOOL, UseCompiler, false, "compile hot methods; -Xint turns this off")                                       \
     X(BOOL, BytecodeVerificationRemote, true, "verify classes from outside the JDK")                               \
     X(BOOL, BytecodeVerificationLocal, false, "verify the JDK's classes too")                                      \
     X(INT, MaxJavaStackTraceDepth, 1024, "frames kept in a stack trace; 0 keeps all")                              \

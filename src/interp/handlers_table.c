@@ -2,6 +2,7 @@
 #include "interp/interpreter.h"
 #include "interp/steps_arithmetic.h"
 #include "interp/steps_call.h"
+#include "interp/steps_profile.h"
 
 #define AS_RUN(name, results, sources, immediates, effects)                                            \
     enum { LENGTH_##name = 1 + (results) + (sources) + (immediates) + ((effects)&FX_TARGET ? 2 : 0) }; \

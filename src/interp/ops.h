@@ -147,6 +147,12 @@ enum {
     X(INVOKE_BASIC, 1, 0, 0, FX_SITE | FX_LIST | FX_ENDS) /* these hand their frame to the target */ \
     X(LINK_TO_DIRECT, 1, 0, 0, FX_SITE | FX_LIST | FX_ENDS) \
     X(LINK_TO_SELECTED, 1, 0, 0, FX_SITE | FX_LIST | FX_ENDS) \
+    X(COUNT_ENTRY, 0, 0, 2, FX_SITE)     /* see profile.h */ \
+    X(ENTER_COMPILED, 0, 0, 2, FX_SITE) \
+    X(COUNT_LOOP, 0, 0, 4, FX_SITE) \
+    X(COUNT_BLOCK, 0, 0, 4, 0) \
+    X(PROFILE_RECEIVER, 0, 1, 11, 0) \
+    X(EXIT_TO_COMPILED, 0, 0, 0, FX_ENDS) \
     X(EXIT, 0, 0, 0, FX_ENDS)            /* returns to C */
 /* clang-format on */
 

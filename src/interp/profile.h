@@ -1,7 +1,8 @@
 /* profile.h: what the interpreter tells the compiler. With the compiler on, the translator adds these instructions:
  *
  *   COUNT_ENTRY       before a method's own code, after only TRY_INTRINSIC; becomes ENTER_COMPILED
- *   COUNT_LOOP        at each block that a later instruction branches to; enters code compiled for that place
+ *   COUNT_LOOP        at each block that a later instruction branches to; its second word is the address of code
+ *                     compiled for that place, or 0
  *   COUNT_BLOCK       at each other block
  *   PROFILE_RECEIVER  before invokevirtual, invokeinterface, checkcast and instanceof, with the object as its source
  *
@@ -16,7 +17,8 @@ enum { PROFILED_CLASSES = 2 };
 typedef struct __attribute__((packed, aligned(2), may_alias)) {
     MetaAddress classes[PROFILED_CLASSES]; /* the first seen; 0 if none, or if the class has been unloaded */
     uint32_t counts[PROFILED_CLASSES];
-    uint32_t other_count; /* null is not counted at all */
+    uint32_t other_count;
+    uint16_t has_seen_null;
 } ReceiverProfile;
 
 /* Why compiled code gave an activation back to the interpreter. */
@@ -27,8 +29,9 @@ typedef enum {
     /* The code is replaced. */
     TRAP_UNLINKED,
     TRAP_UNREACHED,
-    TRAP_CLASS,   /* the profile's classes were not all */
-    TRAP_HOISTED, /* a check that was moved out of a loop failed */
+    TRAP_CLASS,     /* the profile's classes were not all */
+    TRAP_CALL_SITE, /* a CallSite has been given another target */
+    TRAP_HOISTED,   /* a check that was moved out of a loop failed */
 } TrapReason;
 
 /* Whether compiled code has trapped for this reason with this instruction innermost. TRAP_THROWS and TRAP_SLOW_CASE

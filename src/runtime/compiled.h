@@ -116,5 +116,12 @@ typedef struct CompiledMethod {
     Code *code;
     int32_t osr_offset; /* of the COUNT_LOOP that it starts at, with all the frame's slots as arguments; or NO_OSR */
     uint8_t budget;     /* Budget */
+    bool is_invalid;    /* see compiled_method_invalidate */
 } CompiledMethod;
+
+/* What a link of `method` leads to. */
+static inline void *compiled_link(const CompiledMethod *method, uint32_t link)
+{
+    return (char *)method + link;
+}
 #endif

@@ -1,0 +1,28 @@
+/* compiler.h: all that the core tells jit/, and asks of it. Machine code lies below 2 GB.
+ * The compiler answers by storing Code.machine_entry and then turning COUNT_ENTRY into ENTER_COMPILED, or by storing an
+ * entry's address in the second word of a COUNT_LOOP; it withdraws code by undoing the same. */
+#ifndef TENURE_RUNTIME_COMPILER_H
+#define TENURE_RUNTIME_COMPILER_H
+#include "runtime/compiled.h"
+
+/* The interpreter reports when a count leaves 1 in these bits, and so at the first run too. */
+enum { ENTRY_REPORT_MASK = 63, LOOP_REPORT_MASK = 1023 };
+
+/* `counter` is the COUNT_ENTRY or COUNT_LOOP instruction, and the thread's anchor is at it. */
+MAY_GC void compiler_note_count(Thread *t, Code *code, Unit *counter);
+
+/* For SITE_HOT; must set Code.hotness anew. True if better code exists, which this activation should leave for. */
+MAY_GC bool compiler_note_hot(Thread *t, CompiledMethod *method);
+
+/* For SITE_TRAP, just before the frame deoptimises. */
+void compiler_note_trap(CompiledMethod *method, const CompiledSite *site);
+
+/* What Code.machine_entry holds when there is no compiled code. */
+extern const char interpret_stub[];
+
+/* The code of each of a stopped thread's compiled frames, for reclaiming the rest. */
+void frames_visit_compiled(Thread *thread, void (*visit)(CompiledMethod *method));
+
+/* While the world is stopped: makes each activation deoptimise as soon as it is the newest frame. */
+void compiled_method_invalidate(CompiledMethod *method);
+#endif
