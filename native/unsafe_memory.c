@@ -38,8 +38,9 @@ INTRINSIC(copy_swap_memory)
     return done_void();
 }
 
-INTRINSIC_VALUE(load_average, slot_of_int(getloadavg(ARRAY_ELEMENTS(argument_object(arguments, 1), double),
-                                                     argument(arguments, 2).i)))
+INTRINSIC_VALUE(load_average,
+                slot_of_int(getloadavg(ARRAY_ELEMENTS(ref_decode_nonnull(argument(arguments, 1).ref), double),
+                                       argument(arguments, 2).i)))
 
 BUILTINS(UNSAFE_CLASS, {"allocateMemory0", "(J)J", NULL, allocate_memory},
          {"reallocateMemory0", "(JJ)J", NULL, reallocate_memory}, {"freeMemory0", "(J)V", NULL, free_memory},

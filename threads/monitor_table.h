@@ -16,7 +16,7 @@ typedef struct {
     volatile uint32_t lock;  /* MonitorLock */
     volatile uint32_t users; /* threads that have it at hand across a safepoint: they keep it from deflation */
     Ref object;
-    bool is_pending;    /* and so counted in monitor_contenders */
+    bool is_pending; /* and so counted in monitor_contenders */
     volatile uint8_t spin_failures;
     WaitQueue waiting;  /* guarded by `lock` */
     WaitQueue notified; /* likewise; each release wakes one */

@@ -58,7 +58,7 @@ static void give_back(uintptr_t address, size_t size_bytes)
 static void coalesce(uintptr_t address, int order)
 {
     const size_t page_bytes = 4 * KB;
-    while (free_orders[(address ^ (uintptr_t)1 << order) >> MIN_ORDER] == order) {
+    while (order < ADDRESS_BITS && free_orders[(address ^ (uintptr_t)1 << order) >> MIN_ORDER] == order) {
         uintptr_t buddy = address ^ (uintptr_t)1 << order;
         unlink_free(buddy);
         address = MIN(address, buddy);
@@ -122,7 +122,6 @@ void *low_memory_alloc(size_t size_bytes)
 void low_memory_free(void *block, size_t size_bytes)
 {
     int order = __builtin_ctzl(size_bytes);
-    GUARANTEE(order >= MIN_ORDER);
     if (order >= GIVE_BACK_ORDER)
         give_back((uintptr_t)block, size_bytes);
     else

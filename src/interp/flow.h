@@ -52,5 +52,5 @@ static inline uint64_t *flow_live(const Flow *flow, uint32_t step)
 
 /* Stores in `set` the slots that are live while a step is under way: once it has read its sources, and before it has
  * written its result or thrown. */
-void flow_live_during(const Flow *flow, uint32_t step, uint64_t *set);
+void flow_live_during(const Flow *flow, uint32_t index, uint64_t *set);
 #endif
