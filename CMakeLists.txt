@@ -72,7 +72,7 @@ function(add_source_options pattern)
 endfunction()
 
 # JNI, the JDK and the interpreter's dispatch fix the signatures in these rooms.
-add_source_options("^(native|src/interp)/" -Wno-unused-parameter)
+add_source_options("^(native/|src/interp/|src/jit/build_intrinsic)" -Wno-unused-parameter)
 # Each handler ends in a tail call, which must be a jump in every build type.
 add_source_options("^src/interp/handlers_" -O2 -foptimize-sibling-calls -fno-ipa-icf -fno-tree-vectorize
                    -fomit-frame-pointer -fno-lto)

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "linker/loader.h"
+#include "object/known.h"
 #include <pthread.h>
 #include <string.h>
 
@@ -55,8 +56,29 @@ Builtin native_find_builtin(const Method *method)
     return find(method).builtin;
 }
 
+/* Compiled code does better to inline these, and can only if the interpreter has run and profiled their bytecode. */
+static bool is_better_inlined(const Method *method)
+{
+    static const char *const classes[] = {
+        "java/util/HashMap", "java/util/concurrent/ConcurrentHashMap", "java/util/ArrayList",
+        "java/util/Objects", "jdk/internal/util/Preconditions",        "java/lang/Character"};
+    static const char *const names[] = {"length",        "isEmpty",       "charAt",          "codePointAt",
+                                        "valueOf",       "compare",       "compareUnsigned", "addExact",
+                                        "subtractExact", "multiplyExact", "floatToIntBits",  "doubleToLongBits",
+                                        "cast",          "newInstance"};
+    bool is_listed = method->holder == known.String && method->name == SYMBOL("hashCode");
+    for (size_t i = 0; i < COUNT_OF(classes); i++)
+        is_listed |= !strcmp(method->holder->name->chars, classes[i]);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        is_listed |= !strcmp(method->name->chars, names[i]);
+    return is_listed;
+}
+
 Intrinsic native_find_intrinsic(const Method *method)
 {
     /* For some native methods, as for those of Unsafe, the intrinsic is all that there is. */
-    return flags.UseIntrinsics || (method->access & ACC_NATIVE) ? find(method).intrinsic : NULL;
+    Intrinsic intrinsic = find(method).intrinsic;
+    if (!intrinsic || (method->access & ACC_NATIVE))
+        return intrinsic;
+    return flags.UseIntrinsics && !(flags.UseCompiler && is_better_inlined(method)) ? intrinsic : NULL;
 }

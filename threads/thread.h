@@ -72,6 +72,7 @@ struct Thread {
      * edge both checks the stack and polls. */
     volatile uintptr_t poll_limit;
     const void *site_stub, *interpret_stub; /* compiled code's ways out: see runtime/compiled.h */
+    void *interpreter_sp;                   /* the C stack pointer of the handlers in the newest interpreter_run */
     FrameAnchor anchor;
     LockStack locks;
     StackRegion stack;

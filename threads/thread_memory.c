@@ -4,6 +4,7 @@
 #include "base/flags.h"
 #include "base/lock.h"
 #include "base/memory.h"
+#include "runtime/compiler.h"
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -84,6 +85,8 @@ Thread *thread_allocate(size_t stack_bytes)
         return NULL;
     }
     t->stack = (StackRegion){t->mapping + mapping_bytes - SIGNAL_STACK_BYTES, t->mapping + STACK_SLACK_BYTES};
+    t->site_stub = site_stub;
+    t->interpret_stub = interpret_stub;
     t->poll_limit = (uintptr_t)t->stack.limit;
     lock_stack_grow(&t->locks);
     return t;

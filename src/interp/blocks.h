@@ -13,7 +13,7 @@ typedef struct Block {
     /* For the translator. */
     const uint8_t *stack_types; /* BasicType of each value on entry; NULL until the block is reached */
     uint32_t stack_depth;
-    bool is_placed;
+    bool is_placed, is_loop_head;
     uint32_t offset; /* once placed */
 } Block;
 

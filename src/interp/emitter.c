@@ -1,7 +1,9 @@
 #include "interp/emitter.h"
+#include "base/flags.h"
 #include "interp/fusion.h"
 #include "interp/liveness.h"
 #include "object/domain.h"
+#include "runtime/compiler.h"
 #include <string.h>
 
 void emitter_reset(Emitter *emitter, uint32_t local_count)
@@ -86,6 +88,8 @@ void emit_prologue(Emitter *emitter, const Method *method, bool has_intrinsic, b
 {
     if (has_intrinsic)
         emit(emitter, OP_TRY_INTRINSIC, NO_DESTINATION, NULL, 0);
+    if (flags.UseCompiler && method->body->bytecode)
+        emit(emitter, OP_COUNT_ENTRY, NO_DESTINATION, NULL, 0);
     if (is_large)
         emit(emitter, OP_CHECK_STACK, NO_DESTINATION, NULL, 0);
     if (method->access & ACC_SYNCHRONIZED) {
@@ -116,6 +120,7 @@ Code *emitter_finish(Emitter *emitter, MethodBody *body, const uint32_t *label_o
     size_t instruction_bytes = emitter->units.count * sizeof(Unit);
     Code *code = arena_alloc(arena, sizeof(Code) + instruction_bytes);
     code->body = body;
+    code->machine_entry = interpret_stub;
     code->length = emitter->units.count;
     code->local_count = emitter->local_count;
     code->slot_count = MAX(emitter->slot_count, emitter->local_count + (emitter->catches.count > 1));

@@ -71,10 +71,13 @@ void fusion_apply_all(Code *code)
 
 static void note_getter(Code *code)
 {
-    Decoded load = op_decode(code->instructions);
+    const Unit *ip = code->instructions;
+    if (op_unfused(*ip) == OP_COUNT_ENTRY)
+        ip += op_decode(ip).length;
+    Decoded load = op_decode(ip);
     if (load.op != OP_GET_FIELD_32 || slot_of_unit(load.sources[0]) != 0 || method_is_static(code->body->method))
         return;
-    Decoded leave = op_decode(code->instructions + load.length);
+    Decoded leave = op_decode(ip + load.length);
     if (leave.op == OP_RETURN && leave.sources[0] == *load.destination)
         code->getter_offset = unit_word(load.immediates);
 }
@@ -85,6 +88,6 @@ void fusion_apply_around(Code *code, const Site *site)
     bool is_near_start = site - code->sites < LONGEST_FUSION - 1;
     uint32_t start = is_near_start ? 0 : site[1 - LONGEST_FUSION].offset;
     fuse_range(code, code->instructions + start, code->instructions + site->offset);
-    if (!site->offset)
+    if (site - code->sites <= 1)
         note_getter(code);
 }

@@ -31,7 +31,8 @@ FUSIONS(AS_FUSED_RUN)
 #define AS_FUSED_HANDLER(first, second) handle_##first##__##second,
 static Handler *const handler_table[OP_COUNT] = {OPS(AS_HANDLER) FUSIONS(AS_FUSED_HANDLER)};
 
-MAY_GC THROWS __attribute__((used)) static void run_pinned(Thread *t)
+/* For interpreter_run. */
+MAY_GC THROWS void interpreter_start(Thread *t)
 {
     ip = t->anchor.ip;
     frame = t->anchor.frame;
@@ -40,18 +41,3 @@ MAY_GC THROWS __attribute__((used)) static void run_pinned(Thread *t)
     self = t;
     dispatch();
 }
-
-/* The compiler does not save pinned registers for our caller. Here unwinders can see them saved, too. */
-__asm__(".pushsection .text\n"
-        ".globl interpreter_run; .hidden interpreter_run; .type interpreter_run, @function\n"
-        "interpreter_run: .cfi_startproc\n"
-        ".irp name, rbx, rbp, r12, r14, r15\n"
-        "push %\\name; .cfi_adjust_cfa_offset 8; .cfi_rel_offset \\name, 0\n"
-        ".endr\n"
-        "call run_pinned\n"
-        ".irp name, r15, r14, r12, rbp, rbx\n"
-        "pop %\\name; .cfi_adjust_cfa_offset -8; .cfi_restore \\name\n"
-        ".endr\n"
-        "ret; .cfi_endproc\n"
-        ".size interpreter_run, . - interpreter_run\n"
-        ".popsection");

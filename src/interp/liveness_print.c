@@ -63,7 +63,8 @@ void liveness_print(const Code *code)
     text_printf(&text, "Liveness maps of %s%s: %u locals, %u operand slots\n", text_chars(&name),
                 method->descriptor->chars, code->local_count, code->slot_count - code->local_count);
     for (uint32_t i = 0; i < code->site_count; i++)
-        print_site(&text, code, &code->sites[i]);
+        if (op_unfused(code->instructions[code->sites[i].offset]) < OP_COUNT_ENTRY)
+            print_site(&text, code, &code->sites[i]);
     fputs(text_chars(&text), stdout);
     fflush(stdout);
 }

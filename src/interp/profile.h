@@ -4,7 +4,7 @@
  *   COUNT_LOOP        at each block that a later instruction branches to; its second word is the address of code
  *                     compiled for that place, or 0
  *   COUNT_BLOCK       at each other block
- *   PROFILE_RECEIVER  before invokevirtual, invokeinterface, checkcast and instanceof, with the object as its source
+ *   PROFILE_RECEIVER  before invokevirtual, invokeinterface and checkcast, with the object as its source
  *
  * The immediates of the first three begin with a word that counts executions; the last's are a ReceiverProfile.
  * Threads update them without locks, so they are approximate. */

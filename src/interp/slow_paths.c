@@ -4,6 +4,7 @@
 #include "linker/resolve.h"
 #include "object/known.h"
 #include "runtime/allocate.h"
+#include "runtime/compiler.h"
 #include "runtime/exception.h"
 #include "runtime/stack_walk.h"
 #include "threads/monitor.h"
@@ -75,6 +76,12 @@ MAY_GC THROWS Op slow_poll(Thread *t)
 {
     safepoint_poll(t);
     return anchor_retry(t);
+}
+
+MAY_GC THROWS Op slow_report_count(Thread *t)
+{
+    compiler_note_count(t, frame_code(t->anchor.frame), (Unit *)anchor_ip(t));
+    return anchor_retry(t) == OP_ENTER_COMPILED ? OP_ENTER_COMPILED : anchor_complete(t, SLOT_VOID);
 }
 
 MAY_GC THROWS Op slow_check_stack(Thread *t)

@@ -1,30 +1,71 @@
-/* steps_profile.h: counting for the compiler, and the ways into compiled code and back. */
+/* steps_profile.h: counting for the compiler. */
 #ifndef TENURE_INTERP_STEPS_PROFILE_H
 #define TENURE_INTERP_STEPS_PROFILE_H
-#include "interp/steps_control.h"
+#include "interp/steps_bridge.h"
+#include "runtime/compiler.h"
+
+static ALWAYS_INLINE uint32_t count_run(void)
+{
+    return ++*(UnalignedWord *)(ip + 1);
+}
 
 STEP(COUNT_ENTRY)
 {
+    if (UNLIKELY((count_run() & ENTRY_REPORT_MASK) == 1))
+        return leave_to(slow_report_count);
     advance(next, length);
 }
+
+/* Near the stack's limit, or with a pause due, the interpreter runs the method, and its own checks apply. */
 STEP(ENTER_COMPILED)
 {
-    advance(next, length);
+    const Code *code = frame_code(frame);
+    const void *target = *(const void *const volatile *)&code->machine_entry;
+    if (is_past_limit(frame - BRIDGE_SLOTS - 1) || UNLIKELY(target == interpret_stub))
+        return advance(next, length);
+    enter_compiled(target, code->body->method->argument_slots);
 }
+
+static NOINLINE void replace_on_stack(const void *target)
+{
+    for (HeldLock *held = self->locks.base; held < self->locks.top; held++)
+        if (held_lock_position(held) == frame_position(self, frame))
+            held->frame += (frame - compiled_frame_below(frame)) * sizeof(Frame);
+    enter_compiled(target, frame_code(frame)->slot_count);
+}
+
 STEP(COUNT_LOOP)
 {
+    MetaAddress target = *(const volatile UnalignedWord *)(ip + 3);
+    if (UNLIKELY(target) && !is_past_limit(frame))
+        return replace_on_stack(meta_pointer(target));
+    if (UNLIKELY((count_run() & LOOP_REPORT_MASK) == 1))
+        return leave_to(slow_report_count);
     advance(next, length);
 }
+
 STEP(COUNT_BLOCK)
 {
+    count_run();
     advance(next, length);
 }
+
 STEP(PROFILE_RECEIVER)
 {
-    advance(next, length);
-}
-STEP(EXIT_TO_COMPILED)
-{
+    ReceiverProfile *profile = (ReceiverProfile *)(ip + 2);
+    Ref object = OPERAND(1).ref;
+    if (UNLIKELY(!object)) {
+        profile->has_seen_null = true;
+        return advance(next, length);
+    }
+    MetaAddress cls = meta_address(class_at(object));
+    size_t rank = profile->classes[0] && profile->classes[0] != cls;
+    if (!profile->classes[rank])
+        profile->classes[rank] = cls;
+    if (profile->classes[rank] == cls)
+        profile->counts[rank]++;
+    else
+        profile->other_count++;
     advance(next, length);
 }
 #endif

@@ -59,6 +59,13 @@ Block *translator_reach(Translator *translator, Block *block, uint32_t spared)
     return block;
 }
 
+bool translator_goes_back(Translator *translator, Block *target)
+{
+    translator->has_new_loops |= target->is_placed && !target->is_loop_head;
+    target->is_loop_head |= target->is_placed;
+    return target->is_placed;
+}
+
 /* Gives the sites to come the handlers of `block`, sharing the last list if it is the same. */
 static void select_handlers(Translator *translator, const Block *block)
 {
@@ -93,12 +100,23 @@ static bool is_control(Opcode opcode)
     return (opcode >= BC_LCMP && opcode <= BC_RETURN) || opcode == BC_ATHROW || opcode >= BC_IFNULL;
 }
 
+static void count_block(Translator *translator, const Block *block)
+{
+    translator->emitter.pc = block->start_pc;
+    if (block->is_loop_head && !translator->is_copy)
+        emit(&translator->emitter, OP_COUNT_LOOP, NO_DESTINATION, NULL, 0);
+    else if (block->start_pc && !(translator->is_copy && block->is_placed))
+        emit(&translator->emitter, OP_COUNT_BLOCK, NO_DESTINATION, NULL, 0);
+}
+
 static void translate_instructions(Translator *translator, Block *block)
 {
     translator->block = block;
     translator->next_pc = block->start_pc;
     translator->successor = NULL;
     select_handlers(translator, block);
+    if (flags.UseCompiler)
+        count_block(translator, block);
     bool falls_through = true;
     while (translator->next_pc < block->end_pc) {
         Instruction instruction = translator_next(translator);
@@ -129,7 +147,7 @@ static void jump_to_successor(Translator *translator)
 {
     if (!translator->successor)
         return;
-    if (translator->successor->is_placed)
+    if (translator_goes_back(translator, translator->successor))
         emit_site(&translator->emitter);
     emit(&translator->emitter, OP_GOTO, NO_DESTINATION, NULL, 0);
     emit_word(&translator->emitter, translator->successor->number);
@@ -221,7 +239,7 @@ static Code *translate_bytecode(MethodBody *body, bool has_intrinsic)
         bytecode->max_locals > MAX_DENSE_LOCALS ? pack_locals(&translator) : bytecode->max_locals;
     translator.stack = stack_new(&arena, &translator.emitter, bytecode->max_stack);
     translator_reach(&translator, blocks_at(&translator.blocks, translator.blocks.method, 0), 0);
-    if (!place_blocks(&translator, has_intrinsic))
+    if (!place_blocks(&translator, has_intrinsic) || (flags.UseCompiler && translator.has_new_loops))
         place_blocks(&translator, has_intrinsic);
 
     Code *code = NULL;

@@ -50,7 +50,7 @@ static void branch(Translator *translator, Test test, int32_t target_pc)
     int32_t sources[2] = {stack_source(stack, !is_swapped), NO_SLOT};
     if (!has_immediate)
         sources[1] = stack_source(stack, is_swapped);
-    if (target->is_placed)
+    if (translator_goes_back(translator, target))
         emit_site(&translator->emitter);
     if (test.nan_order) {
         emit_floating_test(translator, test, sources);
@@ -100,7 +100,7 @@ static void translate_switch(Translator *translator, const Instruction *instruct
     for (int32_t i = 0; i <= count; i++) {
         int32_t pc = i ? bytecode_switch_case(bytecode, emitter->pc, i - 1).target : instruction->target;
         targets[i] = translator_reach(translator, block_at(translator, pc), 1);
-        goes_back |= targets[i]->is_placed;
+        goes_back |= translator_goes_back(translator, targets[i]);
     }
     if (goes_back)
         emit(emitter, OP_POLL, NO_DESTINATION, NULL, 0);

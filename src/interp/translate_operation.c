@@ -1,4 +1,5 @@
 /* translate_operation.c: the instructions that always go on to the next: stack, arithmetic, heap and calls. */
+#include "base/flags.h"
 #include "interp/translator.h"
 #include "object/known.h"
 #include <string.h>
@@ -116,6 +117,12 @@ static void increment_local(Translator *translator, uint32_t local, int32_t amou
     emit(&translator->emitter, OP_ADD_I32_IMM, (Destination){slot, false}, &slot, (uint32_t)amount);
 }
 
+static void profile_receiver(Translator *translator, int32_t slot)
+{
+    if (flags.UseCompiler)
+        emit(&translator->emitter, OP_PROFILE_RECEIVER, NO_DESTINATION, &slot, 0);
+}
+
 /* Emits a list op over the top `slots` JVM slots. A long or a double is listed twice, to fill both of its slots. */
 static void emit_list_over_stack(Translator *translator, Op op, uint32_t slots, const char *result)
 {
@@ -133,6 +140,9 @@ static void emit_list_over_stack(Translator *translator, Op op, uint32_t slots, 
     Destination destination =
         is_void ? stack_replace(stack, values, TYPE_INT) : translator_result(translator, values, stack_type(result));
     stack_drop(stack, is_void);
+    Opcode opcode = translator->body->bytecode->code[translator->emitter.pc];
+    if (count && (opcode == BC_INVOKEVIRTUAL || opcode == BC_INVOKEINTERFACE))
+        profile_receiver(translator, sources[0]);
     emit_list(&translator->emitter, op, destination, sources, count);
 }
 
@@ -251,6 +261,7 @@ void translate_operation(Translator *translator, const Instruction *instruction)
         emit_over_stack(translator, OP_ARRAY_LENGTH, pushes, 0);
         break;
     case BC_CHECKCAST:
+        profile_receiver(translator, stack_source(stack, 0));
         emit(&translator->emitter, OP_LINK_CHECK_CAST, NO_DESTINATION, SOURCES(stack_source(stack, 0)), 0);
         break;
     case BC_INSTANCEOF:

@@ -14,7 +14,8 @@ typedef struct {
 
     Block *block; /* whose bytecode is being read */
     uint32_t next_pc;
-    Block *successor;        /* where control goes when the block has ended; NULL if nowhere */
+    Block *successor; /* where control goes when the block has ended; NULL if nowhere */
+    bool has_new_loops;
     bool is_copy;            /* the block is being repeated in place of a jump to it */
     VECTOR(Block *) reached; /* in the order of reaching */
 } Translator;
@@ -30,6 +31,9 @@ Destination translator_result(Translator *translator, uint32_t consumed, BasicTy
 
 /* Notes that `block` is entered with the settled stack, less the top `spared` values. */
 Block *translator_reach(Translator *translator, Block *block, uint32_t spared);
+
+/* Before a branch to `target`: whether it goes backwards, and so must poll. */
+bool translator_goes_back(Translator *translator, Block *target);
 
 /* Instructions that go on to the next one; and those that end a block, with the comparisons that feed them. */
 void translate_operation(Translator *translator, const Instruction *instruction);

@@ -83,6 +83,7 @@ struct Class {
     bool is_hidden;
     bool has_finalizer; /* instances are registered when Object.<init> is called on them */
     bool is_cloneable;
+    uint8_t late_final_stores; /* the compiler's note of whether static final fields change after <clinit> */
     uint16_t access;
     uint16_t field_count, method_count, interface_count;
     uint32_t vtable_length;

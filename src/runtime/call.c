@@ -7,19 +7,29 @@
 #include "object/domain.h"
 #include "object/known.h"
 #include "runtime/allocate.h"
+#include "runtime/compiled_frame.h"
 #include "runtime/exception.h"
 #include <stdarg.h>
 
 enum { ENTRY_FRAME_SLOTS = sizeof(EntryFrame) / sizeof(Slot) };
 
-/* The end of an imaginary call site in the entry frame, and then EXIT. */
-static MetaAddress exit_address(void)
+MetaAddress bridge_exit_ip;
+static MetaAddress entry_exit_ip;
+
+/* The end of an imaginary call site, whose result goes in its frame's last slot, and then `op`. */
+static MetaAddress make_exit(Unit frame_slots, Op op)
 {
-    static const Unit units[] = {(Unit)(1 - ENTRY_FRAME_SLOTS), ENTRY_FRAME_SLOTS, OP_EXIT};
-    static const Unit *copy;
-    if (UNLIKELY(!copy))
-        copy = arena_copy(&known.Object->domain->arena, units, sizeof(units));
-    return meta_address(copy + 2);
+    const Unit units[] = {unit_of_slot(frame_slots - 2), frame_slots, op};
+    return meta_address((Unit *)arena_copy(&known.Object->domain->arena, units, sizeof(units)) + 2);
+}
+
+static char *stack_bottom(const Thread *t)
+{
+    FrameAnchor at = t->anchor;
+    if (!at.frame)
+        return t->stack.top;
+    return (char *)(anchor_is_compiled(at) ? saved_registers(at)
+                                           : frame_slot(at.frame, frame_code(at.frame)->slot_count));
 }
 
 MAY_GC THROWS static Slot call_code(Thread *t, const Code *code, const Slot *arguments)
@@ -29,17 +39,18 @@ MAY_GC THROWS static Slot call_code(Thread *t, const Code *code, const Slot *arg
     if (!code)
         return SLOT_VOID;
     FrameAnchor outer = t->anchor;
-    EntryFrame *entry =
-        (EntryFrame *)(outer.frame ? (char *)frame_slot(outer.frame, frame_code(outer.frame)->slot_count)
-                                   : t->stack.top) -
-        1;
+    EntryFrame *entry = (EntryFrame *)stack_bottom(t) - 1;
+    if (UNLIKELY(!entry_exit_ip)) { /* the boot's first call, before there are other threads */
+        entry_exit_ip = make_exit(ENTRY_FRAME_SLOTS, OP_EXIT);
+        bridge_exit_ip = make_exit(BRIDGE_SLOTS, OP_EXIT_TO_COMPILED);
+    }
     Frame *frame = &entry->frame - ENTRY_FRAME_SLOTS;
     if (UNLIKELY((char *)frame < t->stack.limit || (char *)__builtin_frame_address(0) < t->native_stack_limit)) {
         exception_raise_stack_overflow(t);
         return SLOT_VOID;
     }
     *entry = (EntryFrame){.outer_ip = outer.ip, .outer_position = outer.frame ? frame_position(t, outer.frame) : 0};
-    *frame = (Frame){exit_address(), code_entry(code)};
+    *frame = (Frame){entry_exit_ip, code_entry(code)};
     for (uint32_t slot = 0; slot < code->body->method->argument_slots; slot++)
         *frame_slot(frame, slot) = arguments[slot];
     t->anchor = (FrameAnchor){frame, code->instructions};

@@ -17,8 +17,8 @@
  *   a call:    call ...                      0F 1F 84 00  <site word>    an 8-byte nop
  *   any other: call [r15 + Thread.site_stub] 41 FF 57 xx  <site word>    comes back, if at all, after the word
  *
- * The site stub saves and restores every register but the flags and the upper halves of vectors. Invalidation turns
- * the first form into the second, so that a frame deoptimises when its callee returns. */
+ * The site stub saves and restores every register but the flags and all but the low 8 bytes of vector registers.
+ * Invalidation turns the first form into the second, so that a frame deoptimises when its callee returns. */
 #ifndef TENURE_RUNTIME_COMPILED_H
 #define TENURE_RUNTIME_COMPILED_H
 #include "interp/profile.h"
@@ -45,7 +45,7 @@ typedef struct {
 } SlotValue;
 
 /* One interpreted frame. The links below are byte offsets from the CompiledMethod, with 0 for none. */
-typedef struct {
+typedef struct Scope {
     uint32_t caller;   /* a Scope, suspended at its call; none for the compiled method's own */
     MetaAddress entry; /* of the Code */
     uint32_t offset;   /* of the instruction, in units */

@@ -20,6 +20,9 @@ void compiler_note_trap(CompiledMethod *method, const CompiledSite *site);
 /* What Code.machine_entry holds when there is no compiled code. */
 extern const char interpret_stub[];
 
+/* See compiled.h. */
+extern const char site_stub[];
+
 /* The code of each of a stopped thread's compiled frames, for reclaiming the rest. */
 void frames_visit_compiled(Thread *thread, void (*visit)(CompiledMethod *method));
 

@@ -1,27 +1,32 @@
 #include "runtime/stack_walk.h"
 #include "base/bitset.h"
-#include "interp/frame.h"
+#include "runtime/compiled_frame.h"
+#include "runtime/compiler.h"
 
-static FrameAnchor skip_entry_frames(const Thread *thread, FrameAnchor at)
+static void move_to_scope(FrameCursor *cursor, const Scope *scope)
 {
-    while (at.frame && !at.frame->entry)
-        at = entry_frame_outer(thread, frame_as_entry(at.frame));
-    return at;
+    cursor->scope = scope;
+    cursor->body = code_at_entry(scope->entry)->body;
+    cursor->pc = scope->pc;
+    cursor->position = frame_position(cursor->thread, cursor->at.frame) + scope->depth * sizeof(Frame);
 }
 
 static void move_to(FrameCursor *cursor, FrameAnchor at)
 {
-    at = skip_entry_frames(cursor->thread, at);
-    while (at.frame && frame_code(at.frame)->body->method->polymorphic)
-        at = skip_entry_frames(cursor->thread, frame_suspended_caller(at.frame));
+    while (at.frame && !anchor_is_compiled(at) && frame_code(at.frame)->body->method->polymorphic)
+        at = frame_caller(cursor->thread, at, true);
     cursor->at = at;
-    cursor->body = NULL;
-    if (!at.frame)
-        return;
-    const Code *code = frame_code(at.frame);
-    cursor->body = code->body;
-    cursor->pc = code_site(code, at.ip)->pc;
-    cursor->position = frame_position(cursor->thread, at.frame);
+    cursor->scope = NULL;
+    if (!at.frame) {
+        cursor->body = NULL;
+    } else if (anchor_is_compiled(at)) {
+        move_to_scope(cursor, site_scope(anchor_compiled_site(at)));
+    } else {
+        const Code *code = frame_code(at.frame);
+        cursor->body = code->body;
+        cursor->pc = code->body->bytecode ? code_site(code, at.ip)->pc : 0;
+        cursor->position = frame_position(cursor->thread, at.frame);
+    }
 }
 
 FrameCursor frame_first(Thread *thread)
@@ -33,12 +38,21 @@ FrameCursor frame_first(Thread *thread)
 
 void frame_next(FrameCursor *cursor)
 {
-    move_to(cursor, frame_suspended_caller(cursor->at.frame));
+    if (cursor->scope && cursor->scope->caller)
+        move_to_scope(cursor, scope_caller(anchor_compiled_site(cursor->at), cursor->scope));
+    else
+        move_to(cursor, frame_caller(cursor->thread, cursor->at, true));
 }
 
 Slot frame_parameter(const FrameCursor *cursor, uint32_t slot)
 {
-    return *frame_slot(cursor->at.frame, slot);
+    const Scope *scope = cursor->scope;
+    if (!scope)
+        return *frame_slot(cursor->at.frame, slot);
+    for (const SlotValue *value = scope->values; value < scope->values + scope->value_count; value++)
+        if (value->slot == slot && value->location.kind != IN_VIRTUAL)
+            return compiled_frame_read(cursor->at, value->location);
+    return SLOT_VOID;
 }
 
 static void visit_frame(FrameAnchor at, RefVisitor *visitor)
@@ -55,14 +69,36 @@ static void visit_frame(FrameAnchor at, RefVisitor *visitor)
         visitor->visit(visitor, &frame_slot(at.frame, slot)->ref);
 }
 
+#define ANCHORS_FOR_EACH(at, thread) \
+    for (FrameAnchor at = (thread)->anchor; (at).frame; (at) = frame_caller(thread, at, true))
+
+static void visit_copy(Ref object, RefVisitor *visitor)
+{
+    visitor->visit(visitor, &object);
+}
+
 void frames_visit_roots(Thread *thread, RefVisitor *visitor, bool keep_classes)
 {
-    for (FrameAnchor at = skip_entry_frames(thread, thread->anchor); at.frame;
-         at = skip_entry_frames(thread, frame_suspended_caller(at.frame))) {
-        visit_frame(at, visitor);
-        if (keep_classes) {
-            Ref mirror = *frame_code(at.frame)->body->method->holder->mirror;
-            visitor->visit(visitor, &mirror);
+    const CompiledMethod *previous = NULL;
+    ANCHORS_FOR_EACH (at, thread) {
+        if (!anchor_is_compiled(at)) {
+            visit_frame(at, visitor);
+            if (keep_classes)
+                visit_copy(*frame_code(at.frame)->body->method->holder->mirror, visitor);
+            continue;
         }
+        compiled_frame_visit_roots(at, visitor);
+        const CompiledMethod *method = site_method(anchor_compiled_site(at));
+        const Ref *objects = compiled_link(method, method->objects);
+        for (uint32_t i = 0; method != previous && i < method->object_count; i++)
+            visit_copy(objects[i], visitor);
+        previous = method;
     }
+}
+
+void frames_visit_compiled(Thread *thread, void (*visit)(CompiledMethod *method))
+{
+    ANCHORS_FOR_EACH (at, thread)
+        if (anchor_is_compiled(at))
+            visit(site_method(anchor_compiled_site(at)));
 }

@@ -13,6 +13,7 @@ typedef struct {
     /* The walk's own state. */
     Thread *thread;
     FrameAnchor at;
+    const struct Scope *scope; /* in a compiled frame */
 } FrameCursor;
 
 FrameCursor frame_first(Thread *thread);

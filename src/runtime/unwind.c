@@ -1,6 +1,8 @@
 #include "runtime/unwind.h"
 #include "interp/frame.h"
 #include "linker/resolve.h"
+#include "runtime/compiled_frame.h"
+#include "runtime/deoptimize.h"
 #include "runtime/exception.h"
 #include "threads/monitor.h"
 #include "threads/safepoint.h"
@@ -39,26 +41,64 @@ MAY_GC static void release_monitors(Thread *t, const Frame *frame)
     }
 }
 
+static const Catch *handlers_at(const Code *code, const Unit *ip)
+{
+    return code->catches +
+           (code->body->bytecode && code->body->bytecode->handler_count ? code_site(code, ip)->catches : 0);
+}
+
+/* Whether the exception passes through a compiled frame with no handler to run and no monitor to release. */
+static bool passes_through(Thread *t, FrameAnchor at)
+{
+    const CompiledSite *site = anchor_compiled_site(at);
+    const Class *thrown = object_class(exception_peek(t));
+    for (const Scope *scope = site_scope(site); scope; scope = scope_caller(site, scope)) {
+        const Code *code = code_at_entry(scope->entry);
+        for (const Catch *handler = handlers_at(code, code->instructions + scope->offset); handler->target; handler++) {
+            const Class *caught = handler->class_index ? resolved_class(code->body->pool, handler->class_index) : NULL;
+            if (!caught || class_is_subtype(thrown, caught))
+                return false;
+        }
+    }
+    for (const HeldLock *held = t->locks.base; held < t->locks.top; held++)
+        if (held_lock_position(held) >= frame_position(t, at.frame))
+            return false;
+    return true;
+}
+
+MAY_GC static bool enter_handler(Thread *t, Frame *frame)
+{
+    const Code *code = frame_code(frame);
+    for (const Catch *handler = handlers_at(code, t->anchor.ip); handler->target; handler++) {
+        if (catches_pending(t, code->body->pool, handler)) {
+            *frame_slot(frame, code->local_count) = slot_of_object(exception_take(t));
+            t->anchor.ip = meta_pointer(handler->target);
+            return true;
+        }
+    }
+    if (t->locks.top != t->locks.base || (code->body->method->access & ACC_SYNCHRONIZED))
+        release_monitors(t, frame);
+    return false;
+}
+
+static bool is_at_entry_frame(const Thread *t)
+{
+    return !anchor_is_compiled(t->anchor) && !t->anchor.frame->entry;
+}
+
 MAY_GC void unwind_to_handler(Thread *t)
 {
     /* A handler can lie before its range, which makes a loop with no branch in it. */
-    if (safepoint_is_requested(t))
+    if (safepoint_is_requested(t) && !is_at_entry_frame(t))
         safepoint_block(t);
-    for (Frame *frame = t->anchor.frame; frame->entry; frame = t->anchor.frame) {
-        const Code *code = frame_code(frame);
-        const Catch *handler =
-            code->catches +
-            (code->body->bytecode && code->body->bytecode->handler_count ? code_site(code, t->anchor.ip)->catches : 0);
-        for (; handler->target; handler++) {
-            if (catches_pending(t, code->body->pool, handler)) {
-                *frame_slot(frame, code->local_count) = slot_of_object(exception_take(t));
-                t->anchor.ip = meta_pointer(handler->target);
-                return;
-            }
-        }
-        if (t->locks.top != t->locks.base || (code->body->method->access & ACC_SYNCHRONIZED))
-            release_monitors(t, frame);
-        t->anchor = frame_suspended_caller(frame);
+    while (!is_at_entry_frame(t)) {
+        FrameAnchor at = t->anchor;
+        if (!anchor_is_compiled(at) && enter_handler(t, at.frame))
+            return;
+        if (anchor_is_compiled(at) && !passes_through(t, at))
+            deoptimize(t);
+        else
+            t->anchor = frame_caller(t, at, false);
     }
     t->anchor.ip = (const Unit *)t->anchor.ip + 1;
 }

@@ -1,0 +1,71 @@
+/* steps_bridge.h: the ways between the interpreter, which runs on the C stack, and compiled code, which has rsp in the
+ * Java stack. Handlers keep nothing on the C stack, so going back is resetting rsp to Thread.interpreter_sp and
+ * jumping to one. See runtime/compiled_frame.h for the frames. */
+#ifndef TENURE_INTERP_STEPS_BRIDGE_H
+#define TENURE_INTERP_STEPS_BRIDGE_H
+#include "interp/bridge_offsets.h"
+#include "interp/steps_call.h"
+#include "runtime/compiled_frame.h"
+#include "runtime/deoptimize.h"
+
+static Handler *const handler_table[OP_COUNT];
+
+_Static_assert(offsetof(Thread, interpreter_sp) == THREAD_INTERPRETER_SP, "bridges.S agrees");
+_Static_assert(REGISTER_COUNT * sizeof(Slot) == SAVED_REGISTER_BYTES, "bridges.S agrees");
+
+/* bridges.S jumps to these three. */
+
+void bridge_return_value(Frame *callee, Slot result)
+{
+    handlers = handler_table;
+    frame = callee;
+    return_value(result);
+}
+
+static ALWAYS_INLINE void move_slots_down(Frame *to, const Frame *from, size_t count)
+{
+    while (count--)
+        *(volatile uint64_t *)frame_slot(to, count) = frame_slot(from, count)->bits;
+}
+
+void bridge_interpret(Frame *bridge, MetaAddress entry)
+{
+    handlers = handler_table;
+    frame = bridge - BRIDGE_SLOTS;
+    move_slots_down(frame, bridge, code_at_entry(entry)->body->method->argument_slots);
+    frame->return_ip = bridge_exit_ip;
+    jump_into(entry);
+}
+
+void bridge_resume(void)
+{
+    handlers = handler_table;
+    if (exception_pending(self))
+        unwind_to_handler(self);
+    frame = self->anchor.frame;
+    ip = self->anchor.ip;
+    dispatch();
+}
+
+void bridge_call(Frame *callee, const void *target, MetaAddress entry);
+void bridge_exit(Frame *bridge, Slot result);
+
+/* rsp must be 8 past a multiple of 16 on entry. */
+static ALWAYS_INLINE Frame *compiled_frame_below(Frame *interpreted)
+{
+    return (Frame *)(align_down((uintptr_t)(interpreted - 1), 16) - sizeof(Frame));
+}
+
+static ALWAYS_INLINE void enter_compiled(const void *target, size_t slots)
+{
+    Frame *callee = compiled_frame_below(frame);
+    move_slots_down(callee, frame, slots);
+    ((size_t *)callee)[1] = (char *)frame - (char *)callee;
+    bridge_call(callee, target, frame->entry);
+}
+
+STEP(EXIT_TO_COMPILED)
+{
+    bridge_exit(frame, *frame_slot(frame, 0));
+}
+#endif

@@ -1,0 +1,182 @@
+/* build_intrinsic.c: the JDK methods that are a few machine instructions, or that exist to speak to a compiler. */
+#include "jit/builder.h"
+#include "linker/loader.h"
+#include "object/known.h"
+#include "threads/thread.h"
+#include <string.h>
+
+typedef struct Spelling Spelling;
+
+/* Returns the result, the VOID constant if there is none, or NULL to leave the call as it is. */
+typedef Node *Spell(Builder *b, const Spelling *spelling, Node *const *arguments);
+
+struct Spelling {
+    const char *holder, *name, *descriptor;
+    Spell *spell;
+    uint8_t op, type; /* for the spells that serve several methods */
+};
+
+static Node *no_result(Builder *b)
+{
+    return node_constant(b->graph, IR_VOID, 0);
+}
+
+static Node *second_operand(Node *const *arguments)
+{
+    return arguments[arguments[1]->type == IR_VOID ? 2 : 1];
+}
+
+static Node *unary(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    return add_pure(b, spelling->op, spelling->type, 0, INPUTS(arguments[0]));
+}
+
+static Node *binary(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    return add_pure(b, spelling->op, spelling->type, 0, INPUTS(arguments[0], second_operand(arguments)));
+}
+
+static Node *rotate_right(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    Node *count = add_pure(b, IR_NEG, IR_I32, 0, INPUTS(second_operand(arguments)));
+    return add_pure(b, IR_ROTATE_LEFT, spelling->type, 0, INPUTS(arguments[0], count));
+}
+
+/* `op` is the relation in which the first argument wins. */
+static Node *extreme(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    return add_select(b, spelling->op, arguments[0], second_operand(arguments), arguments[0],
+                      second_operand(arguments));
+}
+
+static Node *absolute(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    Node *negated = add_pure(b, IR_NEG, spelling->type, 0, INPUTS(arguments[0]));
+    return add_select(b, IS_LT, arguments[0], node_constant(b->graph, spelling->type, 0), negated, arguments[0]);
+}
+
+static Node *get_class(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    if (arguments[0]->is_exact)
+        return object_constant(b, class_mirror(arguments[0]->cls));
+    Node *root = add_metadata_load(b, PLACE_IMMUTABLE, TYPE_INT, class_of(b, arguments[0]), offsetof(Class, mirror));
+    Node *mirror = add_metadata_load(b, PLACE_IMMUTABLE, TYPE_REFERENCE, root, 0);
+    mirror->is_not_null = mirror->is_exact = true;
+    mirror->cls = known.Class;
+    return mirror;
+}
+
+static Node *current_thread(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    Node *thread = add_metadata_load(b, PLACE_METADATA, TYPE_REFERENCE, add_node(b, IR_THREAD, IR_I64, 0, NULL),
+                                     offsetof(Thread, object));
+    thread->is_not_null = true;
+    return thread;
+}
+
+static Class *constant_class(const Builder *b, const Node *mirror)
+{
+    return mirror->op == IR_OBJECT && mirror->cls == known.Class ? mirror_class(constant_object(b, mirror)) : NULL;
+}
+
+static Node *is_instance(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    Class *cls = constant_class(b, arguments[0]);
+    return cls && !class_is_primitive(cls) ? build_instance_of(b, arguments[1], cls) : NULL;
+}
+
+static Node *new_array(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    const Class *component = constant_class(b, arguments[0]);
+    return component && component->array_class ? build_new_array(b, component->array_class, arguments[1]) : NULL;
+}
+
+static Node *allocate_instance(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    Class *cls = constant_class(b, arguments[1]);
+    bool is_plain = cls && cls->file && cls != known.Class && cls->state == CLASS_INITIALIZED &&
+                    !(cls->access & (ACC_ABSTRACT | ACC_INTERFACE));
+    return is_plain ? build_new(b, cls) : NULL;
+}
+
+static Node *keep_alive(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    add_node(b, IR_KEEP_ALIVE, IR_VOID, INPUTS(arguments[0]));
+    return no_result(b);
+}
+
+static Node *is_compile_constant(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    return int_constant(b, arguments[0]->op == IR_OBJECT);
+}
+
+static Node *first_argument(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    return arguments[0];
+}
+
+/* StringUTF16 keeps chars in a byte array, and its callers have checked the index. */
+static const Access utf16_access = {.type = TYPE_CHAR, .place = PLACE_ANY, .scale = 1};
+
+static Node *get_utf16(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    return add_load(b, utf16_access, arguments[0], arguments[1], ARRAY_BASE_OFFSET);
+}
+
+static Node *put_utf16(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    add_store(b, utf16_access, arguments[0], arguments[1], ARRAY_BASE_OFFSET, arguments[2]);
+    return no_result(b);
+}
+
+/* clang-format off */
+#define INTEGER_ROWS(holder, T, type) \
+    {holder, "bitCount", "(" T ")I", unary, IR_BIT_COUNT, IR_I32}, \
+    {holder, "numberOfLeadingZeros", "(" T ")I", unary, IR_LEADING_ZEROS, IR_I32}, \
+    {holder, "numberOfTrailingZeros", "(" T ")I", unary, IR_TRAILING_ZEROS, IR_I32}, \
+    {holder, "reverseBytes", "(" T ")" T, unary, IR_REVERSE_BYTES, type}, \
+    {holder, "rotateLeft", "(" T "I)" T, binary, IR_ROTATE_LEFT, type}, \
+    {holder, "rotateRight", "(" T "I)" T, rotate_right, 0, type}, \
+    {"java/lang/Math", "min", "(" T T ")" T, extreme, IS_LE, type}, \
+    {"java/lang/Math", "max", "(" T T ")" T, extreme, IS_GE, type}, \
+    {"java/lang/Math", "abs", "(" T ")" T, absolute, 0, type}
+
+static const Spelling spellings[] = {
+    INTEGER_ROWS("java/lang/Integer", "I", IR_I32),
+    INTEGER_ROWS("java/lang/Long", "J", IR_I64),
+    {"java/lang/Math", "multiplyHigh", "(JJ)J", binary, IR_MULTIPLY_HIGH, IR_I64},
+    {"java/lang/Math", "sqrt", "(D)D", unary, IR_SQRT, IR_F64},
+    {"java/lang/StrictMath", "sqrt", "(D)D", unary, IR_SQRT, IR_F64},
+    {"java/lang/Math", "abs", "(D)D", unary, IR_FLOAT_ABS, IR_F64},
+    {"java/lang/Math", "abs", "(F)F", unary, IR_FLOAT_ABS, IR_F32},
+    {"java/lang/Float", "floatToRawIntBits", "(F)I", unary, IR_REINTERPRET, IR_I32},
+    {"java/lang/Float", "intBitsToFloat", "(I)F", unary, IR_REINTERPRET, IR_F32},
+    {"java/lang/Double", "doubleToRawLongBits", "(D)J", unary, IR_REINTERPRET, IR_I64},
+    {"java/lang/Double", "longBitsToDouble", "(J)D", unary, IR_REINTERPRET, IR_F64},
+    {"java/lang/Object", "getClass", "()Ljava/lang/Class;", get_class, 0, 0},
+    {"java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", current_thread, 0, 0},
+    {"java/lang/Class", "isInstance", "(Ljava/lang/Object;)Z", is_instance, 0, 0},
+    {"java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", new_array, 0, 0},
+    {"jdk/internal/misc/Unsafe", "allocateInstance", "(Ljava/lang/Class;)Ljava/lang/Object;", allocate_instance, 0, 0},
+    {"java/lang/ref/Reference", "reachabilityFence", "(Ljava/lang/Object;)V", keep_alive, 0, 0},
+    {"java/lang/invoke/MethodHandleImpl", "isCompileConstant", "(Ljava/lang/Object;)Z", is_compile_constant, 0, 0},
+    {"java/lang/invoke/MethodHandleImpl", "profileBoolean", "(Z[I)Z", first_argument, 0, 0},
+    {"java/lang/StringUTF16", "getChar", "([BI)C", get_utf16, 0, 0},
+    {"java/lang/StringUTF16", "putChar", "([BII)V", put_utf16, 0, 0},
+};
+/* clang-format on */
+
+bool build_intrinsic(Builder *b, const Method *method, Operands arguments, Node **result)
+{
+    if (method->holder->loader != loader_boot())
+        return false;
+    const char *name = method->name->chars;
+    for (const Spelling *row = spellings; row < spellings + COUNT_OF(spellings); row++) {
+        if (row->name[0] == name[0] && !strcmp(row->name, name) && !strcmp(row->holder, method->holder->name->chars) &&
+            !strcmp(row->descriptor, method->descriptor->chars)) {
+            *result = row->spell(b, row, arguments.nodes);
+            return *result;
+        }
+    }
+    return method->holder->name == SYMBOL("jdk/internal/misc/Unsafe") && build_unsafe(b, method, arguments, result);
+}

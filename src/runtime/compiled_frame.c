@@ -1,0 +1,36 @@
+#include "runtime/compiled_frame.h"
+#include "runtime/compiler.h"
+
+static Slot *place_of(FrameAnchor at, Location location)
+{
+    return location.kind == IN_REGISTER ? saved_registers(at) + location.index : frame_slot(at.frame, location.index);
+}
+
+Slot compiled_frame_read(FrameAnchor at, Location location)
+{
+    const CompiledMethod *method = site_method(anchor_compiled_site(at));
+    if (location.kind == IN_LITERAL)
+        return ((const Slot *)compiled_link(method, method->literals))[location.index];
+    if (location.kind == IN_OBJECT)
+        return (Slot){.bits = ((const Ref *)compiled_link(method, method->objects))[location.index]};
+    ASSERT(location.kind != IN_VIRTUAL);
+    return *place_of(at, location);
+}
+
+void compiled_frame_visit_roots(FrameAnchor at, RefVisitor *visitor)
+{
+    const CompiledSite *site = anchor_compiled_site(at);
+    for (uint32_t i = 0; i < site->root_count; i++)
+        visitor->visit(visitor, &place_of(at, site->roots[i])->ref);
+}
+
+void compiled_method_invalidate(CompiledMethod *method)
+{
+    static const uint8_t call_site_stub[] = {0x41, 0xFF, 0x57, offsetof(Thread, site_stub)};
+    _Static_assert(offsetof(Thread, site_stub) <= INT8_MAX, "the call has a displacement of one byte");
+    const uint32_t *words = compiled_link(method, method->call_sites);
+    for (uint32_t i = 0; i < method->call_site_count; i++)
+        __builtin_memcpy((char *)compiled_link(method, words[i]) - sizeof(call_site_stub), call_site_stub,
+                         sizeof(call_site_stub));
+    method->is_invalid = true;
+}

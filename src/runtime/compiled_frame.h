@@ -1,0 +1,87 @@
+/* compiled_frame.h: compiled frames on the stack, and the bridges between them and interpreted ones.
+ *
+ *   into compiled code                          out of it
+ *   | the interpreted frame's header |          | return address   |  a frame whose `entry` is 0
+ *   | (padding) distance up to it    |          | result           |
+ *   | return address: bridge_return  |          | interpreted frame that returns to EXIT_TO_COMPILED
+ *
+ * Both move the arguments down. The anchor of a compiled frame has its CompiledSite, plus 1, in place of an ip. */
+#ifndef TENURE_RUNTIME_COMPILED_FRAME_H
+#define TENURE_RUNTIME_COMPILED_FRAME_H
+#include "interp/frame.h"
+#include "runtime/compiled.h"
+
+enum { BRIDGE_SLOTS = 2 };
+
+/* Where compiled code returns to the interpreter. */
+extern const char bridge_return[];
+
+/* The return ip of an interpreted frame that compiled code called. */
+extern MetaAddress bridge_exit_ip;
+
+static inline bool anchor_is_compiled(FrameAnchor at)
+{
+    return (uintptr_t)at.ip & 1;
+}
+
+static inline const CompiledSite *anchor_compiled_site(FrameAnchor at)
+{
+    return (const CompiledSite *)((const char *)at.ip - 1);
+}
+
+static inline CompiledMethod *site_method(const CompiledSite *site)
+{
+    return (CompiledMethod *)((const char *)site - site->method_distance);
+}
+
+static inline const Scope *site_scope(const CompiledSite *site)
+{
+    return compiled_link(site_method(site), site->scope);
+}
+
+static inline const Scope *scope_caller(const CompiledSite *site, const Scope *scope)
+{
+    return scope->caller ? compiled_link(site_method(site), scope->caller) : NULL;
+}
+
+/* The frame that pushed `return_address`, with a call whose site word is at `word`. */
+static inline FrameAnchor anchor_at_site(const void *return_address, const char *word)
+{
+    const CompiledSite *site = (const CompiledSite *)(word + (int32_t)unit_word((const Unit *)word));
+    return (FrameAnchor){(Frame *)((char *)return_address + sizeof(Frame) + site_method(site)->frame_bytes),
+                         (const char *)site + 1};
+}
+
+/* What the site stub saved, below the return address that its call pushed. */
+static inline Slot *saved_registers(FrameAnchor at)
+{
+    return (Slot *)((char *)at.frame - site_method(anchor_compiled_site(at))->frame_bytes) - 1 - REGISTER_COUNT;
+}
+
+/* The interpreted frame that a compiled one stands in for, or NULL if compiled code called it. */
+static inline Frame *bridged_frame(const Frame *compiled)
+{
+    return *(const char *const *)compiled == bridge_return ? (Frame *)((char *)compiled + ((const size_t *)compiled)[1])
+                                                           : NULL;
+}
+
+/* The Java frame below this one, past entry frames if asked; or no frame. */
+static inline FrameAnchor frame_caller(const Thread *thread, FrameAnchor at, bool skips_entries)
+{
+    enum { CALL_TO_SITE_WORD = 4 };
+    const Frame *callee = anchor_is_compiled(at) ? bridged_frame(at.frame) : at.frame;
+    if (callee) {
+        at = frame_suspended_caller(callee);
+        if (at.frame->entry)
+            return at;
+        if (((const Unit *)at.ip)[1] == OP_EXIT)
+            return skips_entries ? entry_frame_outer(thread, frame_as_entry(at.frame)) : at;
+    }
+    return anchor_at_site(at.frame, *(const char *const *)at.frame + CALL_TO_SITE_WORD);
+}
+
+/* The value at any but a virtual location. */
+Slot compiled_frame_read(FrameAnchor at, Location location);
+
+void compiled_frame_visit_roots(FrameAnchor at, RefVisitor *visitor);
+#endif
