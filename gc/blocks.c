@@ -177,6 +177,33 @@ void blocks_set_aside(size_t size_bytes)
     }
 }
 
+BlockRun blocks_claim_unbacked(size_t size_bytes)
+{
+    BlockRun run = {0};
+    uint32_t left = blocks_for(size_bytes);
+    for (uint32_t block = 1; left && block < blocks.reserved_count && blocks.touched_count < blocks.max_count;
+         block++) {
+        left -= blocks.states[block] == BLOCK_FREE;
+        if (backings[block] == BACKING_NONE) {
+            run.first = run.count++ ? run.first : block;
+            backings[block] = BACKING_USED;
+            blocks.touched_count++;
+            blocks.high_water = MAX(blocks.high_water, block + 1);
+        } else if (run.count) {
+            break;
+        }
+    }
+    return run;
+}
+
+void blocks_fault_in(BlockRun run)
+{
+    /* It writes nothing, so the blocks may have been taken meanwhile. Before Linux 5.14 it fails, and the pause faults.
+     */
+    if (run.count)
+        madvise(block_address(run.first), blocks_bytes(run.count), MADV_POPULATE_WRITE);
+}
+
 void blocks_zero(BlockRun run, size_t size_bytes)
 {
     for (uint32_t from = 0, to = 0; from < run.count; from = to + 1) {

@@ -197,6 +197,7 @@ MAY_GC Object *heap_allocate(Thread *t, size_t size_bytes)
         collect_for_stress(t);
     if (UNLIKELY(metadata_has_grown()))
         collect_for_metadata(t);
+    nursery_prepare_for_pause();
     Grant grant = nursery_grant(thread_mutator(t), size_bytes, WITHIN_PLAN);
     /* Threads run out together, and one pause serves them all. */
     if (!grant.start && embedder_await_other_pause(t))

@@ -17,6 +17,7 @@ enum {
 
 /* Guarded by LOCK_HEAP. */
 static BlockRange young_range, old_range;
+static volatile bool needs_preparing;
 
 static bool records_starts(void)
 {
@@ -52,6 +53,7 @@ static BlockRange carve(size_t least, size_t most, bool is_old, Allowance allowa
         if (!run.count)
             return (BlockRange){0};
         blocks_continue_range(shared, run);
+        needs_preparing = (size_t)(shared->end - shared->top) >= allowed_bytes(WITHIN_PLAN) && !flags.GCStressInterval;
     }
     size_t size_bytes = MAX(least, MIN(align_down(most, CARD_BYTES), (size_t)(shared->end - shared->top)));
     *(is_old ? &generations.born_old_bytes : &generations.nursery_bytes) += size_bytes;
@@ -147,6 +149,19 @@ Object *nursery_zero(Grant grant)
     else if (grant.start)
         memset(grant.start, 0, grant.unzeroed_bytes);
     return (Object *)grant.start;
+}
+
+static BlockRun claim_reserve(void)
+{
+    LOCK_SCOPE(LOCK_HEAP);
+    needs_preparing = false;
+    return blocks_claim_unbacked(generations.plan.reserve_bytes);
+}
+
+void nursery_prepare_for_pause(void)
+{
+    if (UNLIKELY(needs_preparing))
+        blocks_fault_in(claim_reserve());
 }
 
 void heap_retire_buffer(Thread *t)

@@ -18,6 +18,9 @@ typedef enum { WITHIN_PLAN, WITHIN_MAX_HEAP } Allowance;
 Grant nursery_grant(Mutator *mutator, size_t size_bytes, Allowance allowance);
 Object *nursery_zero(Grant grant);
 
+/* Once the nursery has all its blocks, has the OS back those that the pause will copy into, while threads still run. */
+void nursery_prepare_for_pause(void);
+
 /* At the start of a pause: takes back every thread's buffer. */
 void nursery_retire_all(void);
 #endif

@@ -123,7 +123,7 @@ static void plan_wanted_nursery(const PolicyConfig *config, Plan *plan, const Ou
 
 static void learn_from_young(const PolicyConfig *config, Plan *plan, const Outcome *outcome)
 {
-    size_t copied_bytes = total(outcome->survived_bytes);
+    size_t copied_bytes = outcome->survived_bytes[0];
     plan->expected_copy_bytes = MAX(copied_bytes, (3 * plan->expected_copy_bytes + copied_bytes) / 4);
     plan->survival_rate = (double)copied_bytes / (double)MAX(outcome->allocated_bytes, MAX(copied_bytes, 1U));
     if (outcome->ran_out_of_room)
@@ -212,14 +212,16 @@ static CollectionKind next_kind(const PolicyConfig *config, const Plan *plan, si
     return plan->promotion_budget_bytes ? COLLECT_PROMOTE : COLLECT_YOUNG;
 }
 
-/* Running out of room is costly, since each block with one survivor is then promoted whole. So the reserve covers both
- * as many survivors as lately and as large a share, and the unfilled ends of the workers' blocks. */
+/* Running out of room is costly, since each block with one survivor is then promoted whole. So the reserve covers as
+ * many new survivors as lately or as large a share, all the earlier ones, and the unfilled ends of the workers' blocks.
+ */
 static size_t reserve_bytes(const Plan *plan, size_t nursery_bytes, size_t room_bytes)
 {
     double rate = plan->survival_rate;
     size_t by_share = (size_t)(rate * MIN((double)nursery_bytes, (double)room_bytes / (1 + rate)));
     size_t slack_bytes = clamp(room_bytes / 32, LEAST_RESERVE_BYTES, 4 * LEAST_RESERVE_BYTES + nursery_bytes / 32);
-    return MIN(MAX(plan->expected_copy_bytes, by_share) * 5 / 4 + slack_bytes, room_bytes / 2);
+    return MIN(MAX(plan->expected_copy_bytes, by_share) * 5 / 4 + total(plan->aged_bytes) + slack_bytes,
+               room_bytes / 2);
 }
 
 static void plan_sizes(const PolicyConfig *config, Plan *plan, size_t occupied_bytes)
@@ -249,11 +251,12 @@ static void plan_sizes(const PolicyConfig *config, Plan *plan, size_t occupied_b
 Plan policy_first_plan(const PolicyConfig *config)
 {
     Plan plan = {
-        .tenuring_threshold =
-            config->is_adaptive ? MIN(config->max_tenuring_threshold, 1U) : config->max_tenuring_threshold,
+        /* What survives the boot lasts. */
+        .tenuring_threshold = config->is_adaptive ? 0 : config->max_tenuring_threshold,
+        .pauses_since_probe = PROBE_INTERVAL,
         .wanted_nursery_bytes = config->is_adaptive ? FIRST_NURSERY_BYTES : 4 * FIRST_NURSERY_BYTES,
         .safe_nursery_bytes = config->is_adaptive ? FIRST_NURSERY_BYTES : config->max_bytes,
-        .expected_copy_bytes = FIRST_NURSERY_BYTES / 4,
+        .expected_copy_bytes = FIRST_NURSERY_BYTES / 2,
     };
     plan_old_limit(config, &plan, config->min_free_percent);
     plan_sizes(config, &plan, 0);

@@ -48,7 +48,7 @@ typedef struct {
     size_t safe_nursery_bytes;   /* what the survival seen so far allows */
     size_t live_bytes;           /* after the last full collection */
     size_t old_limit_bytes;      /* occupancy that calls for the next one */
-    size_t expected_copy_bytes;
+    size_t expected_copy_bytes;  /* out of the nursery */
     double survival_rate;
     size_t untraced_bytes; /* allocated since the last full collection, and seen by no young one */
     size_t aged_bytes[AGE_COUNT];

@@ -112,6 +112,15 @@ TEST(test_objects_are_promoted_at_the_age_from_which_they_last)
     assert_int_equal(settled_threshold(&config, (uint32_t[AGE_COUNT]){10, 30, 30, 100, 100}), 2);
 }
 
+TEST(test_reserve_covers_new_survivors_and_earlier_ones)
+{
+    PolicyConfig config = heap_of(64 * MB, 64 * MB);
+    Plan plan = after_young_pauses(&config, policy_first_plan(&config), 8, MB, 1);
+    Outcome outcome = young_outcome(&plan, 9 * MB, 1);
+    outcome.survived_bytes[0] = outcome.aged_bytes[1] = 8 * MB;
+    assert_in_range(policy_next_plan(&config, &plan, &outcome).reserve_bytes, 16 * MB, 22 * MB);
+}
+
 TEST(test_survivors_over_their_target_lower_the_threshold)
 {
     PolicyConfig config = heap_of(GB, GB);
@@ -259,6 +268,7 @@ int main(void)
         cmocka_unit_test(test_pause_goal_bounds_the_nursery),
         cmocka_unit_test(test_nursery_size_that_the_user_set_is_kept),
         cmocka_unit_test(test_objects_are_promoted_at_the_age_from_which_they_last),
+        cmocka_unit_test(test_reserve_covers_new_survivors_and_earlier_ones),
         cmocka_unit_test(test_survivors_over_their_target_lower_the_threshold),
         cmocka_unit_test(test_data_that_all_survives_goes_mostly_untraced_and_the_end_is_noticed),
         cmocka_unit_test(test_data_that_only_outlives_a_small_sample_returns_to_young_collections),
