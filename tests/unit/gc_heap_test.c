@@ -319,7 +319,8 @@ HEAP_TEST(test_young_collections_skip_domain_roots_that_are_old, "MaxTenuringThr
     assert_in_range(visit_count, 1, 32);
 }
 
-HEAP_TEST(test_young_collections_skip_sleeping_threads_whose_roots_are_old, "MaxTenuringThreshold=1")
+HEAP_TEST(test_young_collections_skip_sleeping_threads_whose_roots_are_old,
+          "MaxTenuringThreshold=1 UseAdaptiveSizePolicy=false")
 {
     mock.thread_count = 2;
     mock.sleeping_count = 1;

@@ -50,10 +50,11 @@ public class KnobsTest {
     }
 
     static void testSurvivorRatio() throws Exception {
-        GcLog log = GcLog.of(FIXED + "-Xmn10m -XX:SurvivorRatio=8", "keep 3000");
+        GcLog log = GcLog.of(AGEING + "-Xmn10m -XX:SurvivorRatio=8", "keep 3000");
         equal(8L, log.largestNurseryMegabytes());
         that(log.most("From: .*->(\\d+)K") <= 1024, "survivors past an eighth of the nursery are promoted");
-        that(GcLog.of(FIXED + "-Xmn12m -XX:SurvivorRatio=1", "keep 3000").most("From: .*->(\\d+)K") >= 3000, "all fit");
+        log = GcLog.of(AGEING + "-Xmn12m -XX:SurvivorRatio=1", "keep 3000");
+        that(log.most("From: .*->(\\d+)K") >= 3000, "all fit");
     }
 
     static void testMaxTenuringThreshold() throws Exception {
