@@ -43,6 +43,10 @@
     X(BOOL, PrintLivenessMaps, false, "print the liveness maps of each method outside the JDK when it first runs") \
     X(STRING, LivenessMapsFilter, NULL, "print only the methods whose Class.method matches this shell pattern")    \
     X(BOOL, UseIntrinsics, true, "run C short cuts for hot JDK methods")                                           \
+    X(STRING, PrintIR, NULL, "print the graph after each of these passes: build, all, or names with commas")       \
+    X(STRING, PrintIRFilter, NULL, "print only the methods whose Class.method matches this shell pattern")         \
+    X(STRING, DisablePasses, NULL, "leave out these optional passes: all, or names with commas")                   \
+    X(BOOL, VerifyIR, TENURE_DEBUG, "check the graph after each pass")                                             \
     X(BOOL, Inline, true, "let the compiler inline calls")                                                         \
     X(BOOL, UseCompiler, false, "compile hot methods; -Xint turns this off")                                       \
     X(BOOL, BytecodeVerificationRemote, true, "verify classes from outside the JDK")                               \

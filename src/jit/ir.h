@@ -3,6 +3,7 @@
  * turned into an address that outlives one node. The upper half of a 32-bit value means nothing. */
 #ifndef TENURE_JIT_IR_H
 #define TENURE_JIT_IR_H
+#include "base/text.h"
 #include "object/handle.h"
 #include "runtime/compiled.h"
 
@@ -166,7 +167,8 @@ struct Node {
 
 typedef struct IrLoop IrLoop;
 
-/* No block is a successor twice over, so an edge is named by its two ends. */
+/* No block is a successor twice over, so an edge is named by its two ends. No edge is critical: each successor of a
+ * BRANCH or a SWITCH has no other predecessor. */
 struct IrBlock {
     uint32_t id;
     uint32_t predecessor_count, successor_count;
@@ -177,7 +179,8 @@ struct IrBlock {
     /* From graph_analyze. */
     uint32_t order; /* its index in Graph.blocks */
     IrBlock *dominator;
-    IrLoop *loop; /* the innermost, or NULL */
+    IrLoop *loop;                  /* the innermost, or NULL */
+    uint32_t tree_start, tree_end; /* what it dominates, itself first, in a preorder of the dominator tree */
 };
 
 struct IrLoop {
@@ -240,6 +243,19 @@ static inline Node *node_resolve(Node *node)
     return node;
 }
 
+static inline bool block_dominates(const IrBlock *a, const IrBlock *b)
+{
+    return a->tree_start <= b->tree_start && b->tree_start < a->tree_end;
+}
+
+static inline bool loop_contains(const IrLoop *loop, const IrBlock *block)
+{
+    return loop->header->order <= block->order && block->order < loop->end_order;
+}
+
+/* The index of `from` among the predecessors of `to`. */
+uint32_t block_predecessor_index(const IrBlock *to, const IrBlock *from);
+
 static inline bool node_has(const Node *node, uint16_t effects)
 {
     return ir_op_info[node->op].effects & effects;
@@ -261,4 +277,7 @@ Node *ir_fold(Graph *graph, Node *node);
 
 /* Whether the relation is known to hold (1), known not to (0), or unknown (-1), from the two nodes alone. */
 int ir_decide(Relation relation, const Node *a, const Node *b);
+
+/* One line for each block and each node. Needs graph_analyze. */
+void graph_print(Text *text, const Graph *graph);
 #endif

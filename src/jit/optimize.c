@@ -1,0 +1,87 @@
+/* optimize.c: the pipeline of passes, and the options that print, check and disable them. */
+#include "base/flags.h"
+#include "jit/compilation.h"
+#include "jit/passes.h"
+#include <fnmatch.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    REQUIRED = 1 << 0,
+    FULL_ONLY = 1 << 1,
+    TIDIES = 1 << 2, /* runs only if the last pass without this mark changed something */
+};
+
+typedef struct {
+    const char *name;
+    bool (*run)(Graph *graph);
+    uint8_t marks;
+} Pass;
+
+/* clang-format off */
+static const Pass passes[] = {
+    {"finish", pass_finish, REQUIRED},
+};
+/* clang-format on */
+
+static bool is_listed(const char *list, const char *name)
+{
+    while (list && *list) {
+        size_t length = strcspn(list, ",");
+        if ((length == strlen(name) && !strncmp(list, name, length)) ||
+            (length == strlen("all") && !strncmp(list, "all", length)))
+            return true;
+        list += length + (list[length] == ',');
+    }
+    return false;
+}
+
+static void print_name(Text *text, const Compilation *compilation)
+{
+    const Method *method = compilation->code->body->method;
+    class_print_name(text, method->holder);
+    text_printf(text, ".%s", method->name->chars);
+}
+
+static void print_graph(const Compilation *compilation, const char *pass, FILE *stream)
+{
+    TEXT(text);
+    print_name(&text, compilation);
+    if (stream == stdout && flags.PrintIRFilter && fnmatch(flags.PrintIRFilter, text_chars(&text), 0))
+        return;
+    text_printf(&text, " (%s%s) after %s\n", compilation->budget == BUDGET_FULL ? "full" : "quick",
+                compilation->osr_offset == NO_OSR ? "" : ", on-stack replacement", pass);
+    graph_print(&text, compilation->graph);
+    fputs(text_chars(&text), stream);
+    fflush(stream);
+}
+
+static void inspect(const Compilation *compilation, const char *pass)
+{
+    if (is_listed(flags.PrintIR, pass))
+        print_graph(compilation, pass, stdout);
+    TEXT(complaint);
+    if (flags.VerifyIR && !graph_verify(compilation->graph, &complaint)) {
+        print_graph(compilation, pass, stderr);
+        fatal("the graph is broken after %s: %s", pass, text_chars(&complaint));
+    }
+}
+
+void graph_optimize(Compilation *compilation)
+{
+    Graph *graph = compilation->graph;
+    graph_analyze(graph);
+    inspect(compilation, "build");
+    bool has_changed = false;
+    for (const Pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
+        if ((pass->marks & TIDIES) && !has_changed)
+            continue;
+        bool is_affordable = graph->budget == BUDGET_FULL || !(pass->marks & FULL_ONLY);
+        bool runs = is_affordable && ((pass->marks & REQUIRED) || !is_listed(flags.DisablePasses, pass->name));
+        bool changed = runs && pass->run(graph);
+        if (!(pass->marks & TIDIES))
+            has_changed = changed;
+        if (changed)
+            inspect(compilation, pass->name);
+    }
+}
