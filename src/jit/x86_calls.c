@@ -1,0 +1,154 @@
+/* x86_calls.c: the ways into and out of a compiled frame, as runtime/compiled.h lays them down. */
+#include "jit/x86_generator.h"
+#include <math.h>
+
+enum { CALL_SITE_NOP = 0x00841F0F, STACK_ALIGNMENT = 16 };
+
+_Static_assert(offsetof(Thread, site_stub) <= INT8_MAX, "a site's call is four bytes long");
+
+static void compare_with_poll_limit(Assembler *a)
+{
+    x86_arithmetic(a, ALU_CMP, WIDE, in_register(RSP), THREAD_FIELD(poll_limit));
+}
+
+/* A method that calls nothing fits in the slack that its caller's check leaves. */
+void x86_generate_prologue(Generator *g)
+{
+    Assembler *a = g->a;
+    x86_begin(a, x86_fragment(a, g->r->graph->entry->frequency));
+    if (g->r->graph->checks_stack && g->r->has_calls) {
+        Fragment *refused = x86_fragment(a, 0), *body = x86_label(a);
+        compare_with_poll_limit(a);
+        x86_fork(a, IF_BELOW, refused, body);
+        x86_begin(a, refused);
+        x86_emit(a, X86_INDIRECT, DIGIT_JUMP, THREAD_FIELD(interpret_stub));
+        x86_jump(a, NULL);
+        x86_begin(a, body);
+    }
+    x86_emit_optional(a, X86_LEA | WIDE, RSP, &g->new_bottom, POLICY_EARLY);
+}
+
+void x86_generate_return(Generator *g, const Node *node)
+{
+    if (node->input_count)
+        x86_move(g->a, width_of(node->inputs[0]->type), in_register(RAX), regalloc_locate(g->r, node->inputs[0]));
+    x86_emit_optional(g->a, X86_LEA | WIDE, RSP, &g->frame, POLICY_EARLY);
+    x86_emit_short(g->a, X86_RET, 0);
+    x86_jump(g->a, NULL);
+}
+
+static void call_site_stub(Generator *g, SiteKind kind, const Node *node)
+{
+    x86_emit(g->a, X86_INDIRECT, DIGIT_CALL, THREAD_FIELD(site_stub));
+    sites_add(g->sites, kind, node);
+}
+
+void x86_exit(Generator *g, SiteKind kind, const Node *node)
+{
+    call_site_stub(g, kind, node);
+    x86_jump(g->a, NULL);
+}
+
+void x86_slow_path(Generator *g, Fragment *slow, SiteKind kind, const Node *node)
+{
+    Fragment *rest = x86_label(g->a);
+    x86_jump(g->a, rest);
+    x86_begin(g->a, slow);
+    call_site_stub(g, kind, node);
+    x86_begin(g->a, rest);
+}
+
+static void slow_path_if(Generator *g, X86Condition condition, SiteKind kind, const Node *node)
+{
+    Fragment *slow = x86_fragment(g->a, 0);
+    x86_branch(g->a, condition, slow);
+    x86_slow_path(g, slow, kind, node);
+}
+
+void x86_generate_poll(Generator *g, const Node *node)
+{
+    compare_with_poll_limit(g->a);
+    slow_path_if(g, IF_BELOW, SITE_POLL, node);
+}
+
+void x86_generate_count(Generator *g, const Node *node)
+{
+    x86_arithmetic(g->a, ALU_SUB, 0, at_base(NO_REGISTER, (int32_t)node->value), immediate(1));
+    slow_path_if(g, IF_LESS, SITE_HOT, node);
+}
+
+static void call_c(Assembler *a, uintptr_t function)
+{
+    x86_load_bits(a, RAX, function);
+    x86_emit(a, X86_INDIRECT, DIGIT_CALL, in_register(RAX));
+}
+
+/* Below the return address that the call will push. */
+static int32_t argument_displacement(uint32_t slot)
+{
+    return -(int32_t)sizeof(Slot) * ((int32_t)slot + 2);
+}
+
+/* Goes to `done` with the result in rax, unless the intrinsic declines. */
+static void try_intrinsic(Assembler *a, const Node *call, Fragment *done)
+{
+    Operand clearance = immediate((int32_t)align_up(call->input_count * sizeof(Slot), STACK_ALIGNMENT));
+    Fragment *declined = x86_fragment(a, a->current->frequency / 64);
+    x86_move(a, WIDE, in_register(RDI), in_register(CURRENT_THREAD));
+    x86_emit(a, X86_LEA | WIDE, RSI, at_base(RSP, argument_displacement(0)));
+    x86_arithmetic(a, ALU_SUB, WIDE, in_register(RSP), clearance);
+    call_c(a, call->value);
+    x86_arithmetic(a, ALU_ADD, WIDE, in_register(RSP), clearance);
+    x86_emit_with_immediate(a, X86_UNARY_BYTE, DIGIT_TEST, in_register(RDX), 1, 1);
+    x86_fork(a, IF_EQUAL, declined, done);
+    x86_begin(a, declined);
+}
+
+static void store_arguments(Generator *g, const Node *call)
+{
+    for (uint32_t i = 1; i < call->input_count; i++) {
+        const Node *argument = call->inputs[i];
+        if (argument->type == IR_VOID)
+            continue;
+        Opcode width = width_of(argument->type);
+        Operand source = regalloc_locate(g->r, argument);
+        if (operand_is_memory(source)) {
+            x86_move(g->a, width, in_register(RAX), source);
+            source = in_register(RAX);
+        }
+        x86_move(g->a, width, at_base(RSP, argument_displacement(i - 1)), source);
+    }
+}
+
+void x86_generate_call(Generator *g, const Node *node)
+{
+    Assembler *a = g->a;
+    Fragment *done = node->value ? x86_label(a) : NULL;
+    store_arguments(g, node);
+    if (done) {
+        regalloc_vacate(g->r);
+        try_intrinsic(a, node, done);
+    }
+    x86_move(a, 0, in_register(RAX), regalloc_locate(g->r, node->inputs[0]));
+    regalloc_vacate(g->r);
+    x86_emit(a, X86_INDIRECT, DIGIT_CALL,
+             at_base(RAX, (int32_t)(offsetof(Code, machine_entry) - offsetof(Code, instructions))));
+    x86_emit_data(a, CALL_SITE_NOP, 4);
+    sites_add(g->sites, SITE_CALL, node);
+    if (done)
+        x86_begin(a, done);
+    if (node->type != IR_VOID && value_of(g->r, node)->use_count)
+        x86_move(a, width_of(node->type), in_register(regalloc_define_apart(g->r, node)), in_register(RAX));
+}
+
+void x86_generate_float_remainder(Generator *g, const Node *node)
+{
+    Assembler *a = g->a;
+    x86_move(a, WIDE, in_register(RAX), regalloc_locate(g->r, node->inputs[0]));
+    x86_move(a, WIDE, in_register(SCRATCH_XMM), regalloc_locate(g->r, node->inputs[1]));
+    regalloc_vacate(g->r);
+    x86_move(a, WIDE, in_register(XMM0), in_register(RAX));
+    x86_move(a, WIDE, in_register(XMM1), in_register(SCRATCH_XMM));
+    call_c(a, (uintptr_t)fmod);
+    x86_move(a, WIDE, in_register(regalloc_define_apart(g->r, node)), in_register(XMM0));
+}

@@ -1,0 +1,119 @@
+/* x86_encoding.c: prefixes, ModRM and SIB bytes (Intel SDM volume 2, chapter 2). */
+#include "jit/x86_encoding.h"
+#include <string.h>
+
+enum { REX = 0x40, REX_B = 1, REX_X = 2, REX_R = 4, REX_W = 8 };
+enum { MOD_DISPLACEMENT_8 = 0x40, MOD_DISPLACEMENT_32 = 0x80, MOD_REGISTER = 0xC0, RM_SIB = 4, RM_NO_BASE = 5 };
+
+X86Features x86_features;
+
+/* The C runtime has already asked CPUID, which is slow under a hypervisor. */
+__attribute__((constructor)) static void find_features(void)
+{
+    __builtin_cpu_init();
+    x86_features = (X86Features){__builtin_cpu_supports("popcnt"), __builtin_cpu_supports("lzcnt"),
+                                 __builtin_cpu_supports("bmi"), __builtin_cpu_supports("bmi2")};
+}
+
+static inline uint8_t *encode_opcode(uint8_t *at, Opcode opcode, uint32_t rex)
+{
+    uint32_t map = opcode >> 8 & 3, prefix = opcode >> 10 & 3;
+    if (opcode & VEX) {
+        *at++ = 0xC4;
+        *at++ = (~rex & 7) << 5 | map;
+        *at++ = (opcode & WIDE ? 0x80 : 0) | (~opcode >> VEX_REGISTER_SHIFT & 15) << 3 | prefix;
+    } else {
+        if (opcode & LOCKED)
+            *at++ = 0xF0;
+        if (prefix)
+            *at++ = (const uint8_t[]){0, 0x66, 0xF3, 0xF2}[prefix];
+        rex |= opcode & WIDE ? REX_W : 0;
+        if (rex)
+            *at++ = REX | rex;
+        if (map)
+            *at++ = 0x0F;
+        if (map == MAP_0F38 >> 8)
+            *at++ = 0x38;
+    }
+    *at++ = (uint8_t)opcode;
+    return at;
+}
+
+static uint8_t *encode_int32(uint8_t *at, int32_t value)
+{
+    memcpy(at, &value, sizeof value);
+    return at + sizeof value;
+}
+
+static uint8_t *encode_address(uint8_t *at, uint32_t reg_bits, Operand operand)
+{
+    uint32_t index_bits = operand.index == NO_REGISTER ? RM_SIB << 3 : operand.scale << 6 | (operand.index & 7) << 3;
+    if (operand.base == NO_REGISTER) {
+        *at++ = reg_bits | RM_SIB;
+        *at++ = index_bits | RM_NO_BASE;
+        return encode_int32(at, operand.value);
+    }
+    uint32_t base_bits = operand.base & 7;
+    uint32_t mod = !fits_int8(operand.value)                  ? MOD_DISPLACEMENT_32
+                   : operand.value || base_bits == RM_NO_BASE ? MOD_DISPLACEMENT_8
+                                                              : 0;
+    if (operand.index != NO_REGISTER || base_bits == RM_SIB) {
+        *at++ = mod | reg_bits | RM_SIB;
+        *at++ = index_bits | base_bits;
+    } else {
+        *at++ = mod | reg_bits | base_bits;
+    }
+    if (mod == MOD_DISPLACEMENT_8)
+        *at++ = (uint8_t)operand.value;
+    return mod == MOD_DISPLACEMENT_32 ? encode_int32(at, operand.value) : at;
+}
+
+uint8_t *x86_encode(uint8_t *at, Opcode opcode, uint8_t reg, Operand operand)
+{
+    ASSERT(operand.kind != OPERAND_IMMEDIATE && operand.index != RSP);
+    uint32_t rex = (reg & 8 ? REX_R : 0) | (operand.index & 8 ? REX_X : 0) | (operand.base & 8 ? REX_B : 0);
+    /* Without a REX prefix, byte registers 4 to 7 are ah to bh. */
+    if ((opcode & BYTE_REGISTER && reg >= RSP) ||
+        (opcode & BYTE_OPERAND && operand.kind == OPERAND_REGISTER && operand.base >= RSP))
+        rex |= REX;
+    at = encode_opcode(at, opcode, rex);
+    uint32_t reg_bits = (reg & 7) << 3;
+    switch (operand.kind) {
+    case OPERAND_REGISTER:
+        *at++ = MOD_REGISTER | reg_bits | (operand.base & 7);
+        return at;
+    case OPERAND_HOME:
+        *at++ = MOD_DISPLACEMENT_8 | reg_bits | RM_SIB;
+        *at++ = RM_SIB << 3 | RSP;
+        *at++ = 0;
+        return at;
+    case OPERAND_LABEL:
+        *at++ = reg_bits | RM_NO_BASE;
+        return encode_int32(at, 0);
+    default:
+        return encode_address(at, reg_bits, operand);
+    }
+}
+
+uint8_t *x86_encode_short(uint8_t *at, Opcode opcode, Register reg)
+{
+    return encode_opcode(at, opcode | (reg & 7), reg & 8 ? REX_B : 0);
+}
+
+uint8_t *x86_encode_padding(uint8_t *at, uint32_t bytes)
+{
+    static const uint8_t nops[][8] = {{0x90},
+                                      {0x66, 0x90},
+                                      {0x0F, 0x1F, 0x00},
+                                      {0x0F, 0x1F, 0x40},
+                                      {0x0F, 0x1F, 0x44},
+                                      {0x66, 0x0F, 0x1F, 0x44},
+                                      {0x0F, 0x1F, 0x80},
+                                      {0x0F, 0x1F, 0x84}};
+    while (bytes) {
+        uint32_t length = MIN(bytes, COUNT_OF(nops));
+        at = mempcpy(at, nops[length - 1], length);
+        bytes -= length;
+    }
+    return at;
+}
