@@ -49,6 +49,21 @@
     X(BOOL, VerifyIR, TENURE_DEBUG, "check the graph after each pass")                                             \
     X(BOOL, Inline, true, "let the compiler inline calls")                                                         \
     X(BOOL, UseCompiler, false, "compile hot methods; -Xint turns this off")                                       \
+    X(BOOL, UseFullBudget, true, "compile the hottest methods again, with every optimisation")                     \
+    X(BOOL, BackgroundCompilation, true, "compile on a thread of the VM's; -Xbatch turns this off")                \
+    X(BOOL, CompileEagerly, false, "-Xcomp: compile a method at its first call, and again after a trap")           \
+    X(INT, QuickCompileThreshold, 250, "calls after which a method is compiled at the quick budget")               \
+    X(INT, QuickCompileLoopThreshold, 3000, "turns of a loop after which its method is")                           \
+    X(INT, FullCompileThreshold, 20000, "calls and loop turns in quick code before the full budget is spent")      \
+    X(INT, OsrCompileThreshold, 15000, "turns after which a loop that stays interpreted is replaced on the stack") \
+    X(INT, TrapsBeforeRecompiling, 100, "failed speculations that get code replaced; doubles each time")           \
+    X(SIZE, ReservedCodeCacheSize, 128 << 20, "limit on compiled code, up to 512m; the oldest is evicted")         \
+    X(INT, CompileAtMost, 0, "if set, the number of the last compilation that is carried out")                     \
+    X(BOOL, DeoptimizeALot, false, "invalidate all compiled code again and again")                                 \
+    X(INT, DeoptimizeALotMillis, 10, "how long DeoptimizeALot waits each time")                                    \
+    X(BOOL, PrintCompilation, false, "print a line when code is compiled, invalidated or freed")                   \
+    X(BOOL, PrintAssembly, false, "disassemble compiled code; needs the Zydis library")                            \
+    X(BOOL, WritePerfMap, false, "name compiled code for perf, in /tmp/perf-PID.map")                              \
     X(BOOL, BytecodeVerificationRemote, true, "verify classes from outside the JDK")                               \
     X(BOOL, BytecodeVerificationLocal, false, "verify the JDK's classes too")                                      \
     X(INT, MaxJavaStackTraceDepth, 1024, "frames kept in a stack trace; 0 keeps all")                              \

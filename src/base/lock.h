@@ -10,6 +10,7 @@
     X(LIBRARIES)      \
     X(LOADERS)        \
     X(MODULES)        \
+    X(COMPILER)       \
     X(CALL_LINKS)     \
     X(DISPATCH)       \
     X(MONITORS)       \

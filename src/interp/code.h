@@ -31,9 +31,10 @@ struct Code {
     uint32_t site_count, length;
     Builtin builtin;
     Intrinsic intrinsic;
-    const void *machine_entry; /* compiled code, or the stub that interprets: see runtime/compiled.h */
-    int32_t hotness;           /* counted down by code of the quick budget */
-    bool call_sites_change;    /* its code has met TRAP_CALL_SITE too often to assume any target again */
+    MetaAddress entrances, traps; /* the compiler's lists: see jit/entrance.h and jit/traps.h */
+    const void *machine_entry;    /* compiled code, or the stub that interprets: see runtime/compiled.h */
+    int32_t hotness;              /* counted down by code of the quick budget */
+    bool call_sites_change;       /* its code has met TRAP_CALL_SITE too often to assume any target again */
     uint16_t local_count, slot_count;
     uint32_t getter_offset; /* if the method only returns a 32-bit field of its receiver; else 0 */
     Unit instructions[];

@@ -21,6 +21,8 @@ typedef struct {
     VECTOR(Assumption) assumptions;
     uint32_t inlined_bytes; /* of bytecode, the method's own included */
     const char *failure;    /* why a stage gave up */
+    uint32_t unloadings;    /* how often classes had been unloaded when it began */
+    int64_t start_nanos;
 } Compilation;
 
 /* Reads register form, profiles and the heap, as a RUNNING thread, and inlines as it goes. Runs no Java code. */

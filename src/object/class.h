@@ -112,6 +112,9 @@ struct Class {
     MemberIndex field_index, method_index;
     const struct InitializationFailure *failure; /* once CLASS_FAILED */
 
+    /* The compiler's own: see jit/subclasses.h. */
+    MetaAddress first_subclass, next_sibling, claims;
+
     /* The interpreter's caches of method selection, zero until it fills them: see interp/dispatch.h. */
     uint64_t interface_cache;
     MetaAddress virtual_cache[]; /* vtable_length entries */

@@ -114,6 +114,7 @@ typedef struct CompiledMethod {
 
     /* Filled in on installation. */
     Code *code;
+    struct Installed *installed;
     int32_t osr_offset; /* of the COUNT_LOOP that it starts at, with all the frame's slots as arguments; or NO_OSR */
     uint8_t budget;     /* Budget */
     bool is_invalid;    /* see compiled_method_invalidate */

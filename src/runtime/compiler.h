@@ -3,6 +3,7 @@
  * entry's address in the second word of a COUNT_LOOP; it withdraws code by undoing the same. */
 #ifndef TENURE_RUNTIME_COMPILER_H
 #define TENURE_RUNTIME_COMPILER_H
+#include "gc/embedder.h"
 #include "runtime/compiled.h"
 
 /* The interpreter reports when a count leaves 1 in these bits, and so at the first run too. */
@@ -16,6 +17,20 @@ MAY_GC bool compiler_note_hot(Thread *t, CompiledMethod *method);
 
 /* For SITE_TRAP, just before the frame deoptimises. */
 void compiler_note_trap(CompiledMethod *method, const CompiledSite *site);
+
+/* For a finished class that no other thread can see yet: invalidates the code that assumed there was none like it.
+ * One whose definition then fails is retracted. */
+MAY_GC void compiler_add_class(Thread *t, Class *cls);
+void compiler_retract_class(const Class *cls);
+
+/* The compiler's part in a collection: see gc/embedder.h. Unloading comes while the domains still list their classes.
+ */
+void compiler_visit_weak_objects(WeakVisitor *weak);
+void compiler_unload_classes(void);
+void compiler_reclaim_code(void);
+
+/* The time that all compilations have taken. */
+int64_t compiler_total_nanos(void);
 
 /* What Code.machine_entry holds when there is no compiled code. */
 extern const char interpret_stub[];

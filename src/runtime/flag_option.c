@@ -4,7 +4,7 @@
 #include "base/spelling.h"
 #include <string.h>
 
-enum { MIN_STACK_KB = 64, MAX_STACK_KB = 1 << 20 };
+enum { MIN_STACK_KB = 64, MAX_STACK_KB = 1 << 20, MIN_CODE_CACHE_KB = 64 };
 
 /* HotSpot's tuning flags that start scripts pass. None changes what a program does, and here none has any effect. */
 static const char *const inert_flags[] = {
@@ -20,7 +20,6 @@ static const char *const inert_flags[] = {
     "OmitStackTraceInFastThrow",
     "ParallelRefProcEnabled",
     "PerfDisableSharedMem",
-    "ReservedCodeCacheSize",
     "TieredCompilation",
     "TieredStopAtLevel",
     "UnlockDiagnosticVMOptions",
@@ -94,5 +93,9 @@ bool flag_option_check_ranges(Text *problem)
         text_printf(problem, "The Java thread stack size specified is too large. Specify at most %dk", MAX_STACK_KB);
     else if (flags.MaxRAMPercentage > 100)
         text_append(problem, "MaxRAMPercentage must be between 0 and 100");
+    else if (flags.ReservedCodeCacheSize < MIN_CODE_CACHE_KB * KB)
+        text_printf(problem, "ReservedCodeCacheSize is too small. Specify at least %dk", MIN_CODE_CACHE_KB);
+    /* Compiled code keeps no dead locals. */
+    flags.UseCompiler &= !flags.KeepDeadLocals;
     return !problem->length;
 }

@@ -187,6 +187,21 @@ static bool append_boot_class_path(const Option *option)
     return true;
 }
 
+/* Takes java.lang.String::indexOf, java/lang/String.indexOf and java/lang/String,indexOf. */
+static bool exclude_methods(const Option *option)
+{
+    const char *colons = strstr(option->value, "::");
+    const char *separator = colons ?: strrchr(option->value, ',') ?: strrchr(option->value, '.');
+    if (!separator)
+        return reject(option, "Name the methods to exclude as Class::method");
+    Text pattern = {0};
+    text_printf(&pattern, "%.*s::%s", (int)(separator - option->value), option->value, separator + (colons ? 2 : 1));
+    for (char *slash = pattern.chars; (slash = strchr(slash, '/'));)
+        *slash = '.';
+    VECTOR_PUSH(&options.excluded_methods, pattern.chars);
+    return true;
+}
+
 static bool enable_preview(const Option *option)
 {
     (void)option;
@@ -225,14 +240,17 @@ static bool set_system_assertions(const Option *option)
 /* The first that matches applies. */
 static const Rule rules[] = {
     {"-D", PREFIX, define_property, NULL},
+    {"-XX:CompileCommand=exclude,", PREFIX, exclude_methods, NULL},
+    {"-XX:CompileCommand=quiet", WHOLE, accept, NULL},
+    {"-XX:CompileCommand=", PREFIX, warn, "the only command that Tenure has is exclude,Class::method"},
     {"-XX:", PREFIX, set_flag, NULL},
     {"-Xmx", PREFIX, set_max_heap, NULL},
     {"-Xms", PREFIX, set_initial_heap, NULL},
     {"-Xmn", PREFIX, set_young_size, NULL},
     {"-Xss", PREFIX, set_stack_size, NULL},
     {"-Xint", WHOLE, set_alias, "-UseCompiler"},
-    {"-Xmixed", WHOLE, set_alias, "+UseCompiler"},
-    {"-Xcomp", WHOLE, set_alias, "+UseCompiler"},
+    {"-Xmixed", WHOLE, set_alias, "+UseCompiler -CompileEagerly"},
+    {"-Xcomp", WHOLE, set_alias, "+UseCompiler +CompileEagerly -BackgroundCompilation"},
     {"-Xrs", WHOLE, set_alias, "+ReduceSignalUsage"},
     {"-Xverify", WHOLE, set_alias, VERIFY_ALL},
     {"-Xverify:all", WHOLE, set_alias, VERIFY_ALL},
@@ -271,7 +289,7 @@ static const Rule rules[] = {
     {"-Xshare:on", WHOLE, accept, NULL},
     {"-Xshare:dump", WHOLE, refuse, "Tenure has no shared archive to dump"},
     {"-server", WHOLE, accept, NULL},
-    {"-Xbatch", WHOLE, accept, NULL},
+    {"-Xbatch", WHOLE, set_alias, "-BackgroundCompilation"},
     {"-Xdebug", WHOLE, accept, NULL},
     {"-Xnoagent", WHOLE, accept, NULL},
     {"-Xnoclassgc", WHOLE, warn, "Tenure always unloads unreachable classes"},

@@ -24,6 +24,7 @@ typedef struct {
     const char *java_home;
     const char *boot_class_path; /* -Xbootclasspath/a: folders and jars, separated by colons; NULL if none */
     VECTOR(ModulePatch) patches;
+    VECTOR(const char *) excluded_methods; /* shell patterns for Class::method, kept from the compiler */
     bool enable_preview;
     VECTOR(const char *) vm_arguments; /* as RuntimeMXBean.getInputArguments lists them */
     VECTOR(Property) properties;       /* no two have one key */

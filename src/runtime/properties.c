@@ -62,7 +62,8 @@ void options_add_vm_properties(const char *jdk_version)
     options_set_property("java.vm.vendor", "Tenure");
     /* Libraries read the JDK's version from this, so it must begin with that. */
     set_default("java.vm.version", "%s-tenure-" TENURE_VERSION, jdk_version);
-    options_set_property("java.vm.info", "interpreted mode");
+    const char *compiling_mode = flags.CompileEagerly ? "compiled mode" : "mixed mode";
+    options_set_property("java.vm.info", flags.UseCompiler ? compiling_mode : "interpreted mode");
     options_set_property("jdk.debug", TENURE_DEBUG ? "fastdebug" : "release");
 
     const char *library_path = secure_getenv("LD_LIBRARY_PATH");

@@ -1,0 +1,90 @@
+/* events.c: keeps the compiler's records true as classes come and go, and as objects move and die. */
+#include "base/flags.h"
+#include "base/lock.h"
+#include "jit/compile.h"
+#include "jit/compile_queue.h"
+#include "jit/installed.h"
+#include "runtime/compiler.h"
+#include "threads/safepoint.h"
+
+static bool is_tracked(const Class *cls)
+{
+    return flags.UseCompiler && cls->super && !class_is_interface(cls);
+}
+
+MAY_GC void compiler_add_class(Thread *t, Class *cls)
+{
+    if (!is_tracked(cls))
+        return;
+    lock_acquire(LOCK_COMPILER);
+    subclasses_add(cls);
+    bool breaks_code = claims_are_broken_by(cls);
+    lock_release(LOCK_COMPILER);
+    if (!breaks_code)
+        return;
+    safepoint_begin(t, "Deoptimize");
+    lock_acquire(LOCK_COMPILER);
+    installed_invalidate_broken_by(cls);
+    lock_release(LOCK_COMPILER);
+    safepoint_end(t);
+}
+
+void compiler_retract_class(const Class *cls)
+{
+    if (!is_tracked(cls))
+        return;
+    LOCK_SCOPE(LOCK_COMPILER);
+    subclasses_remove(cls);
+}
+
+void compiler_visit_weak_objects(WeakVisitor *weak)
+{
+    LOCK_SCOPE(LOCK_COMPILER);
+    installed_visit_objects(weak);
+}
+
+void compiler_reclaim_code(void)
+{
+    LOCK_SCOPE(LOCK_COMPILER);
+    installed_reclaim_if_due();
+}
+
+static void forget_dead_receivers(ReceiverProfile *profile)
+{
+    for (int i = 0; i < PROFILED_CLASSES; i++) {
+        const Class *cls = meta_pointer(profile->classes[i]);
+        if (cls && !cls->domain->is_marked)
+            profile->classes[i] = profile->counts[i] = 0;
+    }
+}
+
+static void clean_profiles(const Code *code)
+{
+    for (const Unit *ip = code->instructions; ip < code->instructions + code->length;) {
+        Decoded decoded = op_decode(ip);
+        if (decoded.op == OP_PROFILE_RECEIVER)
+            forget_dead_receivers((ReceiverProfile *)decoded.immediates);
+        ip += decoded.length;
+    }
+}
+
+static void clean_class(Class *cls)
+{
+    subclasses_forget_dead(cls);
+    for (const Method *method = cls->methods; method < cls->methods + cls->method_count; method++)
+        if (method->body->code && method->body->bytecode)
+            clean_profiles(method->body->code);
+}
+
+void compiler_unload_classes(void)
+{
+    if (!flags.UseCompiler)
+        return;
+    LOCK_SCOPE(LOCK_COMPILER);
+    compile_note_unloading();
+    compile_queue_forget_dead();
+    installed_forget_dead();
+    for (const Domain *domain = domain_list(); domain; domain = domain->next)
+        for (Class *cls = domain->classes; cls && domain->is_marked; cls = cls->next_in_domain)
+            clean_class(cls);
+}
