@@ -28,6 +28,8 @@ find_path(ATOMIC_OPS_INCLUDE atomic_ops.h)
 require_file(ATOMIC_OPS_INCLUDE libatomic-ops-dev)
 find_library(JEMALLOC_LIBRARY NAMES libjemalloc_pic.a jemalloc)
 require_file(JEMALLOC_LIBRARY libjemalloc-dev)
+find_path(ZYDIS_INCLUDE Zydis/Zydis.h)
+require_file(ZYDIS_INCLUDE libzydis-dev)
 find_library(CMOCKA_LIBRARY cmocka)
 set(vm_libraries Threads::Threads ${ZLIB_LIBRARY} m ${CMAKE_DL_LIBS})
 

@@ -22,8 +22,9 @@ Thread *embedder_thread(uint32_t index);
  * `keep_classes` it also shows a copy of the mirror reference of each running method's class. */
 void embedder_visit_thread(Thread *thread, RefVisitor *visitor, bool keep_classes);
 
-/* Shows the weak places: interned strings and inflated monitors. The visitor writes the new reference, or 0 for a
- * dead object, and the tables then drop or rekey the entry. With `young_only`, places known to hold old objects
+/* Shows the weak places: interned strings, inflated monitors and the objects in compiled code. The visitor writes the
+ * new reference, or 0 for a dead object, and the tables then drop or rekey the entry. With `young_only`, places known
+ * to hold old objects
  * (`is_young` answered false after an earlier visit) may be left out. */
 typedef struct {
     RefVisitor visitor;

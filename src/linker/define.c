@@ -13,6 +13,7 @@
 #include "linker/registry.h"
 #include "object/known.h"
 #include "runtime/call.h"
+#include "runtime/compiler.h"
 #include "runtime/exception.h"
 #include "runtime/options.h"
 #include "threads/monitor.h"
@@ -136,6 +137,15 @@ MAY_GC THROWS static bool make_mirror(Thread *t, const Definition *definition, C
     return true;
 }
 
+MAY_GC THROWS static Class *publish(Thread *t, Class *cls)
+{
+    compiler_add_class(t, cls);
+    Class *registered = registry_add_defined(t, cls);
+    if (registered != cls)
+        compiler_retract_class(cls);
+    return registered;
+}
+
 /* The result is another class if one of that name was registered meanwhile. */
 MAY_GC THROWS static Class *define_in(Thread *t, const Definition *definition, Domain *domain)
 {
@@ -147,7 +157,7 @@ MAY_GC THROWS static Class *define_in(Thread *t, const Definition *definition, D
         return NULL;
     draft.domain = domain;
     Class *cls = class_build(&draft, definition->is_hidden);
-    Class *registered = make_mirror(t, definition, cls) ? registry_add_defined(t, cls) : NULL;
+    Class *registered = make_mirror(t, definition, cls) ? publish(t, cls) : NULL;
     if (registered == cls) {
         SCRATCH_ARENA(words);
         LOG(LOG_CLASS_LOAD, LEVEL_INFO, "%s source: %s", describe_class(&words, cls),

@@ -2,6 +2,7 @@
 #include "gc/embedder.h"
 #include "linker/loader.h"
 #include "runtime/after_collection.h"
+#include "runtime/compiler.h"
 #include "runtime/intern.h"
 #include "runtime/stack_walk.h"
 #include "threads/monitor_table.h"
@@ -21,6 +22,7 @@ MAY_GC bool embedder_await_other_pause(Thread *t)
 
 void embedder_resume_world(Thread *t)
 {
+    compiler_reclaim_code();
     after_collection_resume(t);
 }
 
@@ -51,10 +53,12 @@ void embedder_visit_thread(Thread *thread, RefVisitor *visitor, bool keep_classe
 void embedder_visit_weak_tables(WeakVisitor *weak)
 {
     intern_table_visit(weak);
+    compiler_visit_weak_objects(weak);
     monitor_table_visit(&weak->visitor);
 }
 
 void embedder_unload_classes(void)
 {
+    compiler_unload_classes();
     loader_unload_classes();
 }
