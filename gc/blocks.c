@@ -84,7 +84,8 @@ void blocks_initialize(size_t initial_bytes, size_t max_bytes)
 
 void block_occupy(uint32_t block, BlockState state)
 {
-    ASAN_UNPOISON_MEMORY_REGION(block_address(block), BLOCK_BYTES);
+    if (block < blocks.high_water)
+        ASAN_UNPOISON_MEMORY_REGION(block_address(block), BLOCK_BYTES);
     if (state == BLOCK_OLD)
         memset(block_cards(block), CARD_CLEAN, BLOCK_CARDS);
     blocks.touched_count += backings[block] == BACKING_NONE;
@@ -213,6 +214,19 @@ void blocks_zero(BlockRun run, size_t size_bytes)
     }
 }
 
+static void discard_whole_pages(const void *start, const void *end)
+{
+    uintptr_t first = align_up((uintptr_t)start, PAGE_BYTES), limit = align_down((uintptr_t)end, PAGE_BYTES);
+    GUARANTEE(limit <= first || madvise((void *)first, limit - first, MADV_DONTNEED) == 0);
+}
+
+static void give_back(uint32_t first, uint32_t end)
+{
+    discard_whole_pages(block_address(first), block_address(end));
+    discard_whole_pages(block_starts(first), block_starts(end));
+    discard_whole_pages(block_cards(first), block_cards(end));
+}
+
 void blocks_trim(size_t size_bytes)
 {
     uint32_t goal = MAX(blocks_for(size_bytes), blocks.used_count);
@@ -226,7 +240,7 @@ void blocks_trim(size_t size_bytes)
         if (block + 1 == end)
             block--;
         else
-            GUARANTEE(madvise(block_address(block + 1), blocks_bytes(end - block - 1), MADV_DONTNEED) == 0);
+            give_back(block + 1, end);
     }
 }
 

@@ -15,6 +15,7 @@ MAY_GC bool embedder_await_other_pause(Thread *t);
 void embedder_resume_world(Thread *t);
 
 /* The rest is for while the world is stopped. Different threads may be visited in parallel. */
+void embedder_prepare_collection(void); /* first, and within the logged pause */
 uint32_t embedder_thread_count(void);
 Thread *embedder_thread(uint32_t index);
 

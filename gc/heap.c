@@ -15,8 +15,6 @@
 #include "gc/young.h"
 
 #define LEAST_METADATA_LIMIT_BYTES (64 * MB)
-/* A program that allocates less than this in IdleGCDelayMillis is idle. */
-#define IDLE_ALLOCATION_BYTES (1 * MB)
 
 enum { STRESS_PAUSES_PER_FULL = 8 };
 
@@ -78,6 +76,7 @@ static void collect(Request request)
 {
     int64_t start_nanos = clock_uptime_nanos();
     report_pause_begin(request.kind, request.cause);
+    embedder_prepare_collection();
     nursery_retire_all();
     if (flags.VerifyBeforeGC)
         verify_heap("before");
@@ -218,7 +217,7 @@ MAY_GC static void shrink(Thread *t)
 
 MAY_GC int64_t heap_tend_idle(Thread *t)
 {
-    static int64_t checked_nanos;
+    static int64_t checked_nanos, busy_nanos_at_check;
     static uint64_t allocated_at_check, allocated_at_shrink;
     int64_t delay_millis = flags.IdleGCDelayMillis, now_nanos = clock_uptime_nanos();
     if (!delay_millis || !flags.UseAdaptiveSizePolicy)
@@ -228,7 +227,10 @@ MAY_GC int64_t heap_tend_idle(Thread *t)
         return left_millis;
 
     uint64_t allocated = bytes_allocated_before_pause + generations.nursery_bytes + generations.born_old_bytes;
-    bool is_idle = allocated - allocated_at_check < IDLE_ALLOCATION_BYTES;
+    int64_t busy_nanos = clock_process_nanos();
+    bool is_idle =
+        policy_is_idle(allocated - allocated_at_check, busy_nanos - busy_nanos_at_check, now_nanos - checked_nanos);
+    busy_nanos_at_check = busy_nanos;
     checked_nanos = now_nanos;
     allocated_at_check = allocated;
     if (is_idle && policy_should_shrink(&generations.config, blocks_bytes(blocks.touched_count),

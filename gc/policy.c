@@ -291,6 +291,12 @@ Plan policy_idle_plan(const PolicyConfig *config, const Plan *previous)
     return plan;
 }
 
+/* A program that computes without allocating would feel the pause. */
+bool policy_is_idle(size_t allocated_bytes, int64_t busy_nanos, int64_t elapsed_nanos)
+{
+    return allocated_bytes < MB && busy_nanos < elapsed_nanos / 10;
+}
+
 bool policy_should_shrink(const PolicyConfig *config, size_t backed_bytes, size_t allocated_bytes)
 {
     return backed_bytes > config->initial_bytes + LEAST_SHRINK_BYTES && allocated_bytes > LEAST_SHRINK_BYTES;

@@ -65,6 +65,9 @@ Plan policy_next_plan(const PolicyConfig *config, const Plan *previous, const Ou
 /* The plan for a program that has gone quiet, after a full collection. */
 Plan policy_idle_plan(const PolicyConfig *config, const Plan *previous);
 
+/* Whether a program that allocated and ran this much in `elapsed_nanos` has gone quiet. */
+bool policy_is_idle(size_t allocated_bytes, int64_t busy_nanos, int64_t elapsed_nanos);
+
 /* Whether to shrink the heap of a quiet program, which has allocated `allocated_bytes` since it last shrank. */
 bool policy_should_shrink(const PolicyConfig *config, size_t backed_bytes, size_t allocated_bytes);
 

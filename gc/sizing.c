@@ -7,6 +7,7 @@
 #include "gc/blocks.h"
 #include "gc/workers.h"
 #include <inttypes.h>
+#include <sys/resource.h>
 
 #define LEAST_HEAP_BYTES (2 * MB)
 #define LEAST_DEFAULT_HEAP_BYTES (8 * MB)
@@ -50,6 +51,12 @@ static void require_at_most(const char *name, size_t size_bytes, const char *lim
                      limit_bytes / KB);
 }
 
+static size_t address_limit_bytes(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
+}
+
 static void choose_heap_sizes(void)
 {
     size_t asked_bytes = MAX(flags.MaxHeapSize, MAX(flags.InitialHeapSize, flags.NewSize + LEAST_HEAP_BYTES));
@@ -58,6 +65,7 @@ static void choose_heap_sizes(void)
                      MAX(asked_bytes, flags.NewSize) / MB, HEAP_LIMIT_BYTES / MB);
     if (!flags.MaxHeapSize) {
         size_t share_bytes = (size_t)((double)machine_memory_bytes() * flags.MaxRAMPercentage / 100);
+        share_bytes = MIN(share_bytes, address_limit_bytes() / 8); /* the heap reserves over twice its size */
         share_bytes = MIN(MAX(share_bytes, LEAST_DEFAULT_HEAP_BYTES), DEFAULT_HEAP_LIMIT_BYTES);
         flags.MaxHeapSize = MAX(align_down(share_bytes, MB), asked_bytes);
     }

@@ -21,6 +21,11 @@ int64_t clock_wall_nanos(void)
     return read_nanos(CLOCK_REALTIME);
 }
 
+int64_t clock_process_nanos(void)
+{
+    return read_nanos(CLOCK_PROCESS_CPUTIME_ID);
+}
+
 int64_t clock_uptime_nanos(void)
 {
     return clock_monotonic_nanos() - start_nanos;

@@ -9,6 +9,9 @@
 int64_t clock_monotonic_nanos(void);
 int64_t clock_wall_nanos(void);
 
+/* The processor time of all threads. */
+int64_t clock_process_nanos(void);
+
 /* Since clock_start, which the boot calls first. */
 int64_t clock_uptime_nanos(void);
 void clock_start(void);

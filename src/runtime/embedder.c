@@ -12,6 +12,10 @@
 MAY_GC void embedder_stop_world(Thread *t)
 {
     safepoint_begin(t, "Collection");
+}
+
+void embedder_prepare_collection(void)
+{
     monitor_table_deflate();
 }
 

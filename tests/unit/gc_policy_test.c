@@ -1,7 +1,9 @@
 /* gc_policy_test.c: the policy's decisions, from made-up measurements and no heap. */
 #include "base/clock.h"
-#include "gc/policy.h"
+#include "base/flags.h"
+#include "gc/sizing.h"
 #include "unit.h"
+#include <sys/resource.h>
 
 static PolicyConfig heap_of(size_t initial_bytes, size_t max_bytes)
 {
@@ -209,6 +211,13 @@ TEST(test_thrashing_needs_both_no_room_and_no_progress)
     assert_false(policy_is_thrashing(&progressing) || policy_is_thrashing(&roomy));
 }
 
+TEST(test_idle_means_neither_allocating_nor_computing)
+{
+    assert_true(policy_is_idle(100 * KB, NANOS_PER_MILLI, NANOS_PER_SECOND));
+    assert_false(policy_is_idle(100 * MB, NANOS_PER_MILLI, NANOS_PER_SECOND));
+    assert_false(policy_is_idle(0, NANOS_PER_SECOND, NANOS_PER_SECOND));
+}
+
 TEST(test_idle_heap_shrinks_once_and_not_below_its_initial_size)
 {
     PolicyConfig config = heap_of(64 * MB, GB);
@@ -260,6 +269,18 @@ TEST(test_buffers_and_workers_grow_with_demand)
     assert_int_equal(policy_worker_count(64), 36);
 }
 
+TEST(test_default_heap_fits_a_limit_on_addresses)
+{
+    flags.MaxRAM = 64 * GB;
+    flags.ActiveProcessorCount = 1;
+    struct rlimit before;
+    assert_int_equal(getrlimit(RLIMIT_AS, &before), 0);
+    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){4 * GB, before.rlim_max}), 0);
+    size_t max_bytes = sizing_from_flags().max_bytes;
+    assert_int_equal(setrlimit(RLIMIT_AS, &before), 0);
+    assert_int_equal(max_bytes, 512 * MB);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -275,10 +296,12 @@ int main(void)
         cmocka_unit_test(test_young_collections_are_skipped_when_most_live_data_is_young),
         cmocka_unit_test(test_free_ratios_set_when_the_next_full_collection_comes),
         cmocka_unit_test(test_thrashing_needs_both_no_room_and_no_progress),
+        cmocka_unit_test(test_idle_means_neither_allocating_nor_computing),
         cmocka_unit_test(test_idle_heap_shrinks_once_and_not_below_its_initial_size),
         cmocka_unit_test(test_less_dead_space_is_left_as_the_heap_fills),
         cmocka_unit_test(test_any_history_gives_a_plan_that_fits),
         cmocka_unit_test(test_buffers_and_workers_grow_with_demand),
+        cmocka_unit_test(test_default_heap_fits_a_limit_on_addresses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,6 +59,10 @@ void embedder_resume_world(__attribute__((unused)) Thread *t)
         mock.threads[mock.thread_count - 1 - i].roots_are_old = false;
 }
 
+void embedder_prepare_collection(void)
+{
+}
+
 uint32_t embedder_thread_count(void)
 {
     return mock.thread_count;

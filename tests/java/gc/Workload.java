@@ -126,7 +126,10 @@ final class Workload {
         kept = kilobytes(megabytes * 1024);
         long peak = residentMegabytes();
         kept = null;
-        support.Check.eventually("the heap shrinks", () -> Runtime.getRuntime().totalMemory() < 32 * MB);
+        support.Check.eventually("the heap shrinks", () -> {
+            Thread.sleep(100);
+            return Runtime.getRuntime().totalMemory() < 32 * MB;
+        });
         support.Check.eventually("memory goes back", () -> residentMegabytes() < before + 32);
         System.out.println(peak - before + " " + (residentMegabytes() - before));
     }
