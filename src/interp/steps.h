@@ -6,6 +6,7 @@
 #ifndef TENURE_INTERP_STEPS_H
 #define TENURE_INTERP_STEPS_H
 #include "interp/slow_paths.h"
+#include "runtime/compiled_frame.h"
 #include "runtime/unwind.h"
 
 typedef void Handler(void);
@@ -53,13 +54,23 @@ static ALWAYS_INLINE void set_anchor(void)
     self->anchor.ip = ip;
 }
 
+/* In bridges.S: returns from a frame that compiled code called. */
+void bridge_exit(Frame *callee, Slot result);
+
+static ALWAYS_INLINE void resume_at_anchor(void)
+{
+    if (anchor_is_compiled(self->anchor))
+        return bridge_exit(compiled_callee(self->anchor), SLOT_VOID);
+    frame = self->anchor.frame;
+    ip = self->anchor.ip;
+    dispatch();
+}
+
 static NOINLINE void throw_pending(void)
 {
     set_anchor();
     unwind_to_handler(self);
-    frame = self->anchor.frame;
-    ip = self->anchor.ip;
-    dispatch();
+    resume_at_anchor();
 }
 
 static NOINLINE void leave_to(SlowPath *slow_path)

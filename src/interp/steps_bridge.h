@@ -42,13 +42,10 @@ void bridge_resume(void)
     handlers = handler_table;
     if (exception_pending(self))
         unwind_to_handler(self);
-    frame = self->anchor.frame;
-    ip = self->anchor.ip;
-    dispatch();
+    resume_at_anchor();
 }
 
 void bridge_call(Frame *callee, const void *target, MetaAddress entry);
-void bridge_exit(Frame *bridge, Slot result);
 
 /* rsp must be 8 past a multiple of 16 on entry. */
 static ALWAYS_INLINE Frame *compiled_frame_below(Frame *interpreted)

@@ -62,6 +62,7 @@ static Node *add_call(Builder *b, Node *entry, Operands arguments, Intrinsic int
         add_node(b, IR_CALL, step_result_type(b->activation->code, current_step(b)), arguments.count + 1, inputs);
     call->state = state_during_call(b);
     call->value = (intptr_t)intrinsic;
+    build_catch_after(b, call);
     return call->type == IR_VOID ? NULL : call;
 }
 

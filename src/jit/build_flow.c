@@ -3,14 +3,16 @@
 #include "jit/builder.h"
 #include <string.h>
 
-enum { MAX_NODES = 200000 };
+enum { MAX_NODES = 200000, WALKED = INT32_MAX };
 
 /* A run of steps that is entered only at its start. */
 struct Region {
     uint32_t start, end;
     uint32_t order;          /* in reverse postorder */
-    uint32_t next_successor; /* for the search */
+    uint32_t next_successor; /* for the search; then WALKED, once its turn has come */
     uint32_t loop_end;       /* if a later region leads here, one past the order of the last; else 0 */
+    uint32_t *handlers;      /* the steps of those that have run, and that lie further on */
+    uint32_t handler_count;
     Edge *edges;
     IrBlock *header; /* of a loop, once it is walked */
     Node **header_slots;
@@ -28,6 +30,27 @@ const Flow *builder_flow(Builder *b, const Code *code)
     return flow;
 }
 
+static void find_handlers(Builder *b, Region *region)
+{
+    const Flow *flow = b->activation->flow;
+    VECTOR(uint32_t) found = {0};
+    const Catch *previous = NULL;
+    for (const Step *step = flow->steps + region->start; step < flow->steps + region->end; step++) {
+        if (!step->site || flow_catches(flow, step) == previous)
+            continue;
+        previous = flow_catches(flow, step);
+        for (const Catch *handler = previous; handler->target; handler++) {
+            uint32_t target = flow_step_of(flow, handler->target);
+            if (target >= region->end && count_at(b->activation, target))
+                VECTOR_PUSH(&found, target);
+        }
+    }
+    region->handler_count = found.count;
+    if (found.count)
+        region->handlers = arena_copy(b->arena, found.items, found.count * sizeof(uint32_t));
+    VECTOR_FREE(&found);
+}
+
 static Region *new_region(Builder *b, uint32_t start)
 {
     const Flow *flow = b->activation->flow;
@@ -36,6 +59,8 @@ static Region *new_region(Builder *b, uint32_t start)
     while (step_falls_through(step) && !step->decoded.target_count && !step[1].is_target)
         step++;
     *region = (Region){.start = start, .end = step + 1 - flow->steps};
+    if (b->activation->code->body->bytecode->handler_count)
+        find_handlers(b, region);
     return region;
 }
 
@@ -43,6 +68,9 @@ static Region *new_region(Builder *b, uint32_t start)
 static int64_t successor(const Flow *flow, const Region *region, uint32_t number)
 {
     const Step *last = &flow->steps[region->end - 1];
+    if (number < region->handler_count)
+        return region->handlers[number];
+    number -= region->handler_count;
     if (number < last->decoded.target_count)
         return flow_target(flow, last, number);
     return number == last->decoded.target_count && step_falls_through(last) ? (int64_t)region->end : -1;
@@ -98,6 +126,12 @@ uint32_t count_at(const Activation *activation, uint32_t index)
     return is_counter(step->decoded.op) ? unit_word(step->decoded.immediates) : 0;
 }
 
+bool is_open_handler(const Activation *activation, uint32_t step)
+{
+    const Region *region = activation->region_at[step];
+    return step > activation->step && region && region->next_successor != WALKED;
+}
+
 static void give_up(Builder *b, const char *reason)
 {
     b->compilation->failure = b->compilation->failure ?: reason;
@@ -130,7 +164,7 @@ void flow_to(Builder *b, uint32_t step)
         return;
     const Activation *activation = b->activation;
     Region *region = activation->region_at[step];
-    if (region->next_successor == UINT32_MAX) {
+    if (region->next_successor == WALKED) {
         close_loop(b, region);
         return;
     }
@@ -147,6 +181,8 @@ static void open_loop(Builder *b, Region *head, Regions regions)
     Activation *activation = b->activation;
     const Flow *flow = activation->flow;
     uint64_t *written = ARENA_NEW(b->arena, uint64_t, flow->words);
+    if (activation->code->body->bytecode->handler_count)
+        bitset_add(written, activation->code->local_count);
     for (uint32_t i = head->order, end = head->loop_end; i < end; i++) {
         const Region *region = regions.items[i];
         end = MAX(end, region->loop_end);
@@ -202,7 +238,7 @@ MAY_GC static void walk(Builder *b, uint32_t start)
     flow_to(b, start);
     for (uint32_t i = 0; i < regions.count && !b->compilation->failure; i++) {
         Region *region = regions.items[i];
-        region->next_successor = UINT32_MAX; /* its turn has come */
+        region->next_successor = WALKED;
         if (!region->edges)
             continue;
         enter_region(b, region, regions);

@@ -279,7 +279,7 @@ MAY_GC void build_step(Builder *b)
         break;
     case OP_THROW:
         add_null_check(b, source(b, 0));
-        add_with_state(b, IR_THROW, IR_VOID, INPUTS(source(b, 0)));
+        build_throw(b, source(b, 0), state_before(b));
         break;
     case OP_MONITOR_ENTER:
         build_lock(b, source(b, 0));

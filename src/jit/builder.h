@@ -147,6 +147,13 @@ MAY_GC Node *build_inline(Builder *b, const Code *callee, Operands arguments);
 void flow_to(Builder *b, uint32_t step);
 uint32_t count_at(const Activation *activation, uint32_t step);
 
+/* Whether the current step of the activation may jump to the handler at `step`. */
+bool is_open_handler(const Activation *activation, uint32_t step);
+
+/* build_throw.c. The exception is not null. */
+void build_throw(Builder *b, Node *exception, State *state);
+void build_catch_after(Builder *b, Node *call);
+
 /* build_osr.c: gives the slots their parameters, and counts the monitors held, at a loop's head. */
 void build_osr_entry(Builder *b, uint32_t step);
 

@@ -90,11 +90,13 @@ MAY_GC static void set_unsafe_constants(Thread *t)
 }
 
 /* After 15 reflective calls of a method the library would generate a class to make them, which costs more than it
- * saves while that class is interpreted. -Dsun.reflect.inflationThreshold still overrides this. */
+ * saves until that class is compiled. -Dsun.reflect.inflationThreshold still overrides this. */
 MAY_GC static void keep_reflection_native(Thread *t)
 {
+    enum { CALLS_BEFORE_INFLATION = 20000 };
     const Class *factory = initialize(t, "jdk/internal/reflect/ReflectionFactory");
-    *(int32_t *)static_field(factory, "inflationThreshold", "I") = INT32_MAX;
+    *(int32_t *)static_field(factory, "inflationThreshold", "I") =
+        flags.UseCompiler ? CALLS_BEFORE_INFLATION : INT32_MAX;
 }
 
 MAY_GC static void start_module_system(Thread *t)

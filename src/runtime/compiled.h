@@ -84,6 +84,10 @@ typedef enum {
     SITE_THROW,     /* exception */
 } SiteKind;
 
+/* The `reason` of a SITE_CALL that tests for a pending exception when its callee returns, so that the unwinder need
+ * only return to it. */
+enum { CALL_TAKES_EXCEPTIONS = 1 };
+
 typedef struct {
     uint32_t method_distance; /* back to the CompiledMethod */
     uint32_t scope;           /* the innermost */

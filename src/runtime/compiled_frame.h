@@ -52,10 +52,16 @@ static inline FrameAnchor anchor_at_site(const void *return_address, const char 
                          (const char *)site + 1};
 }
 
+/* Where the frame's latest call pushed its return address. */
+static inline Frame *compiled_callee(FrameAnchor at)
+{
+    return (Frame *)((char *)at.frame - site_method(anchor_compiled_site(at))->frame_bytes) - 1;
+}
+
 /* What the site stub saved, below the return address that its call pushed. */
 static inline Slot *saved_registers(FrameAnchor at)
 {
-    return (Slot *)((char *)at.frame - site_method(anchor_compiled_site(at))->frame_bytes) - 1 - REGISTER_COUNT;
+    return (Slot *)compiled_callee(at) - REGISTER_COUNT;
 }
 
 /* The interpreted frame that a compiled one stands in for, or NULL if compiled code called it. */

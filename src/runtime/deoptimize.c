@@ -84,6 +84,12 @@ static void drop_frame(Thread *t, FrameAnchor at)
     t->anchor = frame_caller(t, at, false);
 }
 
+/* A call is under way at its own site, and at the THROW that passes on what its callee threw. */
+static bool is_suspended(const CompiledSite *site, const Unit *ip)
+{
+    return (site->kind == SITE_CALL || site->kind == SITE_THROW) && (op_info[op_unfused(*ip)].effects & FX_PUSHES);
+}
+
 static void rebuild_frames(Thread *t, const Source *source)
 {
     NO_SAFEPOINT(t);
@@ -112,7 +118,7 @@ static void rebuild_frames(Thread *t, const Source *source)
         for (uint32_t i = 0; i < scope->value_count; i++)
             *frame_slot(frame, scope->values[i].slot) = *--value;
         positions[depth] = frame_position(t, frame);
-        t->anchor = (FrameAnchor){frame, ip + (source->site->kind == SITE_CALL)};
+        t->anchor = (FrameAnchor){frame, ip + is_suspended(source->site, ip)};
         if (depth + 1 < count) {
             frame -= code->slot_count + 1;
             frame->return_ip = meta_address(ip + op_decode(ip).length);

@@ -81,6 +81,11 @@ MAY_GC static bool enter_handler(Thread *t, Frame *frame)
     return false;
 }
 
+static bool takes_exceptions(const CompiledSite *site)
+{
+    return site->kind == SITE_CALL && site->reason == CALL_TAKES_EXCEPTIONS && !site_method(site)->is_invalid;
+}
+
 static bool is_at_entry_frame(const Thread *t)
 {
     return !anchor_is_compiled(t->anchor) && !t->anchor.frame->entry;
@@ -94,6 +99,8 @@ MAY_GC void unwind_to_handler(Thread *t)
     while (!is_at_entry_frame(t)) {
         FrameAnchor at = t->anchor;
         if (!anchor_is_compiled(at) && enter_handler(t, at.frame))
+            return;
+        if (anchor_is_compiled(at) && takes_exceptions(anchor_compiled_site(at)))
             return;
         if (anchor_is_compiled(at) && !passes_through(t, at))
             deoptimize(t);

@@ -4,6 +4,6 @@
 #include "threads/thread.h"
 
 /* Pops frames, releasing their monitors, and leaves the anchor at the handler with the exception in its slot; or at
- * the EXIT of the newest entry frame, with the exception still pending. */
+ * a compiled call that takes exceptions, or the EXIT of the newest entry frame, with the exception still pending. */
 MAY_GC void unwind_to_handler(Thread *t);
 #endif
