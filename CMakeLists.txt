@@ -107,6 +107,7 @@ if(CMOCKA_LIBRARY)
         add_test(NAME unit/${name} COMMAND ${name})
         set_tests_properties(unit/${name} PROPERTIES LABELS quick TIMEOUT 180)
     endforeach()
+    target_link_libraries(x86_assembler_test PRIVATE Zydis)
 else()
     add_custom_command(TARGET tests POST_BUILD COMMAND echo "The tests need libcmocka-dev: run scripts/setup."
                        COMMAND false)
