@@ -48,7 +48,7 @@
     X(STRING, DisablePasses, NULL, "leave out these optional passes: all, or names with commas")                   \
     X(BOOL, VerifyIR, TENURE_DEBUG, "check the graph after each pass")                                             \
     X(BOOL, Inline, true, "let the compiler inline calls")                                                         \
-    X(BOOL, UseCompiler, false, "compile hot methods; -Xint turns this off")                                       \
+    X(BOOL, UseCompiler, true, "compile hot methods; -Xint turns this off")                                        \
     X(BOOL, UseFullBudget, true, "compile the hottest methods again, with every optimisation")                     \
     X(BOOL, BackgroundCompilation, true, "compile on a thread of the VM's; -Xbatch turns this off")                \
     X(BOOL, CompileEagerly, false, "-Xcomp: compile a method at its first call, and again after a trap")           \

@@ -31,9 +31,16 @@ static ALWAYS_INLINE void move_slots_down(Frame *to, const Frame *from, size_t c
 void bridge_interpret(Frame *bridge, MetaAddress entry)
 {
     handlers = handler_table;
-    frame = bridge - BRIDGE_SLOTS;
-    move_slots_down(frame, bridge, code_at_entry(entry)->body->method->argument_slots);
-    frame->return_ip = bridge_exit_ip;
+    size_t slots = code_at_entry(entry)->body->method->argument_slots;
+    frame = bridged_frame(bridge);
+    if (UNLIKELY(frame)) { /* a prologue has refused the interpreter's call */
+        for (size_t slot = 0; slot < slots; slot++)
+            *(volatile uint64_t *)frame_slot(frame, slot) = frame_slot(bridge, slot)->bits;
+    } else {
+        frame = bridge - BRIDGE_SLOTS;
+        move_slots_down(frame, bridge, slots);
+        frame->return_ip = bridge_exit_ip;
+    }
     jump_into(entry);
 }
 

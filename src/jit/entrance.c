@@ -18,7 +18,7 @@ Entrance *entrance_at(Code *code, Unit *counter)
         if (entrance->counter == counter)
             return entrance;
     bool is_loop = counter != code_entry_counter(code);
-    bool is_barred = code->getter_offset || compilation_is_excluded(code->body->method);
+    bool is_barred = compilation_is_excluded(code->body->method);
     Entrance *entrance = ARENA_NEW(&code_domain(code)->arena, Entrance, 1);
     *entrance = (Entrance){
         .code = code,
