@@ -7,6 +7,7 @@
 #include "gc/barrier.h"
 #include "linker/loader.h"
 #include "runtime/allocate.h"
+#include "runtime/compiler.h"
 #include "runtime/exception.h"
 #include "runtime/java_string.h"
 #include "threads/thread_list.h"
@@ -23,6 +24,7 @@ typedef enum {
     THREADS_PEAK = 5,
     THREADS_DAEMON = 6,
     START_MILLIS = 7,
+    COMPILATION_MILLIS = 8,
     COLLECTION_MILLIS = 9,
     COLLECTION_COUNT = 10,
     UPTIME_MILLIS = 11,
@@ -42,6 +44,7 @@ typedef enum { RESET_THREADS_PEAK = 801, RESET_DELAY_TIMES = 803, RESET_POOL_PEA
 
 enum {
     SUPPORTS_THRESHOLDS = 1 << 0,
+    SUPPORTS_COMPILATION_TIMING = 1 << 1,
     SUPPORTS_CONTENTION_TIMING = 1 << 2,
     SUPPORTS_OWN_CPU_TIME = 1 << 3,
     SUPPORTS_OTHERS_CPU_TIME = 1 << 4,
@@ -83,8 +86,9 @@ static jint get_version(JNIEnv *env)
 
 static jint get_optional_support(JNIEnv *env, uint32_t *support)
 {
-    *support = SUPPORTS_THRESHOLDS | SUPPORTS_CONTENTION_TIMING | SUPPORTS_OWN_CPU_TIME | SUPPORTS_OTHERS_CPU_TIME |
-               SUPPORTS_LOCKED_MONITORS | SUPPORTS_LOCKED_SYNCHRONIZERS | SUPPORTS_ALLOCATED_BYTES | SUPPORTS_COMMANDS;
+    *support = SUPPORTS_THRESHOLDS | SUPPORTS_COMPILATION_TIMING | SUPPORTS_CONTENTION_TIMING | SUPPORTS_OWN_CPU_TIME |
+               SUPPORTS_OTHERS_CPU_TIME | SUPPORTS_LOCKED_MONITORS | SUPPORTS_LOCKED_SYNCHRONIZERS |
+               SUPPORTS_ALLOCATED_BYTES | SUPPORTS_COMMANDS;
     return 0;
 }
 
@@ -122,6 +126,8 @@ static jlong get_counter(JNIEnv *env, jobject bean, Counter counter)
         return (clock_wall_nanos() - clock_uptime_nanos()) / NANOS_PER_MILLI;
     case UPTIME_MILLIS:
         return clock_uptime_nanos() / NANOS_PER_MILLI;
+    case COMPILATION_MILLIS:
+        return compiler_total_nanos() / NANOS_PER_MILLI;
     case COLLECTION_MILLIS:
     case COLLECTION_COUNT:
         return read_collector_counter(jmm_manager_of(bean), counter);

@@ -64,6 +64,8 @@ void options_add_vm_properties(const char *jdk_version)
     set_default("java.vm.version", "%s-tenure-" TENURE_VERSION, jdk_version);
     const char *compiling_mode = flags.CompileEagerly ? "compiled mode" : "mixed mode";
     options_set_property("java.vm.info", flags.UseCompiler ? compiling_mode : "interpreted mode");
+    if (flags.UseCompiler)
+        options_set_property("sun.management.compiler", "Tenure 64-Bit Compiler");
     options_set_property("jdk.debug", TENURE_DEBUG ? "fastdebug" : "release");
 
     const char *library_path = secure_getenv("LD_LIBRARY_PATH");

@@ -10,6 +10,11 @@ macro(java_test_mode mode label launcher)
 endmacro()
 java_test_mode(default          quick ${TENURE_VM})
 java_test_mode(stress           quick ${TENURE_VM} -XX:GCStressInterval=<interval> -XX:+VerifyBeforeGC -XX:+VerifyAfterGC)
+java_test_mode(compiled         quick ${TENURE_VM} -Xcomp)
+java_test_mode(deoptimized      full  ${TENURE_VM} -Xmixed -XX:+DeoptimizeALot -XX:QuickCompileThreshold=1
+               -XX:FullCompileThreshold=200 -XX:OsrCompileThreshold=1000 -XX:TrapsBeforeRecompiling=5)
+java_test_mode(compiled-stress  full  ${TENURE_VM} -Xcomp -XX:GCStressInterval=<interval> -XX:+VerifyAfterGC)
+java_test_mode(interpreted      full  ${TENURE_VM} -Xint)
 java_test_mode(keep-dead-locals full  ${TENURE_VM} -XX:+KeepDeadLocals)
 java_test_mode(hotspot          full  ${TENURE_JDK}/bin/java)
 
