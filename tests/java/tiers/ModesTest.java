@@ -61,7 +61,7 @@ public class ModesTest {
         equal(1L, count("Workload::reflected", log("tiers.Workload rare")));
         String log = log("tiers.Workload frequent");
         equal(2L, count("Workload::reflected \\(", log));
-        shows("Workload::reflected .* after 100 traps: unreached", log);
+        shows("Workload::reflected .* after 100 traps: unlinked", log);
     }
 
     static void testExcludedMethodIsNeitherCompiledNorInlined() throws Exception {

@@ -6,12 +6,14 @@ import support.Check;
 
 /** A program for ModesTest to watch. Its argument says what it does. */
 public class Workload {
+    static int divisor = 3;
+
     static int once() {
         return 1;
     }
 
     static int hot(int value) {
-        return value < 0 ? value / 3 : value + 1;
+        return value < 0 ? value / divisor : value + 1;
     }
 
     static int call(int first, int count) {
@@ -24,7 +26,7 @@ public class Workload {
 
     /** Its callers cannot inline it away, since they go through reflection. */
     public static int reflected(int value) {
-        return value < 0 ? value / 3 : value + 1;
+        return value < 0 ? value / divisor : value + 1;
     }
 
     static void reflect(int value, int count) throws Exception {
