@@ -81,7 +81,14 @@ INTRINSIC(copy_of_range)
     return copy_elements(t, argument_object(arguments, 0), argument_int(arguments, 1), argument_int(arguments, 2));
 }
 
-/* The index of the first of `count` elements that differs, or -1. */
+static bool is_nan_at(const Object *array, int32_t index)
+{
+    const Class *cls = object_class(array);
+    return (cls == known.array_of[TYPE_FLOAT] && __builtin_isnan(ARRAY_ELEMENTS(array, float)[index])) ||
+           (cls == known.array_of[TYPE_DOUBLE] && __builtin_isnan(ARRAY_ELEMENTS(array, double)[index]));
+}
+
+/* The index of the first of `count` elements that differs, or -1. Only NaNs can be equal with different bits. */
 static IntrinsicResult find_mismatch(const Object *first, int32_t first_start, const Object *second,
                                      int32_t second_start, int32_t count)
 {
@@ -91,7 +98,9 @@ static IntrinsicResult find_mismatch(const Object *first, int32_t first_start, c
     if (!left || !right)
         return INTRINSIC_DECLINED;
     int32_t index = (int32_t)(bytes_mismatch(left, right, (size_t)count << size_log2) >> size_log2);
-    return done_int(index < count ? index : -1);
+    if (index == count)
+        return done_int(-1);
+    return is_nan_at(first, first_start + index) ? INTRINSIC_DECLINED : done_int(index);
 }
 
 INTRINSIC(mismatch)
@@ -167,8 +176,7 @@ HASH_INTRINSIC(hash_ints, int32_t)
         "copyOfRange", "([" T "II)[" T, NULL, copy_of_range                              \
     }
 
-/* Equal bits are equal values only in the integral types. */
-#define INTEGRAL_METHODS(T)                                           \
+#define PRIMITIVE_METHODS(T)                                          \
     FILLS_AND_COPIES(T), {"equals", "([" T "[" T ")Z", NULL, equals}, \
     {                                                                 \
         "equals", "([" T "II[" T "II)Z", NULL, equals_range           \
@@ -179,10 +187,11 @@ HASH_INTRINSIC(hash_ints, int32_t)
         "mismatch", "([" T "I[" T "II)I", NULL, mismatch_range \
     }
 
-BUILTINS("java/util/Arrays", INTEGRAL_METHODS("B"), INTEGRAL_METHODS("C"), INTEGRAL_METHODS("S"), INTEGRAL_METHODS("I"),
-         INTEGRAL_METHODS("J"), FILLS_AND_COPIES("Z"), FILLS_AND_COPIES("F"), FILLS_AND_COPIES("D"),
-         FILLS_AND_COPIES(OBJECT), {"compareUnsigned", "([BII[BII)I", NULL, compare_unsigned_bytes},
-         {"hashCode", "([B)I", NULL, hash_bytes}, {"hashCode", "([C)I", NULL, hash_chars},
-         {"hashCode", "([S)I", NULL, hash_shorts}, {"hashCode", "([I)I", NULL, hash_ints});
+BUILTINS("java/util/Arrays", PRIMITIVE_METHODS("B"), PRIMITIVE_METHODS("C"), PRIMITIVE_METHODS("S"),
+         PRIMITIVE_METHODS("I"), PRIMITIVE_METHODS("J"), PRIMITIVE_METHODS("Z"), PRIMITIVE_METHODS("F"),
+         PRIMITIVE_METHODS("D"), FILLS_AND_COPIES(OBJECT),
+         {"compareUnsigned", "([BII[BII)I", NULL, compare_unsigned_bytes}, {"hashCode", "([B)I", NULL, hash_bytes},
+         {"hashCode", "([C)I", NULL, hash_chars}, {"hashCode", "([S)I", NULL, hash_shorts},
+         {"hashCode", "([I)I", NULL, hash_ints});
 BUILTINS("jdk/internal/util/ArraysSupport", MISMATCHES("B"), MISMATCHES("C"), MISMATCHES("S"), MISMATCHES("I"),
-         MISMATCHES("J"));
+         MISMATCHES("J"), MISMATCHES("Z"), MISMATCHES("F"), MISMATCHES("D"));

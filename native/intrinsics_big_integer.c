@@ -2,13 +2,12 @@
  * are worked in 64-bit limbs, least significant first, which takes a quarter of the multiplications. */
 #include "base/memory.h"
 #include "native/intrinsic.h"
+#include "native/limbs.h"
 #include "runtime/allocate.h"
-
-typedef unsigned __int128 DoubleLimb;
 
 enum {
     MAX_MONTGOMERY_LIMBS = 256, /* BigInteger uses no intrinsic beyond 512 words */
-    STACK_LIMBS = 256,
+    STACK_LIMBS = 320,          /* enough for a modulus of 5,120 bits */
     MAX_WORD_PRODUCTS = 4 * INTRINSIC_MAX_ELEMENTS,
 };
 
@@ -22,35 +21,66 @@ static int32_t limbs_for(int32_t word_count)
     return (word_count + 1) / 2;
 }
 
+/* Two words in memory are a limb with its halves exchanged. */
+static inline uint64_t swap_words(uint64_t limb)
+{
+    return limb << 32 | limb >> 32;
+}
+
 static void words_to_limbs(const uint32_t *words, int32_t count, uint64_t *limbs)
 {
-    for (int32_t i = 0, last = count - 1; i < limbs_for(count); i++, last -= 2)
-        limbs[i] = words[last] | (last ? (uint64_t)words[last - 1] << 32 : 0);
+    for (uint64_t pair; count >= 2; count -= 2) {
+        memcpy(&pair, words + count - 2, sizeof pair);
+        *limbs++ = swap_words(pair);
+    }
+    if (count)
+        *limbs = words[0];
 }
 
 static void limbs_to_words(const uint64_t *limbs, uint32_t *words, int32_t count)
 {
-    for (int32_t i = 0; i < count; i++)
-        words[count - 1 - i] = (uint32_t)(limbs[i / 2] >> (i % 2 * 32));
+    for (; count >= 2; count -= 2)
+        memcpy(words + count - 2, &(uint64_t){swap_words(*limbs++)}, sizeof(uint64_t));
+    if (count)
+        words[0] = (uint32_t)*limbs;
 }
 
-/* Adds `limbs` times `factor` to `sum`, and returns the carry. */
-static inline uint64_t add_multiple(uint64_t *sum, const uint64_t *limbs, int32_t count, uint64_t factor)
+/* Room for a product and its factors. It is on the stack if small: an intrinsic has little of that. */
+typedef struct {
+    uint64_t on_stack[STACK_LIMBS];
+    uint64_t *limbs;
+} Workspace;
+
+static void workspace_release(Workspace *space)
 {
-    uint64_t carry = 0;
-    for (int32_t i = 0; i < count; i++) {
-        DoubleLimb product = (DoubleLimb)limbs[i] * factor + sum[i] + carry;
-        sum[i] = (uint64_t)product;
-        carry = (uint64_t)(product >> 64);
+    if (space->limbs != space->on_stack)
+        mem_free(space->limbs);
+}
+
+#define WORKSPACE(name)                                         \
+    __attribute__((cleanup(workspace_release))) Workspace name; \
+    name.limbs = name.on_stack
+
+/* Returns the limbs of x * y, after which there are as many again to spare; or NULL if there is no memory. */
+static uint64_t *multiply_in(Workspace *space, const uint32_t *x, int32_t x_words, const uint32_t *y, int32_t y_words)
+{
+    int32_t x_count = limbs_for(x_words), y_count = limbs_for(y_words), count = x_count + y_count;
+    if (2 * count > STACK_LIMBS)
+        space->limbs = mem_try_alloc(2 * (size_t)count * sizeof(uint64_t));
+    if (!space->limbs)
+        return NULL;
+    uint64_t *product = space->limbs, *left = product + count, *right = left + x_count;
+    words_to_limbs(x, x_words, left);
+    if (x == y && x_words == y_words) {
+        limbs_square(left, x_count, product);
+    } else {
+        words_to_limbs(y, y_words, right);
+        if (x_count < y_count)
+            limbs_multiply(left, x_count, right, y_count, product);
+        else
+            limbs_multiply(right, y_count, left, x_count, product);
     }
-    return carry;
-}
-
-static void multiply_limbs(const uint64_t *x, int32_t x_count, const uint64_t *y, int32_t y_count, uint64_t *product)
-{
-    memset(product, 0, (size_t)y_count * sizeof(uint64_t));
-    for (int32_t i = 0; i < x_count; i++)
-        product[i + y_count] = add_multiple(product + i, y, y_count, x[i]);
+    return product;
 }
 
 static IntrinsicResult multiply_words(const uint32_t *x, int32_t x_words, const uint32_t *y, int32_t y_words,
@@ -59,16 +89,11 @@ static IntrinsicResult multiply_words(const uint32_t *x, int32_t x_words, const 
     uint32_t *product = words_of(result, 0, x_words + y_words);
     if (!x || !y || !product || !x_words || !y_words || (int64_t)x_words * y_words > MAX_WORD_PRODUCTS)
         return INTRINSIC_DECLINED;
-    int32_t x_count = limbs_for(x_words), y_count = limbs_for(y_words), count = x_count + y_count;
-    uint64_t on_stack[STACK_LIMBS];
-    AUTO_FREE uint64_t *on_heap = 2 * count > STACK_LIMBS ? mem_try_alloc(2 * (size_t)count * sizeof(uint64_t)) : NULL;
-    uint64_t *limbs = 2 * count > STACK_LIMBS ? on_heap : on_stack;
+    WORKSPACE(space);
+    const uint64_t *limbs = multiply_in(&space, x, x_words, y, y_words);
     if (!limbs)
         return INTRINSIC_DECLINED;
-    words_to_limbs(x, x_words, limbs);
-    words_to_limbs(y, y_words, limbs + x_count);
-    multiply_limbs(limbs, x_count, limbs + x_count, y_count, limbs + count);
-    limbs_to_words(limbs + count, product, x_words + y_words);
+    limbs_to_words(limbs, product, x_words + y_words);
     return done_object(result);
 }
 
@@ -95,24 +120,6 @@ INTRINSIC(square_to_length)
     return multiply_words(x, count, x, count, square);
 }
 
-static bool is_below(const uint64_t *x, const uint64_t *y, int32_t count)
-{
-    while (count > 1 && x[count - 1] == y[count - 1])
-        count--;
-    return x[count - 1] < y[count - 1];
-}
-
-static bool subtract_limbs(uint64_t *x, const uint64_t *y, int32_t count)
-{
-    bool borrow = false;
-    for (int32_t i = 0; i < count; i++) {
-        DoubleLimb difference = (DoubleLimb)x[i] - y[i] - borrow;
-        x[i] = (uint64_t)difference;
-        borrow = difference >> 64;
-    }
-    return borrow;
-}
-
 /* Puts x * y / 2^(32 * length) mod n at the start of `product`. From `slot` on, the arguments are
  * (int[] n, int length, long inverse, int[] product), where the inverse is -1 / n mod 2^64. */
 static IntrinsicResult montgomery(Arguments arguments, const Object *first, const Object *second, int slot)
@@ -124,25 +131,15 @@ static IntrinsicResult montgomery(Arguments arguments, const Object *first, cons
     uint32_t *words = words_of(result, 0, word_count);
     if (!x || !y || !n || !words || word_count % 2 || count < 1 || count > MAX_MONTGOMERY_LIMBS)
         return INTRINSIC_DECLINED;
-    uint64_t left[MAX_MONTGOMERY_LIMBS], right[MAX_MONTGOMERY_LIMBS], product[2 * MAX_MONTGOMERY_LIMBS];
-    words_to_limbs(x, word_count, left);
-    words_to_limbs(y, word_count, right);
-    multiply_limbs(left, count, right, count, product);
-
-    uint64_t *modulus = left, *upper = product + count, overflow = 0;
-    words_to_limbs(n, word_count, modulus);
-    for (int32_t i = 0; i < count; i++) {
-        DoubleLimb sum = add_multiple(product + i, modulus, count, product[i] * argument(arguments, slot + 2).bits);
-        sum += (DoubleLimb)upper[i] + overflow;
-        upper[i] = (uint64_t)sum;
-        overflow = (uint64_t)(sum >> 64);
-    }
-    if (overflow || !is_below(upper, modulus, count))
-        overflow -= subtract_limbs(upper, modulus, count);
-    /* One subtraction is enough when the factors are below the modulus. */
-    if (overflow || !is_below(upper, modulus, count))
+    WORKSPACE(space);
+    uint64_t *product = multiply_in(&space, x, word_count, y, word_count);
+    if (!product)
         return INTRINSIC_DECLINED;
-    limbs_to_words(upper, words, word_count);
+    uint64_t *modulus = product + 2 * count;
+    words_to_limbs(n, word_count, modulus);
+    if (!limbs_reduce(product, modulus, count, argument(arguments, slot + 2).bits))
+        return INTRINSIC_DECLINED;
+    limbs_to_words(product + count, words, word_count);
     return done_object(result);
 }
 

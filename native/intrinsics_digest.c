@@ -1,6 +1,8 @@
-/* intrinsics_digest.c: the block functions of MD5 (RFC 1321), SHA-1 and SHA-2 (FIPS 180-4). Each folds the block at
- * (byte[], offset) into the receiver's `state`. SHA-2's round constants are the Java classes' own. */
-#include "native/intrinsic.h"
+/* intrinsics_digest.c: the block functions of MD5 (RFC 1321), SHA-1 and SHA-2 (FIPS 180-4). Each folds blocks
+ * from (byte[], offset) into the receiver's `state`. SHA-2's round constants are the Java classes' own. */
+#include "native/intrinsic_stream.h"
+
+#define SHA_NI __attribute__((target("sha,ssse3")))
 
 enum { BLOCK_BYTES = 64, WIDE_BLOCK_BYTES = 128 };
 
@@ -9,19 +11,11 @@ enum { BLOCK_BYTES = 64, WIDE_BLOCK_BYTES = 128 };
 #define CHOOSE(x, y, z) ((z) ^ ((x) & ((y) ^ (z))))
 #define MAJORITY(x, y, z) (((x) & (y)) | ((z) & ((x) | (y))))
 
-static void *array_field(const Object *object, uint32_t offset, int size_log2, int32_t count)
-{
-    return array_range(object_load_ref(object, offset), size_log2, 0, count);
-}
-
-INTRINSIC(md5)
+static void md5_block(uint32_t state[4], const uint8_t *block)
 {
     static const uint8_t rotations[4][4] = {{7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
     static const uint8_t first_word[] = {0, 1, 5, 0}, word_step[] = {1, 5, 3, 7};
-    const uint8_t *block = argument_range(arguments, 1, 0, BLOCK_BYTES);
-    uint32_t *state = array_field(argument_receiver(arguments), offset_of.MD5_state, 2, 4), words[16];
-    if (!block || !state)
-        return INTRINSIC_DECLINED;
+    uint32_t words[16];
     memcpy(words, block, sizeof words);
     uint32_t a = state[0], b = state[1], c = state[2], d = state[3];
 #pragma GCC unroll 64 /* which also makes constants of the sines */
@@ -34,16 +28,12 @@ INTRINSIC(md5)
         b += ROTATE_LEFT(sum, rotations[round][i % 4]);
     }
     state[0] += a, state[1] += b, state[2] += c, state[3] += d;
-    return done_void();
 }
 
-INTRINSIC(sha1)
+static void sha1_block(uint32_t state[5], const uint8_t *block)
 {
     static const uint32_t constants[] = {0x5A827999, 0x6ED9EBA1, 0x8F1BBCDC, 0xCA62C1D6};
-    const uint8_t *block = argument_range(arguments, 1, 0, BLOCK_BYTES);
-    uint32_t *state = array_field(argument_receiver(arguments), offset_of.SHA_state, 2, 5), words[16];
-    if (!block || !state)
-        return INTRINSIC_DECLINED;
+    uint32_t words[16];
     memcpy(words, block, sizeof words);
     uint32_t a = state[0], b = state[1], c = state[2], d = state[3], e = state[4];
 #pragma GCC unroll 80
@@ -55,7 +45,39 @@ INTRINSIC(sha1)
         e = d, d = c, c = ROTATE_LEFT(b, 30), b = a, a = sum;
     }
     state[0] += a, state[1] += b, state[2] += c, state[3] += d, state[4] += e;
-    return done_void();
+}
+
+/* The instruction takes the kind of round as an immediate. */
+SHA_NI static inline __m128i sha1_four_rounds(__m128i abcd, __m128i words, int kind)
+{
+    return kind == 0   ? _mm_sha1rnds4_epu32(abcd, words, 0)
+           : kind == 1 ? _mm_sha1rnds4_epu32(abcd, words, 1)
+           : kind == 2 ? _mm_sha1rnds4_epu32(abcd, words, 2)
+                       : _mm_sha1rnds4_epu32(abcd, words, 3);
+}
+
+/* These instructions hold the first of four words in the highest place. */
+SHA_NI static void sha1_blocks_in_hardware(uint32_t state[5], const uint8_t *block, int32_t count)
+{
+    __m128i abcd = _mm_shuffle_epi32(load_128(state), _MM_SHUFFLE(0, 1, 2, 3)),
+            e = _mm_set_epi32((int)state[4], 0, 0, 0);
+    for (; count; count--, block += BLOCK_BYTES) {
+        __m128i words[4], first = abcd, previous = abcd;
+        UNROLLED_FOR (i, 20) {
+            if (i < 4)
+                words[i] = _mm_shuffle_epi8(load_128(block + 16 * i), REVERSE_ALL_BYTES);
+            else
+                words[i % 4] = _mm_sha1msg2_epu32(
+                    _mm_sha1msg1_epu32(words[i % 4], words[(i + 1) % 4]) ^ words[(i + 2) % 4], words[(i + 3) % 4]);
+            __m128i with_e = i ? _mm_sha1nexte_epu32(previous, words[i % 4]) : _mm_add_epi32(e, words[0]);
+            previous = abcd;
+            abcd = sha1_four_rounds(abcd, with_e, i / 5);
+        }
+        e = _mm_sha1nexte_epu32(previous, e);
+        abcd = _mm_add_epi32(abcd, first);
+    }
+    store_128(state, _mm_shuffle_epi32(abcd, _MM_SHUFFLE(0, 1, 2, 3)));
+    state[4] = (uint32_t)(e[1] >> 32);
 }
 
 /* The distances of the two small sigma functions, which end in a shift, and of the two big ones. */
@@ -66,13 +88,13 @@ static const uint8_t sha512_sigmas[4][3] = {{1, 8, 7}, {19, 61, 6}, {28, 34, 39}
 #define BIG_SIGMA(word, by) (ROTATE_RIGHT(word, (by)[0]) ^ ROTATE_RIGHT(word, (by)[1]) ^ ROTATE_RIGHT(word, (by)[2]))
 
 #define SHA2_BLOCK_FUNCTION(name, Word, round_count, swap_bytes, sigmas)                                         \
-    static void name(Word state[8], const uint8_t *block, const Word constants[round_count])                     \
+    static ALWAYS_INLINE void name(Word state[8], const uint8_t *block, const Word constants[round_count])       \
     {                                                                                                            \
         Word words[round_count];                                                                                 \
         memcpy(words, block, 16 * sizeof(Word));                                                                 \
         Word a = state[0], b = state[1], c = state[2], d = state[3], e = state[4], f = state[5], g = state[6],   \
              h = state[7];                                                                                       \
-        for (int i = 0; i < (round_count); i++) {                                                                \
+        UNROLLED_FOR (i, round_count) {                                                                          \
             words[i] = i < 16 ? swap_bytes(words[i])                                                             \
                               : words[i - 16] + SMALL_SIGMA(words[i - 15], (sigmas)[0]) + words[i - 7] +         \
                                     SMALL_SIGMA(words[i - 2], (sigmas)[1]);                                      \
@@ -87,29 +109,127 @@ static const uint8_t sha512_sigmas[4][3] = {{1, 8, 7}, {19, 61, 6}, {28, 34, 39}
 SHA2_BLOCK_FUNCTION(sha256_block, uint32_t, 64, __builtin_bswap32, sha256_sigmas)
 SHA2_BLOCK_FUNCTION(sha512_block, uint64_t, 80, __builtin_bswap64, sha512_sigmas)
 
-INTRINSIC(sha256)
+/* BMI2's rotation leaves its source alone, which saves a move for each. */
+__attribute__((target("bmi2"))) static void sha512_block_with_bmi2(uint64_t state[8], const uint8_t *block,
+                                                                   const uint64_t *constants)
 {
-    const uint8_t *block = argument_range(arguments, 1, 0, BLOCK_BYTES);
-    uint32_t *state = array_field(argument_receiver(arguments), offset_of.SHA2_state, 2, 8);
-    const uint32_t *constants = array_field(class_mirror(known.SHA2), offset_of.SHA2_ROUND_CONSTS, 2, 64);
-    if (!block || !state || !constants)
-        return INTRINSIC_DECLINED;
-    sha256_block(state, block, constants);
-    return done_void();
-}
-
-INTRINSIC(sha512)
-{
-    const uint8_t *block = argument_range(arguments, 1, 0, WIDE_BLOCK_BYTES);
-    uint64_t *state = array_field(argument_receiver(arguments), offset_of.SHA5_state, 3, 8);
-    const uint64_t *constants = array_field(class_mirror(known.SHA5), offset_of.SHA5_ROUND_CONSTS, 3, 80);
-    if (!block || !state || !constants)
-        return INTRINSIC_DECLINED;
     sha512_block(state, block, constants);
-    return done_void();
 }
 
-BUILTINS("sun/security/provider/MD5", {"implCompress0", "([BI)V", NULL, md5});
-BUILTINS("sun/security/provider/SHA", {"implCompress0", "([BI)V", NULL, sha1});
-BUILTINS("sun/security/provider/SHA2", {"implCompress0", "([BI)V", NULL, sha256});
-BUILTINS("sun/security/provider/SHA5", {"implCompress0", "([BI)V", NULL, sha512});
+/* Two rounds make a new (a, b, e, f), and the old one is then (c, d, g, h). */
+SHA_NI static void sha256_blocks_in_hardware(uint32_t state[8], const uint8_t *block, int32_t count,
+                                             const uint32_t *constants)
+{
+    __m128i badc = _mm_shuffle_epi32(load_128(state), _MM_SHUFFLE(2, 3, 0, 1));
+    __m128i fehg = _mm_shuffle_epi32(load_128(state + 4), _MM_SHUFFLE(2, 3, 0, 1));
+    __m128i abef = _mm_unpacklo_epi64(fehg, badc), cdgh = _mm_unpackhi_epi64(fehg, badc);
+    for (; count; count--, block += BLOCK_BYTES) {
+        __m128i words[4], first_abef = abef, first_cdgh = cdgh;
+        UNROLLED_FOR (i, 16) {
+            if (i < 4) {
+                words[i] = _mm_shuffle_epi8(load_128(block + 16 * i), REVERSE_EACH_WORD);
+            } else {
+                __m128i seven_back = _mm_alignr_epi8(words[(i + 3) % 4], words[(i + 2) % 4], 4);
+                __m128i partial = _mm_add_epi32(_mm_sha256msg1_epu32(words[i % 4], words[(i + 1) % 4]), seven_back);
+                words[i % 4] = _mm_sha256msg2_epu32(partial, words[(i + 3) % 4]);
+            }
+            __m128i addends = _mm_add_epi32(words[i % 4], load_128(constants + 4 * i));
+            cdgh = _mm_sha256rnds2_epu32(cdgh, abef, addends);
+            abef = _mm_sha256rnds2_epu32(abef, cdgh, _mm_unpackhi_epi64(addends, addends));
+        }
+        abef = _mm_add_epi32(abef, first_abef);
+        cdgh = _mm_add_epi32(cdgh, first_cdgh);
+    }
+    store_128(state, _mm_shuffle_epi32(_mm_unpackhi_epi64(abef, cdgh), _MM_SHUFFLE(2, 3, 0, 1)));
+    store_128(state + 4, _mm_shuffle_epi32(_mm_unpacklo_epi64(abef, cdgh), _MM_SHUFFLE(2, 3, 0, 1)));
+}
+
+static bool has_sha_instructions(void)
+{
+    return CPU_FEATURE_ACTIVE(SHA) && CPU_FEATURE_ACTIVE(SSSE3);
+}
+
+static bool md5(const Object *digest, const uint8_t *blocks, int32_t count)
+{
+    uint32_t *state = array_field(digest, offset_of.MD5_state, 2, 4);
+    for (int32_t i = 0; state && i < count; i++)
+        md5_block(state, blocks + i * BLOCK_BYTES);
+    return state;
+}
+
+static bool sha1(const Object *digest, const uint8_t *blocks, int32_t count)
+{
+    uint32_t *state = array_field(digest, offset_of.SHA_state, 2, 5);
+    if (!state)
+        return false;
+    if (has_sha_instructions()) {
+        sha1_blocks_in_hardware(state, blocks, count);
+        return true;
+    }
+    for (int32_t i = 0; i < count; i++)
+        sha1_block(state, blocks + i * BLOCK_BYTES);
+    return true;
+}
+
+static bool sha256(const Object *digest, const uint8_t *blocks, int32_t count)
+{
+    uint32_t *state = array_field(digest, offset_of.SHA2_state, 2, 8);
+    const uint32_t *constants = array_field(class_mirror(known.SHA2), offset_of.SHA2_ROUND_CONSTS, 2, 64);
+    if (!state || !constants)
+        return false;
+    if (has_sha_instructions()) {
+        sha256_blocks_in_hardware(state, blocks, count, constants);
+        return true;
+    }
+    for (int32_t i = 0; i < count; i++)
+        sha256_block(state, blocks + i * BLOCK_BYTES, constants);
+    return true;
+}
+
+static bool sha512(const Object *digest, const uint8_t *blocks, int32_t count)
+{
+    uint64_t *state = array_field(digest, offset_of.SHA5_state, 3, 8);
+    const uint64_t *constants = array_field(class_mirror(known.SHA5), offset_of.SHA5_ROUND_CONSTS, 3, 80);
+    if (!state || !constants)
+        return false;
+    for (int32_t i = 0; i < count; i++) {
+        if (CPU_FEATURE_ACTIVE(BMI2))
+            sha512_block_with_bmi2(state, blocks + i * WIDE_BLOCK_BYTES, constants);
+        else
+            sha512_block(state, blocks + i * WIDE_BLOCK_BYTES, constants);
+    }
+    return true;
+}
+
+/* Folds the blocks that start no later than `last_start`, and returns the offset after them. */
+static IntrinsicResult compress(Arguments arguments, int32_t last_start)
+{
+    const Object *digest = argument_receiver(arguments);
+    const Class *cls = object_class(digest);
+    int32_t start = argument_int(arguments, 2), block_bytes = cls->super == known.SHA5 ? WIDE_BLOCK_BYTES : BLOCK_BYTES;
+    if (start < 0 || last_start < start)
+        return INTRINSIC_DECLINED;
+    int32_t count = (last_start - start) / block_bytes + 1;
+    const uint8_t *blocks = argument_range(arguments, 1, 0, count * block_bytes);
+    bool is_done = blocks && ((cls->super == known.SHA2 && sha256(digest, blocks, count)) ||
+                              (cls->super == known.SHA5 && sha512(digest, blocks, count)) ||
+                              (cls == known.SHA && sha1(digest, blocks, count)) ||
+                              (cls == known.MD5 && md5(digest, blocks, count)));
+    return is_done ? done_int(start + count * block_bytes) : INTRINSIC_DECLINED;
+}
+
+INTRINSIC(compress_block)
+{
+    return compress(arguments, argument_int(arguments, 2));
+}
+
+INTRINSIC(compress_blocks)
+{
+    return compress(arguments, argument_int(arguments, 3));
+}
+
+BUILTINS("sun/security/provider/DigestBase", {"implCompressMultiBlock0", "([BII)I", NULL, compress_blocks});
+BUILTINS("sun/security/provider/MD5", {"implCompress0", "([BI)V", NULL, compress_block});
+BUILTINS("sun/security/provider/SHA", {"implCompress0", "([BI)V", NULL, compress_block});
+BUILTINS("sun/security/provider/SHA2", {"implCompress0", "([BI)V", NULL, compress_block});
+BUILTINS("sun/security/provider/SHA5", {"implCompress0", "([BI)V", NULL, compress_block});

@@ -55,6 +55,10 @@
     X(SHA, "sun/security/provider/SHA", LAZY)                                                      \
     X(SHA2, "sun/security/provider/SHA2", LAZY)                                                    \
     X(SHA5, "sun/security/provider/SHA5", LAZY)                                                    \
+    X(AESCrypt, "com/sun/crypto/provider/AESCrypt", LAZY)                                          \
+    X(FeedbackCipher, "com/sun/crypto/provider/FeedbackCipher", LAZY)                              \
+    X(CipherBlockChaining, "com/sun/crypto/provider/CipherBlockChaining", LAZY)                    \
+    X(CounterMode, "com/sun/crypto/provider/CounterMode", LAZY)                                    \
     X(Enum, "java/lang/Enum", LAZY)                                                                \
     X(HashMap, "java/util/HashMap", LAZY)                                                          \
     X(HashNode, "java/util/HashMap$Node", LAZY)                                                    \
@@ -189,6 +193,12 @@
     X(SHA2, ROUND_CONSTS, "[I", DECLARED)                                                        \
     X(SHA5, state, "[J", DECLARED)                                                               \
     X(SHA5, ROUND_CONSTS, "[J", DECLARED)                                                        \
+    X(AESCrypt, K, "[I", DECLARED)                                                               \
+    X(FeedbackCipher, embeddedCipher, "Lcom/sun/crypto/provider/SymmetricCipher;", DECLARED)     \
+    X(CipherBlockChaining, r, "[B", DECLARED)                                                    \
+    X(CounterMode, counter, "[B", DECLARED)                                                      \
+    X(CounterMode, encryptedCounter, "[B", DECLARED)                                             \
+    X(CounterMode, used, "I", DECLARED)                                                          \
     X(HashMap, table, "[Ljava/util/HashMap$Node;", DECLARED)                                     \
     X(HashNode, hash, "I", DECLARED)                                                             \
     X(HashNode, key, "Ljava/lang/Object;", DECLARED)                                             \

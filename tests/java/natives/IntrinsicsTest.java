@@ -57,6 +57,15 @@ public class IntrinsicsTest {
         }
     }
 
+    static void testArraysTakeAllNaNsAsEqualAndZerosAsDifferent() {
+        float[] floats = {1, Float.intBitsToFloat(0x7FC00001), 0f};
+        double[] doubles = {1, Double.longBitsToDouble(0x7FF8000000000001L), 0d};
+        that(Arrays.equals(floats, new float[] {1, Float.NaN, 0f}), "float NaNs are equal");
+        that(Arrays.equals(doubles, new double[] {1, Double.NaN, 0d}), "double NaNs are equal");
+        equal(2, Arrays.mismatch(floats, new float[] {1, Float.NaN, -0f}));
+        equal(0, Arrays.mismatch(doubles, 2, 3, new double[] {-0d}, 0, 1));
+    }
+
     static void testMathIsWithinItsBoundOfStrictMath() {
         Samples samples = new Samples();
         for (int i = 0; i < 5 * CALLS; i++) {
