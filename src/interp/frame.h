@@ -30,7 +30,14 @@ enum {
     STACK_RESERVE_BYTES = 16 << 10,
 };
 _Static_assert(sizeof(Frame) == sizeof(Slot), "frames are measured in slots");
-_Static_assert(STACK_RESERVE_BYTES + 2 * UNCHECKED_FRAME_BYTES <= STACK_SLACK_BYTES, "the slack holds both");
+_Static_assert(STACK_RESERVE_BYTES + 4 * UNCHECKED_FRAME_BYTES <= STACK_SLACK_BYTES,
+               "the slack holds both, a compiled leaf's frame and the far arguments");
+
+/* By slot: see runtime/compiled.h. They lie at the bottom of the slack. */
+static inline Slot *far_arguments(const Thread *thread)
+{
+    return (Slot *)thread->mapping;
+}
 
 static inline Slot *frame_slot(const Frame *frame, uint32_t slot)
 {

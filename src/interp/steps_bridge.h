@@ -32,6 +32,8 @@ void bridge_interpret(Frame *bridge, MetaAddress entry)
 {
     handlers = handler_table;
     size_t slots = code_at_entry(entry)->body->method->argument_slots;
+    for (size_t slot = NEAR_ARGUMENT_SLOTS; UNLIKELY(slot < slots); slot++)
+        *frame_slot(bridge, slot) = far_arguments(self)[slot];
     frame = bridged_frame(bridge);
     if (UNLIKELY(frame)) { /* a prologue has refused the interpreter's call */
         for (size_t slot = 0; slot < slots; slot++)
@@ -63,6 +65,8 @@ static ALWAYS_INLINE Frame *compiled_frame_below(Frame *interpreted)
 static ALWAYS_INLINE void enter_compiled(const void *target, size_t slots)
 {
     Frame *callee = compiled_frame_below(frame);
+    for (; UNLIKELY(slots > NEAR_ARGUMENT_SLOTS); slots--)
+        far_arguments(self)[slots - 1] = *frame_slot(frame, slots - 1);
     move_slots_down(callee, frame, slots);
     ((size_t *)callee)[1] = (char *)frame - (char *)callee;
     bridge_call(callee, target, frame->entry);

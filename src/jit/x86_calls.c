@@ -28,6 +28,20 @@ void x86_generate_prologue(Generator *g)
     x86_emit_optional(a, X86_LEA | WIDE, RSP, &g->new_bottom, POLICY_EARLY);
 }
 
+/* As far_arguments finds it. */
+static Operand far_argument(Assembler *a, uint32_t slot)
+{
+    x86_move(a, WIDE, in_register(RAX), THREAD_FIELD(mapping));
+    return at_base(RAX, (int32_t)(slot * sizeof(Slot)));
+}
+
+void x86_generate_parameter(Generator *g, const Node *node)
+{
+    Value *value = value_of(g->r, node);
+    if (node->value >= NEAR_ARGUMENT_SLOTS && value->use_count)
+        x86_move(g->a, width_of(node->type), regalloc_home(g->r, value), far_argument(g->a, node->value));
+}
+
 void x86_generate_return(Generator *g, const Node *node)
 {
     if (node->input_count)
@@ -112,6 +126,10 @@ static void store_arguments(Generator *g, const Node *call)
             continue;
         Opcode width = width_of(argument->type);
         Operand source = regalloc_locate(g->r, argument);
+        if (i > NEAR_ARGUMENT_SLOTS) {
+            x86_move(g->a, width, far_argument(g->a, i - 1), source);
+            continue;
+        }
         if (operand_is_memory(source)) {
             x86_move(g->a, width, in_register(RAX), source);
             source = in_register(RAX);
@@ -123,7 +141,7 @@ static void store_arguments(Generator *g, const Node *call)
 void x86_generate_call(Generator *g, const Node *node)
 {
     Assembler *a = g->a;
-    Fragment *done = node->value ? x86_label(a) : NULL;
+    Fragment *done = node->value && node->input_count - 1 <= NEAR_ARGUMENT_SLOTS ? x86_label(a) : NULL;
     store_arguments(g, node);
     if (done) {
         regalloc_vacate(g->r);

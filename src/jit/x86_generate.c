@@ -7,7 +7,7 @@
 #include "jit/x86_generator.h"
 #include <string.h>
 
-enum { BLOCK_ALIGNMENT = 64, RED_ZONE_SLOTS = 128 / sizeof(Slot) };
+enum { BLOCK_ALIGNMENT = 64 };
 
 static void generate_nothing(Generator *g, const Node *node)
 {
@@ -41,7 +41,7 @@ static void generate_exit(Generator *g, const Node *node)
 }
 
 static void (*const generators[IR_OP_COUNT])(Generator *g, const Node *node) = {
-    [IR_PARAMETER] = generate_nothing,
+    [IR_PARAMETER] = x86_generate_parameter,
     [IR_ADD] = x86_generate_binary,
     [IR_SUB] = x86_generate_binary,
     [IR_MUL] = x86_generate_binary,

@@ -96,6 +96,7 @@ void x86_define_as_condition(Generator *g, const Node *node, X86Condition condit
 
 /* x86_calls.c */
 void x86_generate_prologue(Generator *g);
+void x86_generate_parameter(Generator *g, const Node *node);
 void x86_generate_return(Generator *g, const Node *node);
 void x86_generate_call(Generator *g, const Node *node);
 void x86_generate_float_remainder(Generator *g, const Node *node);

@@ -8,6 +8,10 @@
  *            | spills         |
  *   rsp   -> +----------------+   frame - frame_bytes, a multiple of 16
  *
+ * A signal handler may overwrite what lies over 128 bytes below rsp, so only NEAR_ARGUMENT_SLOTS are written there. The
+ * rest wait in the thread's far_arguments, from where the callee moves them to their slots before it does anything
+ * else.
+ *
  * A call is `eax = the callee's entry; call [Code.machine_entry]`, and any result comes back in rax as a Slot's bits.
  * A prologue that finds rsp below poll_limit does `jmp [Thread.interpret_stub]`, with eax and rsp as it got them.
  * A frame, and the interpreted frames that it may turn into, take at most UNCHECKED_FRAME_BYTES.
@@ -22,6 +26,8 @@
 #ifndef TENURE_RUNTIME_COMPILED_H
 #define TENURE_RUNTIME_COMPILED_H
 #include "interp/profile.h"
+
+enum { RED_ZONE_SLOTS = 16, NEAR_ARGUMENT_SLOTS = RED_ZONE_SLOTS - 1 };
 
 /* Registers 0 to 15 are the general ones as x86 numbers them, and 16 to 31 are xmm0 to xmm15. */
 enum { FIRST_XMM = 16, REGISTER_COUNT = 32 };

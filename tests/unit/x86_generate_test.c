@@ -210,14 +210,14 @@ static void write_site_stub(Assembler *a, bool is_call)
     x86_arithmetic(a, ALU_ADD, WIDE, in_register(RSP), immediate(SAVED_BYTES));
 }
 
-/* uint64_t enter(code, arguments): copies the arguments below rsp, as a call of compiled code does. */
+/* uint64_t enter(code, arguments): copies the near arguments below rsp, as a call of compiled code does. */
 static void write_entry_stub(Assembler *a)
 {
     static const Register preserved[] = {RBX, RBP, R12, R13, R14, R15, RCX};
     enum { PUSH = 0x50, POP = 0x58 };
     for (size_t i = 0; i < COUNT_OF(preserved); i++)
         x86_emit_short(a, PUSH, preserved[i]);
-    for (int32_t slot = 0; slot < MAX_VARIABLES; slot++)
+    for (int32_t slot = 0; slot < NEAR_ARGUMENT_SLOTS; slot++)
         x86_move(a, WIDE, at_base(RSP, -8 * (slot + 2)), at_base(RSI, 8 * slot));
     x86_load_bits(a, CURRENT_THREAD, (uintptr_t)&thread);
     x86_emit(a, X86_INDIRECT, DIGIT_CALL, in_register(RDI));
@@ -276,6 +276,7 @@ static void check_graph(uint64_t seed, const Code *callee, uint8_t *memory, Ente
     }
     evaluate(maker.graph, arguments);
     Run expected = finish_run();
+    thread.mapping = (char *)arguments;
     if (!setjmp(trapped))
         show(IR_I64, enter(memory + method->instructions, arguments));
     Run actual = finish_run();
