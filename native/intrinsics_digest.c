@@ -3,11 +3,14 @@
 #include "native/intrinsic_stream.h"
 
 #define SHA_NI __attribute__((target("sha,ssse3")))
+#define WIDE_SHA512 __attribute__((target("avx2,bmi2")))
 
 enum { BLOCK_BYTES = 64, WIDE_BLOCK_BYTES = 128 };
 
-#define ROTATE_RIGHT(word, distance) ((word) >> (distance) | (word) << (8 * sizeof(word) - (distance)))
-#define ROTATE_LEFT(word, distance) ROTATE_RIGHT(word, 8 * sizeof(word) - (distance))
+/* Also of each word of a vector. */
+#define ROTATE_RIGHT(word, distance) ((word) >> (distance) | (word) << (WORD_BITS(word) - (distance)))
+#define ROTATE_LEFT(word, distance) ROTATE_RIGHT(word, WORD_BITS(word) - (distance))
+#define WORD_BITS(word) (sizeof(word) == sizeof(uint32_t) ? 32 : 64)
 #define CHOOSE(x, y, z) ((z) ^ ((x) & ((y) ^ (z))))
 #define MAJORITY(x, y, z) (((x) & (y)) | ((z) & ((x) | (y))))
 
@@ -87,33 +90,68 @@ static const uint8_t sha512_sigmas[4][3] = {{1, 8, 7}, {19, 61, 6}, {28, 34, 39}
 #define SMALL_SIGMA(word, by) (ROTATE_RIGHT(word, (by)[0]) ^ ROTATE_RIGHT(word, (by)[1]) ^ (word) >> (by)[2])
 #define BIG_SIGMA(word, by) (ROTATE_RIGHT(word, (by)[0]) ^ ROTATE_RIGHT(word, (by)[1]) ^ ROTATE_RIGHT(word, (by)[2]))
 
-#define SHA2_BLOCK_FUNCTION(name, Word, round_count, swap_bytes, sigmas)                                         \
-    static ALWAYS_INLINE void name(Word state[8], const uint8_t *block, const Word constants[round_count])       \
-    {                                                                                                            \
-        Word words[round_count];                                                                                 \
-        memcpy(words, block, 16 * sizeof(Word));                                                                 \
-        Word a = state[0], b = state[1], c = state[2], d = state[3], e = state[4], f = state[5], g = state[6],   \
-             h = state[7];                                                                                       \
-        UNROLLED_FOR (i, round_count) {                                                                          \
-            words[i] = i < 16 ? swap_bytes(words[i])                                                             \
-                              : words[i - 16] + SMALL_SIGMA(words[i - 15], (sigmas)[0]) + words[i - 7] +         \
-                                    SMALL_SIGMA(words[i - 2], (sigmas)[1]);                                      \
-            Word first = h + BIG_SIGMA(e, (sigmas)[3]) + CHOOSE(e, f, g) + constants[i] + words[i];              \
-            Word second = BIG_SIGMA(a, (sigmas)[2]) + MAJORITY(a, b, c);                                         \
-            h = g, g = f, f = e, e = d + first, d = c, c = b, b = a, a = first + second;                         \
-        }                                                                                                        \
-        state[0] += a, state[1] += b, state[2] += c, state[3] += d, state[4] += e, state[5] += f, state[6] += g, \
-            state[7] += h;                                                                                       \
+/* Runs the rounds on `state`. `addend` is an expression in the round's number i: its constant plus its word. */
+#define SHA2_ROUNDS(Word, state, round_count, sigmas, addend)                                                  \
+    Word a = state[0], b = state[1], c = state[2], d = state[3], e = state[4], f = state[5], g = state[6],     \
+         h = state[7];                                                                                         \
+    UNROLLED_FOR (i, round_count) {                                                                            \
+        Word first = h + (addend) + CHOOSE(e, f, g) + BIG_SIGMA(e, (sigmas)[3]);                               \
+        Word second =                                                                                          \
+            BIG_SIGMA(a, (sigmas)[2]) + (b ^ ((a ^ b) & (b ^ c))); /* the majority; b ^ c is the last a ^ b */ \
+        h = g, g = f, f = e, e = d + first, d = c, c = b, b = a, a = first + second;                           \
+    }                                                                                                          \
+    state[0] += a, state[1] += b, state[2] += c, state[3] += d, state[4] += e, state[5] += f, state[6] += g,   \
+        state[7] += h
+
+#define SHA2_BLOCK_FUNCTION(name, Word, round_count, swap_bytes, sigmas)                                             \
+    static void name(Word state[8], const uint8_t *block, const Word constants[round_count])                         \
+    {                                                                                                                \
+        Word words[round_count];                                                                                     \
+        memcpy(words, block, 16 * sizeof(Word));                                                                     \
+        SHA2_ROUNDS(Word, state, round_count, sigmas,                                                                \
+                    constants[i] + (words[i] = i < 16 ? swap_bytes(words[i])                                         \
+                                                      : words[i - 16] + SMALL_SIGMA(words[i - 15], (sigmas)[0]) +    \
+                                                            words[i - 7] + SMALL_SIGMA(words[i - 2], (sigmas)[1]))); \
     }
 
 SHA2_BLOCK_FUNCTION(sha256_block, uint32_t, 64, __builtin_bswap32, sha256_sigmas)
 SHA2_BLOCK_FUNCTION(sha512_block, uint64_t, 80, __builtin_bswap64, sha512_sigmas)
 
-/* BMI2's rotation leaves its source alone, which saves a move for each. */
-__attribute__((target("bmi2"))) static void sha512_block_with_bmi2(uint64_t state[8], const uint8_t *block,
-                                                                   const uint64_t *constants)
+typedef uint64_t WordPair __attribute__((vector_size(16), aligned(8)));
+
+/* The last 16 words, and the same plus their constants. The rounds must read those from memory, which costs them less
+ * than taking a vector apart. */
+typedef struct {
+    WordPair words[8];
+    volatile WordPair addends[8];
+} Sha512Schedule;
+
+/* Returns the addend of a round. After an odd one, makes the two words that are 16 rounds ahead. */
+WIDE_SHA512 static ALWAYS_INLINE uint64_t take_addend(Sha512Schedule *schedule, int round, const WordPair *constants)
 {
-    sha512_block(state, block, constants);
+    uint64_t addend = ((volatile uint64_t *)schedule->addends)[round % 16];
+    int pair = round / 2;
+    if (round % 2 && round < 80 - 16) {
+        WordPair *words = schedule->words;
+        WordPair fifteen_back = __builtin_shufflevector(words[pair % 8], words[(pair + 1) % 8], 1, 2);
+        WordPair seven_back = __builtin_shufflevector(words[(pair + 4) % 8], words[(pair + 5) % 8], 1, 2);
+        words[pair % 8] += SMALL_SIGMA(fifteen_back, sha512_sigmas[0]) + seven_back +
+                           SMALL_SIGMA(words[(pair + 7) % 8], sha512_sigmas[1]);
+        schedule->addends[pair % 8] = words[pair % 8] + constants[pair + 8];
+    }
+    return addend;
+}
+
+/* The vector units make the words while the integer units run the rounds. */
+WIDE_SHA512 static void sha512_block_with_vectors(uint64_t state[8], const uint8_t *block, const WordPair *constants)
+{
+    Sha512Schedule schedule;
+    UNROLLED_FOR (i, 8) {
+        __m128i reversed = _mm_shuffle_epi8(load_128(block + 16 * i), REVERSE_ALL_BYTES);
+        schedule.words[i] = (WordPair)__builtin_shufflevector(reversed, reversed, 1, 0);
+        schedule.addends[i] = schedule.words[i] + constants[i];
+    }
+    SHA2_ROUNDS(uint64_t, state, 80, sha512_sigmas, take_addend(&schedule, i, constants));
 }
 
 /* Two rounds make a new (a, b, e, f), and the old one is then (c, d, g, h). */
@@ -193,8 +231,8 @@ static bool sha512(const Object *digest, const uint8_t *blocks, int32_t count)
     if (!state || !constants)
         return false;
     for (int32_t i = 0; i < count; i++) {
-        if (CPU_FEATURE_ACTIVE(BMI2))
-            sha512_block_with_bmi2(state, blocks + i * WIDE_BLOCK_BYTES, constants);
+        if (CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(BMI2))
+            sha512_block_with_vectors(state, blocks + i * WIDE_BLOCK_BYTES, (const WordPair *)constants);
         else
             sha512_block(state, blocks + i * WIDE_BLOCK_BYTES, constants);
     }

@@ -83,7 +83,7 @@ WORKLOADS = (
     Workload("collections", "kernels.Containers", Scales(4, 80, 8000)),
     Workload("streams", "kernels.Streams", Scales(4, 125, 14000)),
     Workload("floating-point", "kernels.FloatingPoint", Scales(4, 300, 14000)),
-    Workload("crypto", "kernels.Crypto", Scales(4, 8, 8000)),
+    Workload("crypto", "kernels.Crypto", Scales(2, 3, 8000)),
 
     Workload("trees", "heap.Trees", Scales(1, 2, 64)),
     Workload("lru-cache", "heap.LruCache", Scales(1, 4, 64)),

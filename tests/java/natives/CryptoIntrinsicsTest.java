@@ -159,6 +159,15 @@ public class CryptoIntrinsicsTest {
         equal(HEX.formatHex(inHalves.digest()), digest("SHA-256", bytes));
     }
 
+    /** The tag is that of OpenSSL. */
+    static void testGcmHashesMoreThanAnIntrinsicTakes() throws Exception {
+        Cipher cipher = cipher("GCM", Cipher.ENCRYPT_MODE, new byte[16], new byte[12]);
+        byte[] header = new byte[(1 << 25) + 32];
+        Arrays.fill(header, 0, 1000, (byte) 7);
+        cipher.updateAAD(header);
+        equal("26fbc734f6e449323687c76838816f59", HEX.formatHex(cipher.doFinal()));
+    }
+
     static class Transcript {
         final Samples samples = new Samples();
         final StringBuilder text = new StringBuilder();
