@@ -3,7 +3,7 @@
 #include <pthread.h>
 
 /* The most instructions that one fused op runs. */
-enum { LONGEST_FUSION = 4, PAIR_TABLE_SIZE = 4096 };
+enum { LONGEST_FUSION = 4, PAIR_TABLE_SIZE = 1024 };
 
 typedef struct {
     Unit first, second, fused; /* `fused` is 0 in a vacant entry */
@@ -14,6 +14,7 @@ static const Pair pairs[] = {FUSIONS(AS_PAIR)};
 _Static_assert(2 * COUNT_OF(pairs) <= PAIR_TABLE_SIZE, "the table stays half empty");
 
 static Pair pair_table[PAIR_TABLE_SIZE];
+static Unit shortened[OP_COUNT]; /* for a fused op, the longest op that runs only a start of it */
 
 static Pair *find_pair(Unit first, Unit second)
 {
@@ -24,21 +25,31 @@ static Pair *find_pair(Unit first, Unit second)
     }
 }
 
-static void index_pairs(void)
+/* The longest op that runs `first` and then all or a start of `second`; `first` itself if there is no such fusion. */
+static Op longest_fusion(Op first, Op second)
 {
-    for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        *find_pair(pairs[i].first, pairs[i].second) = pairs[i];
+    for (;; second = shortened[second]) {
+        Op fused = find_pair(first, second)->fused;
+        if (fused || second == op_unfused(second))
+            return fused ? fused : first;
+    }
 }
 
-/* Gives `ip` the longest fusion with what follows: with all that `next` runs, or failing that with less of it. */
+static void index_pairs(void)
+{
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        Pair pair = pairs[i];
+        *find_pair(pair.first, pair.second) = pair;
+        bool is_two_ops = pair.second == op_unfused(pair.second);
+        shortened[pair.fused] = is_two_ops ? pair.first : longest_fusion(pair.first, shortened[pair.second]);
+    }
+}
+
 static void fuse(Unit *ip, const Unit *next)
 {
     Op first = op_unfused(*ip);
-    Op second = *next;
-    Op fused = find_pair(first, second)->fused;
-    if (!fused && second != op_unfused(second))
-        fused = find_pair(first, op_unfused(second))->fused;
-    if (fused)
+    Op fused = longest_fusion(first, *next);
+    if (fused != first)
         atomic_store_u16(ip, fused);
 }
 
