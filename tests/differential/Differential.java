@@ -24,7 +24,9 @@ public final class Differential {
               --mode    Tenure's options, in place of the interpreted, tiered and -Xcomp modes
               --reduce  also keep a shortened copy of each program that differs""";
     private static final int BATCH_SIZE = 50;
-    private static final List<String> DEFAULT_MODES = List.of("-Xint", "-XX:+UseCompiler", "-XX:+UseCompiler -Xcomp");
+    /** The tiered mode reaches the full budget early, so that most rare paths are still to come. */
+    private static final List<String> DEFAULT_MODES =
+            List.of("-Xint", "-Xbatch -XX:FullCompileThreshold=2000 -XX:OsrCompileThreshold=2000", "-Xcomp");
 
     private final Path folder = Path.of(System.getProperty("differential.folder"));
     private final Mode hotSpot = new Mode("HotSpot", List.of(Path.of(System.getProperty("java.home"), "bin", "java")

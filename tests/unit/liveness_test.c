@@ -90,8 +90,8 @@ TEST(test_large_frames_have_maps_of_several_words)
 
 TEST(test_each_call_of_a_subroutine_has_its_own_maps)
 {
-    CHECK("(" OBJECT ")V", 2, "4:{0}{} 14:{0 2}{0} 14:{2}{}", BC_JSR, U2(12), BC_ALOAD_0, CALL, BC_POP, BC_JSR, U2(4),
-          BC_RETURN, BC_ASTORE_1, PAUSE, BC_RET, 1);
+    CHECK("(" OBJECT ")V", 2, "4:{0}{} 14:{0 2}{0} 18:{0} 14:{2}{} 18:{}", BC_JSR, U2(12), BC_ALOAD_0, CALL, BC_POP,
+          BC_JSR, U2(4), BC_RETURN, BC_ASTORE_1, PAUSE, BC_RET, 1);
 }
 
 TEST(test_dead_locals_are_kept_only_if_they_are_references_on_every_path)

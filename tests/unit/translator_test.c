@@ -2,6 +2,7 @@
 #include "base/flags.h"
 #include "interp/fusion.h"
 #include "register_form.h"
+#include <string.h>
 
 #define CHECK(descriptor, locals, expected, ...) \
     assert_instructions(translate(descriptor, (Bytecode){BYTES(__VA_ARGS__), .max_locals = (locals)}), expected)
