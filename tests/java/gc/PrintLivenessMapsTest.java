@@ -44,8 +44,8 @@ public class PrintLivenessMapsTest {
         for (String mode : List.of("-Xint", "-Xmixed")) {
             Check.equal(PREFIX + SUBJECT + """
                     .shown(Ljava/lang/Object;Ljava/lang/Object;)Z: 2 locals, 2 operand slots
-                      pc    1  line   25  invokestatic     roots {early, late}  during the call {late}
-                      pc    5  line   25  invokestatic     roots {late, stack0}  during the call {stack0}
+                      pc    1  line   24  invokestatic     roots {early, late}  during the call {late}
+                      pc    5  line   24  invokestatic     roots {late, stack0}  during the call {stack0}
                     """, printed(mode, "-XX:LivenessMapsFilter=*.shown"), mode);
         }
     }
