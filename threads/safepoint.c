@@ -4,6 +4,7 @@
 #include "base/lock.h"
 #include "base/log.h"
 #include "runtime/exception.h"
+#include "threads/mapped_fault.h"
 #include "threads/park.h"
 #include "threads/thread_list.h"
 #include <errno.h>
@@ -48,6 +49,7 @@ void safepoint_change_requests(Thread *thread, uint32_t added, uint32_t withdraw
 
 void safepoint_arrive(Thread *t)
 {
+    mapped_fault_uncover(t);
     atomic_fence(); /* pairs with the one in await_safe */
     if (awaited == t)
         park_wake(&t->state, 1);
@@ -66,6 +68,7 @@ static void hold_during_pause(Thread *t)
 MAY_GC void safepoint_block(Thread *t)
 {
     ASSERT(!lock_any_held());
+    mapped_fault_uncover(t);
     for (uint32_t requests; (requests = t->requests) & (REQUEST_PAUSE | REQUEST_SUSPEND);) {
         bool is_paused = requests & REQUEST_PAUSE;
         if (is_paused)
@@ -83,9 +86,21 @@ MAY_GC void safepoint_block(Thread *t)
     t->mutator.roots_are_old = false;
 }
 
+COLD MAY_GC static void raise_fault(Thread *t)
+{
+    lock_acquire(LOCK_THREADS);
+    safepoint_change_requests(t, 0, REQUEST_FAULT);
+    lock_release(LOCK_THREADS);
+    exception_raise(t, JAVA_LANG "InternalError", "a fault occurred in a recent unsafe memory access operation");
+}
+
 MAY_GC THROWS bool safepoint_poll(Thread *t)
 {
     safepoint_block(t);
+    if (t->requests & REQUEST_FAULT) {
+        raise_fault(t);
+        return false;
+    }
     if (!(t->requests & REQUEST_THROW))
         return true;
     LOCK_SCOPE(LOCK_THREADS);
@@ -160,6 +175,7 @@ MAY_GC void safepoint_begin(Thread *t, const char *reason)
 {
     ASSERT_MAY_GC(t);
     ASSERT(!lock_any_held());
+    mapped_fault_uncover(t);
     await_turn(t);
     pause_times.reason = reason;
     pause_times.begin_nanos = clock_uptime_nanos();

@@ -10,6 +10,7 @@ typedef enum {
     REQUEST_PAUSE = 1 << 0,
     REQUEST_SUSPEND = 1 << 1, /* Thread.suspend */
     REQUEST_THROW = 1 << 2,   /* Thread.stop */
+    REQUEST_FAULT = 1 << 3,   /* see mapped_fault.h */
 } Request;
 
 static inline bool safepoint_is_requested(const Thread *t)
@@ -17,10 +18,10 @@ static inline bool safepoint_is_requested(const Thread *t)
     return UNLIKELY(t->poll_limit == UINTPTR_MAX);
 }
 
-/* Waits, as a SAFE thread, until the world resumes. The poll stays armed while a Thread.stop is due. */
+/* Waits, as a SAFE thread, until the world resumes. The poll stays armed while an exception is due. */
 MAY_GC void safepoint_block(Thread *t);
 
-/* For polls in Java code: the same, and then throws what Thread.stop has sent. */
+/* For polls in Java code: the same, and then throws what Thread.stop has sent, or a fault's error. */
 MAY_GC THROWS bool safepoint_poll(Thread *t);
 
 /* Tells a stopper that `t` has become SAFE. */

@@ -3,6 +3,8 @@
 #include "diag/crash.h"
 #include "diag/native_symbol.h"
 #include "runtime/stack_walk.h"
+#include "threads/mapped_fault.h"
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -104,11 +106,20 @@ static void report_crash(int number, siginfo_t *info, void *context)
     raise(number);
 }
 
+static void handle_signal(int number, siginfo_t *info, void *context)
+{
+    int saved_errno = errno;
+    uintptr_t pc = (uintptr_t)((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+    if (number != SIGBUS || info->si_code != BUS_ADRERR || !mapped_fault_absorb(info->si_addr, pc))
+        report_crash(number, info, context);
+    errno = saved_errno;
+}
+
 void crash_install_handlers(void (*abort_hook)(void))
 {
     static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
     after_report = abort_hook;
-    struct sigaction action = {.sa_sigaction = report_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+    struct sigaction action = {.sa_sigaction = handle_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
         struct sigaction old;
         if (sigaction(fatal_signals[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
