@@ -21,7 +21,8 @@
     X(CLASS_SOURCES)  \
     X(SYMBOLS)        \
     X(METADATA)       \
-    X(LOG)
+    X(LOG)            \
+    X(RESERVE)
 
 #define AS_LOCK_ID(name) LOCK_##name,
 typedef enum { LOCKS(AS_LOCK_ID) LOCK_COUNT } LockId;

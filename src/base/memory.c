@@ -1,49 +1,72 @@
 /* memory.c: the launcher makes jemalloc the process's malloc, so the plain calls reach it whenever it is there.
- * The reserve is a static block, so that spending it needs nothing from the kernel. It is bump-allocated, and whole
- * again once every block in it has been freed. */
+ * The reserve is a static row of blocks, so that spending it needs nothing from the kernel. The search for room goes on
+ * from where the last one ended, and joins the free neighbours that it meets. */
 #include "base/memory.h"
-#include "base/atomics.h"
+#include "base/lock.h"
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { RESERVE_BYTES = 4 << 20, RESERVE_HEADER_BYTES = 16, ALLOCATIONS_BEFORE_CACHE = 256 };
+typedef struct {
+    _Alignas(max_align_t) uint32_t length; /* in headers, this one included */
+    bool is_used;
+} Header;
 
-static _Alignas(RESERVE_HEADER_BYTES) char reserve[RESERVE_BYTES];
+enum { RESERVE_BYTES = 4 << 20, RESERVE_LENGTH = RESERVE_BYTES / sizeof(Header), ALLOCATIONS_BEFORE_CACHE = 256 };
 
-/* Live blocks in the high half, bytes handed out in the low half. */
-static volatile uint64_t reserve_state;
-#define ONE_BLOCK (UINT64_C(1) << 32)
+/* LOCK_RESERVE guards these. */
+static Header reserve[RESERVE_LENGTH];
+static uint32_t next_search;
+static volatile uint32_t used_block_count;
 
 static bool is_in_reserve(const void *block)
 {
     return (uintptr_t)block - (uintptr_t)reserve < RESERVE_BYTES;
 }
 
-static size_t *reserve_block_size(void *block)
+static size_t reserve_block_bytes(const void *block)
 {
-    return (size_t *)((char *)block - RESERVE_HEADER_BYTES);
+    return (((const Header *)block)[-1].length - 1) * sizeof(Header);
+}
+
+static Header *reserve_take(uint32_t start, size_t length)
+{
+    for (uint32_t at = start; at < RESERVE_LENGTH; at += reserve[at].length) {
+        Header *header = &reserve[at];
+        if (header->is_used)
+            continue;
+        while (header->length < length && at + header->length < RESERVE_LENGTH && !header[header->length].is_used)
+            header->length += header[header->length].length;
+        if (header->length < length)
+            continue;
+        if (header->length > length)
+            header[length] = (Header){.length = header->length - (uint32_t)length};
+        *header = (Header){(uint32_t)length, .is_used = true};
+        next_search = at + header->length;
+        return header;
+    }
+    return NULL;
 }
 
 static COLD void *reserve_alloc(size_t size_bytes)
 {
-    size_t taken = align_up(MIN(size_bytes, RESERVE_BYTES) + 1, RESERVE_HEADER_BYTES) + RESERVE_HEADER_BYTES;
-    uint64_t state;
-    do {
-        state = reserve_state;
-        if ((uint32_t)state + taken > RESERVE_BYTES)
-            fatal("out of native memory: cannot allocate %zu bytes", size_bytes);
-    } while (!atomic_cas_u64(&reserve_state, state, state + ONE_BLOCK + taken));
-    char *block = reserve + (uint32_t)state + RESERVE_HEADER_BYTES;
-    *reserve_block_size(block) = size_bytes;
-    return memset(block, 0, size_bytes);
+    LOCK_SCOPE(LOCK_RESERVE);
+    if (!used_block_count++) {
+        reserve[0] = (Header){.length = RESERVE_LENGTH};
+        next_search = 0;
+    }
+    size_t length = size_bytes / sizeof(Header) + 2;
+    Header *header = reserve_take(next_search, length) ?: reserve_take(0, length);
+    if (!header)
+        fatal("out of native memory: cannot allocate %zu bytes", size_bytes);
+    return memset(header + 1, 0, size_bytes);
 }
 
-static COLD void reserve_free(void)
+static COLD void reserve_free(void *block)
 {
-    uint64_t state = atomic_add_u64(&reserve_state, -ONE_BLOCK) - ONE_BLOCK;
-    if (state < ONE_BLOCK)
-        atomic_cas_u64(&reserve_state, state, 0);
+    LOCK_SCOPE(LOCK_RESERVE);
+    ((Header *)block)[-1].is_used = false;
+    used_block_count--;
 }
 
 /* Moves `block`, of which `old_bytes` are readable, into `moved`. */
@@ -77,7 +100,7 @@ void *mem_try_alloc(size_t size_bytes)
 void *mem_try_realloc(void *block, size_t size_bytes)
 {
     if (UNLIKELY(is_in_reserve(block)))
-        return move_block(mem_try_alloc(size_bytes), size_bytes, block, *reserve_block_size(block));
+        return move_block(mem_try_alloc(size_bytes), size_bytes, block, reserve_block_bytes(block));
     count_allocation();
     return realloc(block, MAX(size_bytes, 1));
 }
@@ -102,7 +125,7 @@ void *mem_realloc(void *block, size_t size_bytes)
     void *moved = mem_try_realloc(block, size_bytes);
     if (LIKELY(moved))
         return moved;
-    size_t old_bytes = is_in_reserve(block) ? *reserve_block_size(block) : malloc_usable_size(block);
+    size_t old_bytes = is_in_reserve(block) ? reserve_block_bytes(block) : malloc_usable_size(block);
     return move_block(reserve_alloc(size_bytes), size_bytes, block, old_bytes);
 }
 
@@ -115,14 +138,14 @@ char *mem_copy_string(const char *text)
 void mem_free(void *block)
 {
     if (UNLIKELY(is_in_reserve(block)))
-        reserve_free();
+        reserve_free(block);
     else
         free(block);
 }
 
 bool mem_is_exhausted(void)
 {
-    if (LIKELY(!reserve_state))
+    if (LIKELY(!used_block_count))
         return false;
     void *volatile probe = malloc(RESERVE_BYTES);
     bool is_exhausted = !probe;

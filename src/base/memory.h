@@ -1,7 +1,7 @@
 /* memory.h: native memory, from jemalloc under our launcher and from libc under any other.
  * Sizes that a user controls go through mem_try_*, and failure becomes an OutOfMemoryError. The VM's own small
  * bookkeeping uses the calls that cannot fail: they fall back on a reserve, and mem_is_exhausted() then makes the
- * next class definition, translation or thread start throw. */
+ * next class definition or thread start throw. */
 #ifndef TENURE_BASE_MEMORY_H
 #define TENURE_BASE_MEMORY_H
 #include "base/defs.h"

@@ -34,10 +34,17 @@ static void exhaust_and_recover(void)
     GUARANTEE(!mem_is_exhausted());
     char *grown = mem_realloc(mem_realloc(before, 8 * KB), 16 * KB), *zeroed = mem_alloc_zeroed(8, KB);
     GUARANTEE(strcmp(grown, "kept") == 0 && !zeroed[8 * KB - 1] && mem_is_exhausted());
-    mem_free(grown);
     mem_free(zeroed);
-    for (int i = 0; i < 100; i++)
-        mem_free(mem_alloc(MB));
+    /* Lasting blocks do not keep passing ones from being used again. */
+    for (size_t i = 0; i < 10000; i++) {
+        char *passing = memset(mem_alloc(i * 100), 1, i * 100);
+        zeroed = mem_alloc_zeroed(8, KB);
+        mem_free(passing);
+        GUARANTEE(!zeroed[0] && !zeroed[8 * KB - 1]);
+        mem_free(zeroed);
+    }
+    GUARANTEE(strcmp(grown, "kept") == 0);
+    mem_free(grown);
     GUARANTEE(!mem_is_exhausted());
 }
 
