@@ -113,7 +113,8 @@ MAY_GC THROWS static Object *make_method_handle(Thread *t, ConstantPool *pool, u
     Class *named = resolve_class(t, pool, pool->file->constants[entry.second].first);
     Handle name, type;
     /* JVMS 5.4.3.5: the member is resolved before the classes that its descriptor names. */
-    if (!named || !check_entry_kind(t, pool, entry.second, named) || !resolve_check_exists(t, pool, entry.second) ||
+    if (!named || !check_entry_kind(t, pool, entry.second, named) ||
+        !resolve_check_handle_member(t, pool, entry.second, entry.first) ||
         !resolve_name_and_type(t, pool, entry.second, &name, &type))
         return NULL;
     Class *natives = natives_class(t);

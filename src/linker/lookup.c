@@ -10,16 +10,38 @@
 #include "object/known.h"
 #include "runtime/exception.h"
 
+typedef VECTOR(const Class *) Classes;
+
+static bool leads_to_any(const Class *cls, const Classes *goals)
+{
+    VECTOR_FOR_EACH (goal, goals)
+        if (*goal && class_is_subtype(cls, *goal))
+            return true;
+    return false;
+}
+
+/* Steering by the subtype tables finds what a depth-first search would, with no recursion and no class seen twice. */
+static const Class *first_interface_towards(const Class *cls, const Classes *goals)
+{
+    for (uint32_t i = 0; i < cls->interface_count; i++)
+        if (leads_to_any(cls->interfaces[i], goals))
+            return cls->interfaces[i];
+    return NULL;
+}
+
 Field *class_lookup_field(const Class *cls, const Symbol *name, const Symbol *descriptor)
 {
-    for (; cls; cls = cls->super) {
-        Field *field = class_declared_field(cls, name, descriptor);
-        for (uint32_t i = 0; !field && i < cls->interface_count; i++)
-            field = class_lookup_field(cls->interfaces[i], name, descriptor);
-        if (field || class_is_interface(cls))
-            return field;
-    }
-    return NULL;
+    Field *field = class_declared_field(cls, name, descriptor);
+    if (field)
+        return field;
+    Classes holders = {0};
+    SECONDARY_SUPERTYPES_FOR_EACH (super, cls)
+        if (class_is_interface(super) && class_declared_field(super, name, descriptor))
+            VECTOR_PUSH(&holders, super);
+    while (!field && (cls = first_interface_towards(cls, &holders) ?: cls->super))
+        field = class_declared_field(cls, name, descriptor);
+    VECTOR_FREE(&holders);
+    return field;
 }
 
 static Method *declared_overridable(const Class *cls, const Symbol *name, const Symbol *descriptor)
@@ -128,19 +150,25 @@ Method *method_find_selected(const Method *resolved, const Class *receiver)
     return inherited.default_count == 1 ? inherited.method : NULL;
 }
 
-/* Prints the defaults among `methods` in the order in which the hierarchy names their interfaces, and removes them. */
-static void print_defaults(Text *text, const Class *cls, Methods *methods)
+/* Prints the defaults among `methods` in the order in which the hierarchy names their interfaces. */
+static void print_defaults(Text *text, const Class *cls, const Methods *methods)
 {
-    VECTOR_FOR_EACH (method, methods) {
-        if (*method && (*method)->holder == cls && !((*method)->access & ACC_ABSTRACT)) {
-            text_printf(text, " %s.%s", cls->name->chars, (*method)->name->chars);
-            *method = NULL;
-        }
+    Classes holders = {0};
+    VECTOR_FOR_EACH (method, methods)
+        if (!((*method)->access & ACC_ABSTRACT))
+            VECTOR_PUSH(&holders, (*method)->holder);
+    while (leads_to_any(cls, &holders)) {
+        const Class *found = cls;
+        while (leads_to_any(found->super, &holders))
+            found = found->super;
+        for (const Class *next; (next = first_interface_towards(found, &holders));)
+            found = next;
+        text_printf(text, " %s.%s", found->name->chars, methods->items[0]->name->chars);
+        VECTOR_FOR_EACH (holder, &holders)
+            if (*holder == found)
+                *holder = NULL;
     }
-    if (cls->super)
-        print_defaults(text, cls->super, methods);
-    for (uint32_t i = 0; i < cls->interface_count; i++)
-        print_defaults(text, cls->interfaces[i], methods);
+    VECTOR_FREE(&holders);
 }
 
 /* Throws, and returns true, if `cls` inherits several defaults for the method. */

@@ -17,8 +17,9 @@ MAY_GC THROWS Field *resolve_field(Thread *t, const MethodBody *user, uint32_t i
  * PolymorphicKind Method if it has one, and otherwise to the declared method: see method_needs_call_link. */
 MAY_GC THROWS Method *resolve_method(Thread *t, const MethodBody *user, uint32_t index, Opcode opcode);
 
-/* Throws NoSuchFieldError or NoSuchMethodError if a field or method entry names nothing. Access is not checked. */
-MAY_GC THROWS bool resolve_check_exists(Thread *t, ConstantPool *pool, uint32_t index);
+/* Throws if the entry of a method handle's member names nothing, or a method that does not suit `kind`. The library
+ * checks access. */
+MAY_GC THROWS bool resolve_check_handle_member(Thread *t, ConstantPool *pool, uint32_t index, ReferenceKind kind);
 
 /* A String, Class, MethodType, MethodHandle or dynamic constant: the root that holds it. A dynamic constant of a
  * primitive type is held boxed. */

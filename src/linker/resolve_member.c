@@ -179,34 +179,46 @@ MAY_GC THROWS static Method *select_special(Thread *t, const Reference *referenc
     return method_select_special(t, resolved, start);
 }
 
+MAY_GC THROWS static bool check_staticness(Thread *t, const Reference *reference, const Method *method, Opcode opcode)
+{
+    if (method_is_static(method) == (opcode == BC_INVOKESTATIC))
+        return true;
+    const char *complaint = "Expected instance not static method ";
+    if (opcode == BC_INVOKESTATIC)
+        complaint = "Expected static method ";
+    else if (opcode == BC_INVOKEVIRTUAL)
+        complaint = "Expecting non-static method ";
+    raise_about_method(t, INCOMPATIBLE_CHANGE, complaint, reference, "");
+    return false;
+}
+
 MAY_GC THROWS Method *resolve_method(Thread *t, const MethodBody *user, uint32_t index, Opcode opcode)
 {
     Reference reference;
     if (!open_reference(t, user->pool, index, &reference))
         return NULL;
     Method *method = find_method(t, &reference, user->pool->file->tags[index], opcode);
-    if (!method)
+    if (!method || !check_staticness(t, &reference, method, opcode))
         return NULL;
-    if (method_is_static(method) == (opcode == BC_INVOKESTATIC))
-        return opcode == BC_INVOKESPECIAL ? select_special(t, &reference, method) : method;
-    const char *complaint = "Expected instance not static method ";
-    if (opcode == BC_INVOKESTATIC)
-        complaint = "Expected static method ";
-    else if (opcode == BC_INVOKEVIRTUAL)
-        complaint = "Expecting non-static method ";
-    raise_about_method(t, INCOMPATIBLE_CHANGE, complaint, &reference, "");
-    return NULL;
+    return opcode == BC_INVOKESPECIAL ? select_special(t, &reference, method) : method;
 }
 
-MAY_GC THROWS bool resolve_check_exists(Thread *t, ConstantPool *pool, uint32_t index)
+MAY_GC THROWS bool resolve_check_handle_member(Thread *t, ConstantPool *pool, uint32_t index, ReferenceKind kind)
 {
     Reference reference;
     if (!open_reference(t, pool, index, &reference))
         return false;
     if (pool->file->tags[index] == CONSTANT_FIELDREF)
         return class_lookup_field(reference.named, reference.name, reference.descriptor) || find_field(t, &reference);
-    if (class_lookup_method(reference.named, reference.name, reference.descriptor))
-        return true;
-    raise_no_such_method(t, &reference);
-    return false;
+    const Method *method = class_lookup_method(reference.named, reference.name, reference.descriptor);
+    if (!method) {
+        raise_no_such_method(t, &reference);
+        return false;
+    }
+    static const Opcode opcodes[] = {
+        [REF_INVOKE_VIRTUAL] = BC_INVOKEVIRTUAL,     [REF_INVOKE_STATIC] = BC_INVOKESTATIC,
+        [REF_INVOKE_SPECIAL] = BC_INVOKESPECIAL,     [REF_NEW_INVOKE_SPECIAL] = BC_INVOKESPECIAL,
+        [REF_INVOKE_INTERFACE] = BC_INVOKEINTERFACE,
+    };
+    return check_staticness(t, &reference, method, opcodes[kind]);
 }

@@ -13,7 +13,7 @@ public class HandleConstantOrderTest {
     }
 
     static Object resolve(int kind, String name, String descriptor) throws Throwable {
-        ClassBuilder user = new ClassBuilder("class A")
+        ClassBuilder user = new ClassBuilder("class A").method("instance()V", "return")
                 .method("static get()Ljava/lang/Object;", "ldc $0; areturn", new Handle(kind, "A", name, descriptor, false));
         return Loader.call(user.load(), "get");
     }
@@ -22,5 +22,13 @@ public class HandleConstantOrderTest {
         Check.throwsExactly(NoSuchMethodError.class, "'void A.absent(Missing)'",
                 () -> resolve(Opcodes.H_INVOKESTATIC, "absent", "(LMissing;)V"));
         Check.throwsExactly(NoSuchFieldError.class, "absent", () -> resolve(Opcodes.H_GETSTATIC, "absent", "LMissing;"));
+    }
+
+    static void testAMethodOfTheWrongKindIsAnIncompatibleChange() {
+        Check.throwsExactly(IncompatibleClassChangeError.class, "Expected static method 'void A.instance()'",
+                () -> resolve(Opcodes.H_INVOKESTATIC, "instance", "()V"));
+        for (int kind : new int[] {Opcodes.H_INVOKEVIRTUAL, Opcodes.H_INVOKESPECIAL}) {
+            Check.throwsExactly(IncompatibleClassChangeError.class, () -> resolve(kind, "get", "()Ljava/lang/Object;"));
+        }
     }
 }
