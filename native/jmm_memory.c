@@ -14,7 +14,7 @@
 #define FACTORY SYMBOL("sun/management/ManagementFactoryHelper")
 #define COLLECTOR_BEAN SYMBOL("com/sun/management/internal/GarbageCollectorExtImpl")
 
-enum { COLLECTOR_THREADS = 1, WHOLE_HEAP = -1 };
+enum { WHOLE_HEAP = -1 };
 
 static const char *const pool_names[JMM_POOL_COUNT] = {
     [POOL_NURSERY] = "Eden Space",
@@ -247,7 +247,7 @@ void jmm_get_last_collection(JNIEnv *env, jobject manager, JmmCollection *collec
     collection->start_millis = last.start_nanos / NANOS_PER_MILLI;
     collection->end_millis = last.end_nanos / NANOS_PER_MILLI;
     collection->extra_count = JMM_EXTRA_COUNT;
-    collection->extras[0].i = COLLECTOR_THREADS;
+    collection->extras[0].i = (jint)flags.ParallelGCThreads;
 }
 
 MAY_GC THROWS static Handle new_usages(Thread *t, const HeapUsage *heap_pools)
@@ -269,7 +269,7 @@ MAY_GC THROWS Object *jmm_new_collection_info(Thread *t, Collector collector, co
     Handle before = new_usages(t, collection->before), after = new_usages(t, collection->after);
     Handle extras = handle_new(t, exception_pending(t) ? NULL : array_new_of(t, known.Object, JMM_EXTRA_COUNT));
     Class *info_class = exception_pending(t) ? NULL : jmm_class(t, SYMBOL("com/sun/management/GcInfo"));
-    Object *thread_count = info_class ? box_new(t, TYPE_INT, slot_of_int(COLLECTOR_THREADS)) : NULL;
+    Object *thread_count = info_class ? box_new(t, TYPE_INT, slot_of_int((jint)flags.ParallelGCThreads)) : NULL;
     if (!thread_count)
         return NULL;
     array_store_ref(handle_get(extras), 0, thread_count);

@@ -3,8 +3,7 @@
 #include "linker/define.h"
 #include "linker/initialize.h"
 #include "linker/loader.h"
-#include "native/entry.h"
-#include "runtime/exception.h"
+#include "native/jni_table.h"
 #include "runtime/java_string.h"
 #include <string.h>
 
@@ -28,7 +27,7 @@ MAY_GC THROWS static bool check_name_length(Thread *t, const Symbol *name)
 JNIEXPORT jclass JNICALL JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes,
                                                    jsize length, jobject protection_domain, const char *source)
 {
-    ENTER_VM(t, env);
+    ENTER_JNI(t, env);
     AUTO_RELEASE const Symbol *symbol = acquire_name(name);
     if (!check_name_length(t, symbol))
         return NULL;

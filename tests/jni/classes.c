@@ -46,6 +46,15 @@ NATIVE(jclass, define, jstring name, jobject loader, jbyteArray file)
     return cls;
 }
 
+NATIVE(void, defineWhileThrowing, jthrowable pending, jobject loader, jbyteArray file)
+{
+    jsize length = JNI(GetArrayLength, file);
+    jbyte *bytes = JNI(GetByteArrayElements, file, NULL);
+    JNI(Throw, pending);
+    JNI(DefineClass, NULL, loader, bytes, length);
+    JNI(ReleaseByteArrayElements, file, bytes, JNI_ABORT);
+}
+
 NATIVE(jclass, superclass, jclass cls)
 {
     return JNI(GetSuperclass, cls);

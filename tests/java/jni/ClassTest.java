@@ -65,6 +65,7 @@ public final class ClassTest {
     static native int emptyTableEntries();
     static native Class<?> find(String name);
     static native Class<?> define(String name, ClassLoader loader, byte[] file);
+    static native void defineWhileThrowing(Throwable pending, ClassLoader loader, byte[] file);
     static native Class<?> superclass(Class<?> type);
     static native Class<?> classOf(Object object);
     static native boolean isAssignable(Class<?> type, Class<?> supertype);
@@ -98,6 +99,11 @@ public final class ClassTest {
         throwsExactly(LinkageError.class, () -> define(null, loader, file));
         throwsExactly(NoClassDefFoundError.class, () -> define("other/Name", loader, file));
         throwsExactly(ClassFormatError.class, () -> define(null, loader, Arrays.copyOf(file, 40)));
+    }
+
+    static void testDefineClassKeepsAPendingException() throws Exception {
+        Error pending = new Error();
+        same(pending, throwsExactly(Error.class, () -> defineWhileThrowing(pending, new Loader(), Loader.bytesOf(Shape.class))));
     }
 
     static void testTypeQueries() {

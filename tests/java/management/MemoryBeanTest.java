@@ -1,4 +1,4 @@
-// flags: -Xmx64m -XX:+UseSerialGC
+// flags: -Xmx64m -XX:+UseSerialGC -XX:ParallelGCThreads=3
 package management;
 
 import static support.Check.equal;
@@ -71,6 +71,7 @@ public class MemoryBeanTest {
         GcInfo info = collector(1).getLastGcInfo();
         that(info.getId() > fullCount && info.getId() <= collector(1).getCollectionCount(), "it is the latest");
         that(info.getStartTime() <= info.getEndTime(), "it ends after it starts");
+        equal(System.getProperty("java.vm.name").contains("Tenure") ? 3 : 1, info.get("GcThreadCount"));
         equal(0L, info.getMemoryUsageAfterGc().get("Eden Space").getUsed());
 
         long youngCount = collector(0).getCollectionCount();
