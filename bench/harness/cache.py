@@ -43,6 +43,13 @@ def require(program: str) -> None:
         raise HarnessError(f"{program} is needed but is not installed")
 
 
+def install(program: str) -> None:
+    """Have scripts/setup install a program that is missing. It says so, or says what to install."""
+    if not shutil.which(program):
+        subprocess.run([ROOT / "scripts/setup", program], check=False)
+    require(program)
+
+
 def run_tool(*command: str | Path) -> None:
     """Run a set-up step. Its output appears only if it fails."""
     words = [str(word) for word in command]

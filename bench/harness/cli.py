@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 from . import vms, workloads
-from .cache import require
+from .cache import install
 from .comparison import Comparison, Plan
 from .errors import HarnessError
 from .modes import MODES
@@ -82,7 +82,7 @@ def main() -> int:
         return 0
     chosen = _chosen_workloads(options)
     for tool in {tool for workload in chosen for tool in workload.tools}:
-        require(tool)
+        install(tool)
     plan = _plan(options, _chosen_vms(options))
     comparisons = [Comparison(plan, workload) for workload in chosen]
     table = Table(plan)
