@@ -12,6 +12,7 @@ endif()
 # ---- Dependencies
 
 include(scripts/jdk.cmake)
+include(scripts/hotspot_flags.cmake)
 set(TENURE_HOME ${CMAKE_BINARY_DIR}/home)
 set(TENURE_VM ${TENURE_HOME}/bin/tenure)
 
@@ -78,6 +79,7 @@ add_source_options("^(native/|src/interp/|src/jit/build_intrinsic)" -Wno-unused-
 # Each handler ends in a tail call, which must be a jump in every build type.
 add_source_options("^src/interp/handlers_" -O2 -foptimize-sibling-calls -fno-ipa-icf -fno-tree-vectorize
                    -fomit-frame-pointer -fno-lto)
+add_source_options("^src/runtime/flag_option" -I${CMAKE_BINARY_DIR}/generated)
 add_source_options("^src/runtime/properties" -DTENURE_VERSION="${PROJECT_VERSION}")
 
 set(exports ${CMAKE_SOURCE_DIR}/native/libjvm.map)

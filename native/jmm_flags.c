@@ -10,7 +10,7 @@ enum { JMM_BOOLEAN = 1, JMM_STRING, JMM_LONG, JMM_DOUBLE };
 
 static const jint origins[] = {
     [ORIGIN_DEFAULT] = 1,     [ORIGIN_COMMAND_LINE] = 2, [ORIGIN_MANAGEMENT] = 3,
-    [ORIGIN_ENVIRONMENT] = 4, [ORIGIN_ERGONOMIC] = 6,
+    [ORIGIN_ENVIRONMENT] = 4, [ORIGIN_CONFIG_FILE] = 5,  [ORIGIN_ERGONOMIC] = 6,
 };
 
 /* No option changes these. The collector passes for Serial, as its beans do. */

@@ -152,8 +152,8 @@ void flags_print(Text *text)
 {
     static const char *const origin_names[] = {
         [ORIGIN_DEFAULT] = "default",         [ORIGIN_COMMAND_LINE] = "command line",
-        [ORIGIN_ENVIRONMENT] = "environment", [ORIGIN_MANAGEMENT] = "management",
-        [ORIGIN_ERGONOMIC] = "ergonomic",
+        [ORIGIN_ENVIRONMENT] = "environment", [ORIGIN_CONFIG_FILE] = "config file",
+        [ORIGIN_MANAGEMENT] = "management",   [ORIGIN_ERGONOMIC] = "ergonomic",
     };
     FlagId sorted[FLAG_COUNT];
     for (FlagId id = 0; id < FLAG_COUNT; id++)

@@ -33,8 +33,11 @@
     X(INT, ActiveProcessorCount, 0, "the usable processors; 0 asks the machine and the cgroup")                    \
     X(BOOL, UseContainerSupport, true, "obey the cgroup's limits on memory and processors")                        \
     X(BOOL, DisableExplicitGC, false, "make System.gc() do nothing")                                               \
+    X(BOOL, ExitOnOutOfMemoryError, false, "exit with 3 when the heap or the metadata's room runs out")            \
+    X(BOOL, CrashOnOutOfMemoryError, false, "abort with a crash report in that case")                              \
     X(BOOL, ReduceSignalUsage, false, "-Xrs: leave SIGHUP, SIGINT, SIGQUIT and SIGTERM alone")                     \
     X(BOOL, IgnoreUnrecognizedVMOptions, false, "skip unknown options")                                            \
+    X(BOOL, PrintWarnings, true, "say which HotSpot flags were ignored")                                           \
     X(BOOL, PrintFlagsFinal, false, "print every flag once the VM has chosen its sizes")                           \
     X(BOOL, VerifyBeforeGC, false, "check the whole heap before each collection")                                  \
     X(BOOL, VerifyAfterGC, false, "check the whole heap after each collection")                                    \
@@ -94,6 +97,7 @@ typedef enum {
     ORIGIN_DEFAULT,
     ORIGIN_COMMAND_LINE,
     ORIGIN_ENVIRONMENT,
+    ORIGIN_CONFIG_FILE,
     ORIGIN_MANAGEMENT,
     ORIGIN_ERGONOMIC
 } FlagOrigin;

@@ -3,6 +3,7 @@
 #define TENURE_BASE_TEXT_H
 #include "base/defs.h"
 #include <stdarg.h>
+#include <string.h>
 
 typedef struct {
     char *chars;
@@ -13,6 +14,13 @@ void text_append(Text *text, const char *string);
 void text_append_bytes(Text *text, const void *bytes, size_t length);
 PRINTF_LIKE(2) void text_printf(Text *text, const char *format, ...);
 void text_vprintf(Text *text, const char *format, va_list arguments);
+
+#define UTF8_BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+static inline bool has_prefix(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
 
 /* Never NULL; valid until the next append. */
 const char *text_chars(const Text *text);

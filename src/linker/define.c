@@ -30,10 +30,12 @@ MAY_GC THROWS static bool check_memory(Thread *t, const Definition *definition)
     if (definition->is_boot_load || !(metadata_is_exhausted() || mem_is_exhausted()))
         return true;
     heap_collect_fully(t, "Metadata GC Threshold", true);
-    if (metadata_is_exhausted())
+    if (metadata_is_exhausted()) {
+        exception_report_exhaustion("Metaspace");
         exception_raise_out_of_memory(t, "Metaspace");
-    else if (mem_is_exhausted())
+    } else if (mem_is_exhausted()) {
         exception_raise_out_of_memory(t, "C heap space");
+    }
     return !exception_pending(t);
 }
 

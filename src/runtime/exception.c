@@ -3,6 +3,7 @@
  * there may be no stack or no heap to run one. */
 #include "runtime/exception.h"
 #include "base/atomics.h"
+#include "base/flags.h"
 #include "base/log.h"
 #include "gc/barrier.h"
 #include "linker/initialize.h"
@@ -12,7 +13,9 @@
 #include "runtime/backtrace.h"
 #include "runtime/call.h"
 #include "runtime/java_string.h"
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { SPARE_ERROR_COUNT = 4, CLASS_CACHE_SIZE = 64 };
 
@@ -69,12 +72,13 @@ MAY_GC void exception_raise_class(Thread *t, Class *cls, const char *message)
     throw_if_made(t, construct(t, cls, message));
 }
 
-static const char *format_message(Text *text, const char *format, va_list arguments)
+static const char *prepare_message(Text *text, const char *class_name, const char *format, va_list arguments)
 {
-    if (!format)
-        return NULL;
-    text_vprintf(text, format, arguments);
-    return text_chars(text);
+    if (format)
+        text_vprintf(text, format, arguments);
+    const char *message = format ? text_chars(text) : NULL;
+    require_ready(class_name, message);
+    return message;
 }
 
 MAY_GC void exception_raise(Thread *t, const char *class_name, const char *format, ...)
@@ -82,9 +86,8 @@ MAY_GC void exception_raise(Thread *t, const char *class_name, const char *forma
     TEXT(text);
     va_list arguments;
     va_start(arguments, format);
-    const char *message = format_message(&text, format, arguments);
+    const char *message = prepare_message(&text, class_name, format, arguments);
     va_end(arguments);
-    require_ready(class_name, message);
     Class *cls = load_exception_class(t, class_name);
     if (cls)
         exception_raise_class(t, cls, message);
@@ -107,9 +110,8 @@ MAY_GC void exception_wrap(Thread *t, const char *class_name, const char *format
     TEXT(text);
     va_list arguments;
     va_start(arguments, format);
-    const char *message = format_message(&text, format, arguments);
+    const char *message = prepare_message(&text, class_name, format, arguments);
     va_end(arguments);
-    require_ready(class_name, message);
     HANDLE_SCOPE(t);
     Handle cause = handle_new(t, exception_take(t));
     Class *cls = load_exception_class(t, class_name);
@@ -138,6 +140,16 @@ MAY_GC static void raise_unconstructed(Thread *t, Class *cls, const char *messag
         return;
     backtrace_fill_throwable(t, error);
     exception_throw(t, handle_get(error));
+}
+
+void exception_report_exhaustion(const char *message)
+{
+    if (flags.CrashOnOutOfMemoryError)
+        fatal("aborting due to java.lang.OutOfMemoryError: %s", message);
+    if (flags.ExitOnOutOfMemoryError) {
+        dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
+        _exit(3);
+    }
 }
 
 MAY_GC void exception_raise_out_of_memory(Thread *t, const char *message)

@@ -2,50 +2,38 @@
 #include "runtime/flag_option.h"
 #include "base/memory.h"
 #include "base/spelling.h"
+#include <stdio.h>
 #include <string.h>
 
 enum { MIN_STACK_KB = 64, MAX_STACK_KB = 1 << 20, MIN_CODE_CACHE_KB = 64 };
 
-/* HotSpot's tuning flags that start scripts pass. None changes what a program does, and here none has any effect. */
-static const char *const inert_flags[] = {
-    "CICompilerCount",
-    "CompressedClassSpaceSize",
-    "ConcGCThreads",
-    "ExplicitGCInvokesConcurrent",
-    "G1HeapRegionSize",
-    "G1ReservePercent",
-    "InitiatingHeapOccupancyPercent",
-    "MaxInlineLevel",
-    "MetaspaceSize",
-    "OmitStackTraceInFastThrow",
-    "ParallelRefProcEnabled",
-    "PerfDisableSharedMem",
-    "TieredCompilation",
-    "TieredStopAtLevel",
-    "UnlockDiagnosticVMOptions",
-    "UnlockExperimentalVMOptions",
-    "UseBiasedLocking",
-    "UseCompressedOops",
-    "UseG1GC",
-    "UseNUMA",
-    "UseParallelGC",
-    "UsePerfData",
-    "UseSerialGC",
-    "UseStringDeduplication",
-};
+/* The names of the flags of the JDK's own VM, one after another, and then an empty one. */
+static const char hotspot_flags[] =
+#include "hotspot_flags.h"
+    ;
+
+#define HOTSPOT_FLAGS_FOR_EACH(name) for (const char *name = hotspot_flags; *name; name += strlen(name) + 1)
+
+static Text ignored_names;
 
 static bool apply_unknown(const char *name, Text *problem)
 {
-    for (size_t i = 0; i < COUNT_OF(inert_flags); i++)
-        if (strcmp(inert_flags[i], name) == 0)
+    /* No flag here is locked, so these have done their job. */
+    if (strcmp(name, "UnlockDiagnosticVMOptions") == 0 || strcmp(name, "UnlockExperimentalVMOptions") == 0)
+        return true;
+    HOTSPOT_FLAGS_FOR_EACH (known_name) {
+        if (strcmp(known_name, name) == 0) {
+            text_printf(&ignored_names, "%s%s", ignored_names.length ? ", " : "", name);
             return true;
+        }
+    }
     if (flags.IgnoreUnrecognizedVMOptions)
         return true;
     Spelling spelling = {.typed = name, .typed_length = strlen(name)};
     for (FlagId id = 0; id < FLAG_COUNT; id++)
         spelling_consider(&spelling, flag_info[id].name);
-    for (size_t i = 0; i < COUNT_OF(inert_flags); i++)
-        spelling_consider(&spelling, inert_flags[i]);
+    HOTSPOT_FLAGS_FOR_EACH (known_name)
+        spelling_consider(&spelling, known_name);
     text_printf(problem, "Unrecognized VM option '%s'", name);
     if (spelling.nearest)
         text_printf(problem, "\nDid you mean '%s'?", spelling.nearest);
@@ -81,6 +69,13 @@ bool flag_option_apply(const char *setting, FlagOrigin origin, Text *problem)
     text_printf(problem, "Improperly specified VM option '%s': -XX:%s= takes %s%s", setting, name, expected[kind],
                 is_negative ? " that is not negative" : "");
     return false;
+}
+
+void flag_option_report_ignored(void)
+{
+    if (ignored_names.length && flags.PrintWarnings)
+        fprintf(stderr, "Tenure warning: Ignoring HotSpot flags that have no meaning here: %s\n", ignored_names.chars);
+    ignored_names.length = 0;
 }
 
 bool flag_option_check_ranges(Text *problem)

@@ -4,19 +4,12 @@
 #include "base/log.h"
 #include "base/spelling.h"
 #include "runtime/flag_option.h"
-#include <ctype.h>
+#include "runtime/option_words.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 Options options;
-
-typedef struct {
-    const char *text;
-    FlagOrigin origin;
-} Word;
-
-typedef VECTOR(Word) Words;
 
 /* An option on its way through a rule. */
 typedef struct {
@@ -35,11 +28,6 @@ typedef struct {
     const char *detail;
 } Rule;
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool reject(const Option *option, const char *reason)
 {
     text_printf(option->problem, "%s: %s", reason, option->word.text);
@@ -55,6 +43,11 @@ static bool accept(const Option *option)
 static bool refuse(const Option *option)
 {
     return reject(option, option->detail);
+}
+
+static bool refuse_unless_empty(const Option *option)
+{
+    return !*option->value || refuse(option);
 }
 
 static bool warn(const Option *option)
@@ -77,6 +70,18 @@ static bool set_alias(const Option *option)
     for (char *rest = copy, *setting; (setting = strsep(&rest, " "));)
         GUARANTEE(flag_option_apply(setting, option->word.origin, option->problem));
     return true;
+}
+
+/* The detail is a flag that takes a percentage, which the option gives as a fraction. */
+static bool set_fraction(const Option *option)
+{
+    char *end;
+    double fraction = strtod(option->value, &end);
+    if (end == option->value || *end || !(fraction >= 0 && fraction <= 1))
+        return reject(option, "Invalid fraction, which must be from 0 to 1");
+    TEXT(setting);
+    text_printf(&setting, "%s=%.0f", option->detail, fraction * 100);
+    return flag_option_apply(setting.chars, option->word.origin, option->problem);
 }
 
 static bool set_max_heap(const Option *option)
@@ -239,15 +244,23 @@ static bool set_system_assertions(const Option *option)
 
 /* The first that matches applies. */
 static const Rule rules[] = {
+    {"-Djava.ext.dirs=", PREFIX, refuse_unless_empty, "Java 17 has no extension folders; use the class path"},
+    {"-Djava.endorsed.dirs=", PREFIX, refuse_unless_empty,
+     "Java 17 has no endorsed folders; use --upgrade-module-path"},
     {"-D", PREFIX, define_property, NULL},
     {"-XX:CompileCommand=exclude,", PREFIX, exclude_methods, NULL},
     {"-XX:CompileCommand=quiet", WHOLE, accept, NULL},
     {"-XX:CompileCommand=", PREFIX, warn, "the only command that Tenure has is exclude,Class::method"},
+    {"-XX:Flags=", PREFIX, accept, NULL},
+    {"-XX:+PrintGC", WHOLE, set_log, "gc"},
+    {"-XX:+PrintGCDetails", WHOLE, set_log, "gc*"},
     {"-XX:", PREFIX, set_flag, NULL},
     {"-Xmx", PREFIX, set_max_heap, NULL},
     {"-Xms", PREFIX, set_initial_heap, NULL},
     {"-Xmn", PREFIX, set_young_size, NULL},
     {"-Xss", PREFIX, set_stack_size, NULL},
+    {"-Xminf", PREFIX, set_fraction, "MinHeapFreeRatio"},
+    {"-Xmaxf", PREFIX, set_fraction, "MaxHeapFreeRatio"},
     {"-Xint", WHOLE, set_alias, "-UseCompiler"},
     {"-Xmixed", WHOLE, set_alias, "+UseCompiler -CompileEagerly"},
     {"-Xcomp", WHOLE, set_alias, "+UseCompiler +CompileEagerly -BackgroundCompilation"},
@@ -296,13 +309,14 @@ static const Rule rules[] = {
     {"-Xcheck:jni", WHOLE, warn, "Tenure has no checked JNI"},
     {"-javaagent:", PREFIX, refuse, NO_AGENTS},
     {"-agentlib:", PREFIX, refuse, NO_AGENTS},
+    {"-Xrun", PREFIX, refuse, NO_AGENTS},
     {"-agentpath:", PREFIX, refuse, NO_AGENTS},
 };
 
 /* The option's value if the rule matches, or else NULL. */
 static const char *match_rule(const Rule *rule, const char *text)
 {
-    if (!starts_with(text, rule->name))
+    if (!has_prefix(text, rule->name))
         return NULL;
     const char *rest = text + strlen(rule->name);
     if (rule->match == COLON && *rest == ':')
@@ -319,7 +333,7 @@ static bool apply_word(Word word, bool ignore_unrecognized, Text *problem)
     }
     /* The JNI specification lets an embedder pass over options that begin with -X or _. */
     if (flags.IgnoreUnrecognizedVMOptions ||
-        (ignore_unrecognized && (starts_with(word.text, "-X") || *word.text == '_')))
+        (ignore_unrecognized && (has_prefix(word.text, "-X") || *word.text == '_')))
         return true;
     Spelling spelling = {.typed = word.text, .typed_length = strcspn(word.text, "=0123456789")};
     for (const Rule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
@@ -330,44 +344,17 @@ static bool apply_word(Word word, bool ignore_unrecognized, Text *problem)
     return false;
 }
 
-/* Splits an environment variable at white space outside quotes, and drops the quotes. */
-static bool add_variable(Words *words, const char *name, Text *problem)
-{
-    const char *next = secure_getenv(name);
-    if (!next || !*next)
-        return true;
-    fprintf(stderr, "Picked up %s: %s\n", name, next);
-    for (;;) {
-        while (isspace((unsigned char)*next))
-            next++;
-        if (!*next)
-            return true;
-        TEXT(word);
-        while (*next && !isspace((unsigned char)*next)) {
-            bool is_quoted = *next == '"' || *next == '\'';
-            const char *last = is_quoted ? strchr(next + 1, *next) : next;
-            if (!last) {
-                text_printf(problem, "Unmatched quote in %s", name);
-                return false;
-            }
-            text_append_bytes(&word, next + is_quoted, is_quoted ? (size_t)(last - next - 1) : 1);
-            next = last + 1;
-        }
-        VECTOR_PUSH(words, (Word){mem_copy_string(word.chars), ORIGIN_ENVIRONMENT});
-    }
-}
-
 static bool is_launcher_property(const char *text)
 {
-    return starts_with(text, "-Djava.class.path") || starts_with(text, "-Dsun.java.command") ||
-           starts_with(text, "-Dsun.java.launcher");
+    return has_prefix(text, "-Djava.class.path") || has_prefix(text, "-Dsun.java.command") ||
+           has_prefix(text, "-Dsun.java.launcher");
 }
 
 static bool apply_words(const Words *words, bool ignore_unrecognized, Text *problem)
 {
     /* This flag covers the options before it too. */
     VECTOR_FOR_EACH (word, words)
-        if (starts_with(word->text, "-XX:") && strstr(word->text, "IgnoreUnrecognizedVMOptions"))
+        if (has_prefix(word->text, "-XX:") && strstr(word->text, "IgnoreUnrecognizedVMOptions"))
             flags.IgnoreUnrecognizedVMOptions = strcmp(word->text, "-XX:+IgnoreUnrecognizedVMOptions") == 0;
     VECTOR_FOR_EACH (word, words) {
         if (!apply_word(*word, ignore_unrecognized, problem))
@@ -382,15 +369,12 @@ bool options_parse(const char *const *arguments, size_t count, bool ignore_unrec
 {
     TEXT(problem);
     Words words = {0};
-    bool is_good = add_variable(&words, "JAVA_TOOL_OPTIONS", &problem);
-    for (size_t i = 0; i < count; i++)
-        VECTOR_PUSH(&words, (Word){mem_copy_string(arguments[i]), ORIGIN_COMMAND_LINE});
-    is_good = is_good && add_variable(&words, "_JAVA_OPTIONS", &problem) &&
-              apply_words(&words, ignore_unrecognized, &problem);
-    VECTOR_FOR_EACH (word, &words)
-        mem_free((char *)word->text);
-    VECTOR_FREE(&words);
-    if (!is_good)
+    bool is_good =
+        option_words_gather(&words, arguments, count, &problem) && apply_words(&words, ignore_unrecognized, &problem);
+    option_words_free(&words);
+    if (is_good)
+        flag_option_report_ignored();
+    else
         fprintf(stderr, "%s\n", text_chars(&problem));
     return is_good;
 }

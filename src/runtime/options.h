@@ -34,7 +34,7 @@ typedef struct {
 
 extern Options options;
 
-/* Takes JAVA_TOOL_OPTIONS, then `arguments`, then _JAVA_OPTIONS. A bad option is reported, and makes the result
+/* Takes `arguments` and the other sources of option_words.h. A bad option is reported, and makes the result
  * false. `ignore_unrecognized` is the field of JavaVMInitArgs. */
 bool options_parse(const char *const *arguments, size_t count, bool ignore_unrecognized);
 

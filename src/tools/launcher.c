@@ -1,7 +1,7 @@
 /* launcher.c: bin/tenure, bin/java and the JDK's tools, told apart by the name of the executable. The JDK's libjli
  * reads the arguments, loads lib/server/libjvm.so from our home and runs `main`. It is loaded by hand, so that a
  * missing JDK gets our message rather than the dynamic linker's. */
-#include "base/defs.h"
+#include "base/text.h"
 #include "runtime/jdk_release.h"
 #include "tools/jdk_tools.h"
 #include <dlfcn.h>
@@ -65,19 +65,41 @@ static const Tool *find_tool(const char *name)
     return &java;
 }
 
-/* Adds JDK_JAVA_OPTIONS and expands @files; libjli leaves a tool's arguments as they are. The list ends in NULL. */
-static JliList *expand_arguments(void *libjli, bool is_tool, int argc, char **argv)
+/* libjli takes the mark for a part of the first word, and the error that follows does not show it. */
+static void refuse_byte_order_mark(const char *argument, const char *first_word)
 {
+    if (*argument == '@' && (has_prefix(first_word, UTF8_BYTE_ORDER_MARK) || has_prefix(first_word, "\xFF\xFE"))) {
+        fprintf(stderr, "Error: %s begins with a byte order mark. Save it as UTF-8 without one.\n", argument + 1);
+        exit(1);
+    }
+}
+
+/* By default jshell runs snippets in a second VM, which it drives through the debugger's agent. */
+static bool needs_local_execution(const Tool *tool, char **argv)
+{
+    while (*argv && !has_prefix(*argv, "--exec") && !has_prefix(*argv, "-exec"))
+        argv++;
+    return !*argv && strcmp(tool->name, "jshell") == 0;
+}
+
+/* Adds JDK_JAVA_OPTIONS and expands @files; libjli leaves a tool's arguments as they are. The list ends in NULL. */
+static JliList *expand_arguments(void *libjli, const Tool *tool, int argc, char **argv)
+{
+    bool is_tool = tool != &java;
     void (*add)(JliList *, char *) = JLI(JLI_List_add);
     JliList *(*preprocess)(const char *, jboolean) = JLI(JLI_PreprocessArg);
     JLI(JLI_InitArgProcessing)(is_tool, is_tool);
     JliList *list = JLI(JLI_List_new)((size_t)argc + 1);
     add(list, argv[0]);
+    if (needs_local_execution(tool, argv))
+        add(list, "--execution=local");
     JLI(JLI_AddArgsFromEnvVar)(list, "JDK_JAVA_OPTIONS");
     for (int i = 1; i < argc; i++) {
         JliList *expansion = preprocess(argv[i], JNI_TRUE);
         if (!expansion)
             add(list, argv[i]);
+        else if (expansion->size)
+            refuse_byte_order_mark(argv[i], expansion->elements[0]);
         for (size_t k = 0; expansion && k < expansion->size; k++)
             add(list, expansion->elements[k]);
     }
@@ -119,7 +141,7 @@ int main(int argc, char **argv)
     int tool_argc = 0;
     while (tool->arguments[tool_argc])
         tool_argc++;
-    JliList *list = expand_arguments(libjli, tool_argc > 0, argc, argv);
+    JliList *list = expand_arguments(libjli, tool, argc, argv);
     return JLI(JLI_Launch)((int)list->size - 1, list->elements, tool_argc, tool->arguments, 0, NULL, release.version,
                            "0.0", tool->name, "openjdk", tool_argc > 0, tool->expands_wildcards, JNI_FALSE, 0);
 }

@@ -59,6 +59,11 @@ public class BadInputTest {
         refused("-XX:+MaxHeapSize").says("MaxHeapSize");
         refused("-Xlog:bogus").says("bogus");
         refused("-Xlog:gc:file=" + Scratch.path("no/folder/gc.log")).says("gc.log");
+        refused("-Xmaxfull").says("-Xmaxfull");
+        refused("-Djava.ext.dirs=lib").says("java.ext.dirs");
+        refused("-XX:VMOptionsFile=absent").says("absent");
+        refused("-XX:Flags=absent").says("absent");
+        refused("-XX:VMOptionsFile=" + Scratch.file("nested", "-XX:VMOptionsFile=other")).says("may not refer to");
         refused("@missing").says("missing");
     }
 

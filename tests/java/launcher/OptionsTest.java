@@ -91,4 +91,26 @@ public class OptionsTest {
                 .stdoutIs("true\n");
         run("--list-modules").exits(0).stdoutHas("java.base@17");
     }
+
+    static void testOptionsFileStandsWhereItIsNamed() throws Exception {
+        String file = Scratch.file("options", "-Da=file -Db=file\r\n\r\n-Dc='x y'");
+        run("-Da=line", "-XX:VMOptionsFile=" + file, "-Db=line", PROGRAM, "properties", "a", "b", "c")
+                .stdoutIs("file\nline\nx y\n");
+        run("-XX:VMOptionsFile=" + Scratch.file("empty", ""), PROGRAM, "echo").exits(0);
+    }
+
+    static void testFlagsFileComesFirst() throws Exception {
+        String file = Scratch.file("flags", "# it's a comment\n+PrintFlagsFinal\nNewRatio=3 SurvivorRatio=5\n");
+        String table = run("-XX:NewRatio=7", "-XX:Flags=" + file, PROGRAM, "echo").exits(0).stdout;
+        Check.matches("(?s).* NewRatio += 7 .*", table);
+        Check.matches("(?s).* SurvivorRatio += 5 [^\n]*config file.*", table);
+    }
+
+    static void testHotSpotsOwnOptions() throws Exception {
+        run("-XX:+HeapDumpOnOutOfMemoryError", "-XX:CompileCommand=quiet", "-XX:+UseG1GC", "-Xminf0.2", "-Xmaxf0.7",
+                "-Djava.ext.dirs=", PROGRAM, "echo").exits(0).stdoutIs("[echo]\n");
+        run("-XX:+PrintGC", PROGRAM, "collect").stdoutHas("Pause Full (System.gc())");
+        run("-XX:+ExitOnOutOfMemoryError", "-Xmx16m", PROGRAM, "exhaust").exits(3)
+                .stdoutIs("Terminating due to java.lang.OutOfMemoryError: Java heap space\n");
+    }
 }

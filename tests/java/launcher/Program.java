@@ -31,6 +31,7 @@ public final class Program {
                 }
                 System.gc();
             }
+            case "exhaust" -> System.out.println(new long[1 << 28].length);
             default -> throw new IllegalArgumentException(args[0]);
         }
     }
