@@ -13,6 +13,8 @@
 /* No method may take more of the code cache than this share, lest it evict the others again and again. */
 enum { LARGEST_SHARE = 4 };
 
+enum { MAX_REFUSALS = 32 };
+
 static volatile uint32_t unloadings, started_count;
 static volatile uint64_t total_nanos;
 
@@ -70,24 +72,31 @@ static bool needs_pause(Compilation *compilation, const Entrance *entrance, cons
     return false;
 }
 
+static void give_up(Entrance *entrance, Budget budget)
+{
+    entrance->has_failed[budget] = true;
+    if (entrance->osr_offset == NO_OSR)
+        entrance->budget = BUDGET_QUICK;
+}
+
 /* An attempt that only came at a bad time is repeated, once the entrance has warmed up again. */
 static void conclude(const Compilation *compilation, Entrance *entrance, const CompiledMethod *generated,
                      uint32_t number)
 {
-    const char *problem = is_stale(compilation) ? "classes were unloaded meanwhile" : NULL;
-    if (!problem && (compilation->failure || !generated)) {
+    if (!is_stale(compilation) && (compilation->failure || !generated)) {
         compile_log_failure(compilation, number, compilation->failure ?: "it has no machine code");
-        entrance->has_failed[compilation->budget] = true;
-        if (entrance->installed)
-            entrance->budget = entrance->installed->method->budget;
+        give_up(entrance, compilation->budget);
         return;
     }
-    if (!problem)
-        problem = installed_add(entrance, compilation, generated, number);
-    if (problem) {
-        compile_log_failure(compilation, number, problem);
-        entrance_cool(entrance);
-    }
+    const char *refusal = is_stale(compilation) ? "classes were unloaded meanwhile"
+                                                : installed_add(entrance, compilation, generated, number);
+    entrance->refusals = refusal ? entrance->refusals + 1 : 0;
+    if (!refusal)
+        return;
+    compile_log_failure(compilation, number, refusal);
+    entrance_cool(entrance);
+    if (entrance->refusals >= MAX_REFUSALS)
+        give_up(entrance, compilation->budget);
 }
 
 MAY_GC void compile_entrance(Thread *t, Entrance *entrance)

@@ -113,6 +113,7 @@ void compile_log_fate(const Installed *installed, const char *fate, const char *
     TEXT(line);
     begin_line(&line, installed->number, method->code, method->osr_offset, method->budget);
     text_printf(&line, " %s: %s", fate, reason);
-    print_traps(&line, installed);
+    if (installed->entrance->installed == installed)
+        print_traps(&line, installed);
     end_line(&line);
 }

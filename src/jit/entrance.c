@@ -4,7 +4,7 @@
 #include "jit/compilation.h"
 #include "runtime/compiler.h"
 
-enum { LOOP_ENTRY_WORD = 3, CACHE_LINE_BYTES = 64, MAX_DOUBLINGS = 20 };
+enum { LOOP_ENTRY_WORD = 3, CACHE_LINE_BYTES = 64, MAX_DOUBLINGS = 10 };
 
 Unit *code_entry_counter(Code *code)
 {

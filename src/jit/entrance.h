@@ -20,6 +20,7 @@ typedef struct {
     uint8_t budget;        /* Budget: of its next compilation */
     uint8_t replacements;  /* how often traps have condemned its code */
     uint8_t losses;        /* how often it has been sent back to the interpreter */
+    uint8_t refusals;      /* compilations in a row that could not be installed */
     uint8_t call_site_replacements;
     bool is_being_compiled;
     bool has_failed[BUDGET_FULL + 1];
@@ -47,7 +48,8 @@ void entrance_redirect(const Entrance *entrance, const CompiledMethod *method);
 /* Whether a running thread could see half of a redirection, which must then wait for a pause. */
 bool entrance_needs_pause(const Entrance *entrance);
 
-/* Makes it earn its next compilation anew: the more often this has happened, the longer that takes. */
+/* Makes it earn its next compilation anew: the more often this has happened, the longer that takes, up to
+ * a wait that dwarfs any compilation. So a server that unloads classes for years still gets its code back. */
 void entrance_cool(Entrance *entrance);
 
 /* Whether it has run `threshold` times since it last cooled, or as many more as its losses call for. */

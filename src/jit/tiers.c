@@ -1,6 +1,6 @@
 /* tiers.c: decides what is compiled, when, and at which budget: interpreter -> quick code -> full code.
  * Each report from something that waits adds what that wait has cost to its heat, so the queue serves first whatever
- * loses most. Nothing is compiled for ever: each replacement and each loss of code raises the price of the next. */
+ * loses most. Each replacement and each loss of code raises the price of the next compilation. */
 #include "base/flags.h"
 #include "base/lock.h"
 #include "jit/compile.h"

@@ -1,0 +1,63 @@
+/* code_cache_test.c: the code cache hands out disjoint executable blocks, stays in its bound and joins what is freed.
+ */
+#include "base/flags.h"
+#include "jit/code_cache.h"
+#include "unit.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { CAPACITY_BYTES = 64 << 10, BLOCK_COUNT = 100, LARGEST_BYTES = 3000 };
+
+static void test_blocks_can_be_executed(void **state)
+{
+    (void)state;
+    static const uint8_t return_42[] = {0xB8, 42, 0, 0, 0, 0xC3};
+    void *block = memcpy(code_cache_alloc(sizeof return_42), return_42, sizeof return_42);
+    assert_true((uintptr_t)block <= INT32_MAX);
+    assert_int_equal(((int (*)(void))block)(), 42);
+    code_cache_free(block, sizeof return_42);
+}
+
+static void test_random_blocks_are_disjoint_and_join_again(void **state)
+{
+    (void)state;
+    uint8_t *blocks[BLOCK_COUNT] = {0};
+    size_t sizes[BLOCK_COUNT];
+    unsigned seed = 1, refusals = 0;
+    for (int step = 0; step < 20000; step++) {
+        int index = rand_r(&seed) % BLOCK_COUNT;
+        if (blocks[index]) {
+            for (size_t i = 0; i < sizes[index]; i++)
+                assert_int_equal(blocks[index][i], index);
+            code_cache_free(blocks[index], sizes[index]);
+            blocks[index] = NULL;
+            continue;
+        }
+        sizes[index] = 1 + (size_t)rand_r(&seed) % LARGEST_BYTES;
+        bool has_room = code_cache_has_room(sizes[index]);
+        blocks[index] = code_cache_alloc(sizes[index]);
+        assert_int_equal(blocks[index] != NULL, has_room);
+        assert_int_equal((uintptr_t)blocks[index] % 64, 0);
+        assert_true(code_cache_used_bytes() <= CAPACITY_BYTES);
+        if (blocks[index])
+            memset(blocks[index], index, sizes[index]);
+        refusals += !has_room;
+    }
+    assert_true(refusals > 0);
+    for (int index = 0; index < BLOCK_COUNT; index++)
+        if (blocks[index])
+            code_cache_free(blocks[index], sizes[index]);
+    assert_int_equal(code_cache_used_bytes(), 0);
+    assert_true(code_cache_has_room(CAPACITY_BYTES));
+    assert_false(code_cache_has_room(CAPACITY_BYTES + 1));
+}
+
+int main(void)
+{
+    flags.ReservedCodeCacheSize = CAPACITY_BYTES;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_blocks_can_be_executed),
+        cmocka_unit_test(test_random_blocks_are_disjoint_and_join_again),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
