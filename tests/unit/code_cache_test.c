@@ -3,14 +3,12 @@
 #include "base/flags.h"
 #include "jit/code_cache.h"
 #include "unit.h"
-#include <stdlib.h>
 #include <string.h>
 
 enum { CAPACITY_BYTES = 64 << 10, BLOCK_COUNT = 100, LARGEST_BYTES = 3000 };
 
-static void test_blocks_can_be_executed(void **state)
+TEST(test_blocks_can_be_executed)
 {
-    (void)state;
     static const uint8_t return_42[] = {0xB8, 42, 0, 0, 0, 0xC3};
     void *block = memcpy(code_cache_alloc(sizeof return_42), return_42, sizeof return_42);
     assert_true((uintptr_t)block <= INT32_MAX);
@@ -18,14 +16,14 @@ static void test_blocks_can_be_executed(void **state)
     code_cache_free(block, sizeof return_42);
 }
 
-static void test_random_blocks_are_disjoint_and_join_again(void **state)
+TEST(test_random_blocks_are_disjoint_and_join_again)
 {
-    (void)state;
     uint8_t *blocks[BLOCK_COUNT] = {0};
     size_t sizes[BLOCK_COUNT];
-    unsigned seed = 1, refusals = 0;
+    uint64_t seed = 1;
+    unsigned refusals = 0;
     for (int step = 0; step < 20000; step++) {
-        int index = rand_r(&seed) % BLOCK_COUNT;
+        int index = (int)random_below(&seed, BLOCK_COUNT);
         if (blocks[index]) {
             for (size_t i = 0; i < sizes[index]; i++)
                 assert_int_equal(blocks[index][i], index);
@@ -33,7 +31,7 @@ static void test_random_blocks_are_disjoint_and_join_again(void **state)
             blocks[index] = NULL;
             continue;
         }
-        sizes[index] = 1 + (size_t)rand_r(&seed) % LARGEST_BYTES;
+        sizes[index] = 1 + random_below(&seed, LARGEST_BYTES);
         bool has_room = code_cache_has_room(sizes[index]);
         blocks[index] = code_cache_alloc(sizes[index]);
         assert_int_equal(blocks[index] != NULL, has_room);
