@@ -104,8 +104,8 @@ typedef union {
     };
 } Constant;
 
-/* Part of the class file. `data` is NULL when the attribute is absent. */
-typedef struct {
+/* Part of the class file. `data` is NULL when the attribute is absent. Packed, as every method has two. */
+typedef struct __attribute__((packed, aligned(4))) {
     const uint8_t *data;
     uint32_t length;
 } Bytes;
@@ -117,19 +117,21 @@ typedef struct {
 typedef struct {
     const uint8_t *code;
     uint32_t length;
-    uint16_t max_stack, max_locals, handler_count;
+    Bytes attributes;         /* from attributes_count on; debug tables are read from here on demand */
+    const uint8_t *stack_map; /* from its attribute_length on, or NULL */
     const ExceptionHandler *handlers;
-    Bytes stack_map;
-    Bytes attributes; /* from attributes_count on; debug tables are read from here on demand */
+    uint16_t max_stack, max_locals, handler_count;
 } Bytecode;
 
 /* A field, a method or a record component. Rarely read attributes stay in the bytes: see attribute_find. */
 typedef struct {
     const Symbol *name, *descriptor;
-    uint16_t access, vm_annotations;
-    uint16_t constant_value;  /* a static field's pool index, or 0 */
-    const Bytecode *bytecode; /* NULL unless a method with a Code attribute */
+    union {
+        uint16_t constant_value;  /* a static field's pool index; 0 if it has none, and for other fields */
+        const Bytecode *bytecode; /* a method's Code attribute, or NULL */
+    };
     Bytes attributes;
+    uint16_t access, vm_annotations;
 } MemberInfo;
 
 typedef struct {

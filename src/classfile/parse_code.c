@@ -27,7 +27,7 @@ static void parse_handlers(Parser *parser, Bytecode *bytecode)
 static bool parse_code_attribute(Parser *parser, AttributeKind kind, void *owner)
 {
     if (kind == ATTRIBUTE_StackMapTable) {
-        ((Bytecode *)owner)->stack_map = (Bytes){parser->at, (uint32_t)(parser->limit - parser->at)};
+        ((Bytecode *)owner)->stack_map = parser->at - sizeof(uint32_t);
         return false;
     }
     size_t row_bytes = kind == ATTRIBUTE_LineNumberTable ? LINE_ROW_BYTES : VARIABLE_ROW_BYTES;

@@ -144,7 +144,8 @@ static bool read_frame(MapReader *reader, MapFrame *frame, uint32_t *offset_delt
 
 bool stack_map_read(Verifier *verifier, MapFrame initial)
 {
-    Bytes table = verifier->bytecode->stack_map;
+    const uint8_t *attribute = verifier->bytecode->stack_map;
+    Bytes table = attribute ? (Bytes){attribute + sizeof(uint32_t), read_u32(attribute)} : (Bytes){0};
     if (!table.length)
         return true;
     MapReader reader = {verifier, table.data, table.data + table.length};

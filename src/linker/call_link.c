@@ -249,22 +249,22 @@ static const DynamicSite *find_site(const DynamicSite *site, const MethodBody *u
 }
 
 /* Returns the outcome that stands, which is another thread's if that came first. */
-static const DynamicSite *publish_site(void **list, DynamicSite *site)
+static const DynamicSite *publish_site(MetaAddress *list, DynamicSite *site)
 {
     for (;;) {
-        site->next = atomic_load_pointer(list);
+        site->next = pool_word_load(list);
         const DynamicSite *rival = find_site(site->next, site->user, site->pc);
         if (rival)
             return rival;
-        if (atomic_cas_pointer(list, site->next, site))
+        if (atomic_cas_u32(list, meta_address(site->next), meta_address(site)))
             return site;
     }
 }
 
 MAY_GC THROWS const CallLink *call_link_dynamic(Thread *t, const MethodBody *user, uint32_t pc, uint32_t index)
 {
-    void **list = &user->pool->resolved[index];
-    const DynamicSite *site = find_site(atomic_load_pointer(list), user, pc);
+    MetaAddress *list = &user->pool->resolved[index];
+    const DynamicSite *site = find_site(pool_word_load(list), user, pc);
     if (!site) {
         Domain *domain = user->pool->holder->domain;
         DynamicSite outcome = {.user = user, .pc = pc, .link = link_call_site(t, user->pool, index)};

@@ -29,8 +29,8 @@ static const Symbol *acquire_hidden_name(const Class *cls)
 static void build_pool_and_bodies(Class *cls, Arena *arena)
 {
     cls->pool = ARENA_NEW(arena, ConstantPool, 1);
-    *cls->pool = (ConstantPool){cls, cls->file, ARENA_NEW(arena, void *, cls->file->constant_count)};
-    cls->pool->resolved[cls->file->this_class] = cls;
+    *cls->pool = (ConstantPool){cls, cls->file, ARENA_NEW(arena, MetaAddress, cls->file->constant_count)};
+    cls->pool->resolved[cls->file->this_class] = meta_address(cls);
     MethodBody *bodies = ARENA_NEW(arena, MethodBody, cls->method_count);
     for (uint32_t i = 0; i < cls->method_count; i++) {
         Method *method = &cls->methods[i];

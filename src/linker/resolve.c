@@ -1,5 +1,5 @@
 /* resolve.c: resolves classes and constants; see resolve.h.
- * A pool's word goes once, by CAS, from NULL to the result, or to a LinkFailure with the low bit set. */
+ * A pool's word goes once, by CAS, from 0 to the result, or to a LinkFailure with the low bit set. */
 #include "linker/resolve.h"
 #include "base/atomics.h"
 #include "linker/access.h"
@@ -36,10 +36,10 @@ MAY_GC THROWS static void *settle(Thread *t, ConstantPool *pool, uint32_t index,
             return NULL;
         word += FAILED;
     }
-    if (atomic_cas_pointer(&pool->resolved[index], NULL, word))
+    if (atomic_cas_u32(&pool->resolved[index], 0, meta_address(word)))
         return result;
     exception_take(t);
-    return unpack(t, pool->resolved[index]);
+    return unpack(t, pool_word_load(&pool->resolved[index]));
 }
 
 MAY_GC THROWS static Class *load_and_check(Thread *t, Class *user, const Symbol *name)
@@ -54,7 +54,7 @@ MAY_GC THROWS static Class *load_and_check(Thread *t, Class *user, const Symbol 
 
 MAY_GC THROWS Class *resolve_class(Thread *t, ConstantPool *pool, uint32_t index)
 {
-    void *word = atomic_load_pointer(&pool->resolved[index]);
+    void *word = pool_word_load(&pool->resolved[index]);
     if (word)
         return unpack(t, word);
     return settle(t, pool, index, load_and_check(t, pool->holder, constant_text(pool->file, index)));
@@ -62,7 +62,7 @@ MAY_GC THROWS Class *resolve_class(Thread *t, ConstantPool *pool, uint32_t index
 
 Class *resolved_class(const ConstantPool *pool, uint32_t index)
 {
-    void *word = atomic_load_pointer(&pool->resolved[index]);
+    void *word = pool_word_load(&pool->resolved[index]);
     return is_failure(word) ? NULL : word;
 }
 
@@ -73,7 +73,7 @@ MAY_GC THROWS Ref *resolve_constant(Thread *t, ConstantPool *pool, uint32_t inde
         const Class *cls = resolve_class(t, pool, index);
         return cls ? cls->mirror : NULL;
     }
-    void *word = atomic_load_pointer(&pool->resolved[index]);
+    void *word = pool_word_load(&pool->resolved[index]);
     if (word)
         return unpack(t, word);
     Object *value = tag == CONSTANT_STRING ? string_intern_symbol(t, constant_text(pool->file, index))

@@ -2,6 +2,7 @@
  * the same result, or the same LinkageError, each time. Nothing here initialises a class. */
 #ifndef TENURE_LINKER_RESOLVE_H
 #define TENURE_LINKER_RESOLVE_H
+#include "base/atomics.h"
 #include "classfile/bytecodes.h"
 #include "object/method.h"
 
@@ -33,4 +34,10 @@ Method *class_lookup_method(const Class *cls, const Symbol *name, const Symbol *
  * invokevirtual throws, or invokeinterface if `resolved` is an interface's, for a receiver that lacks the interface,
  * an abstract, conflicting or inaccessible method. Callers cache the answer: see interp/dispatch.h. */
 MAY_GC THROWS Method *method_select(Thread *t, Method *resolved, Class *receiver);
+
+/* What a word of ConstantPool.resolved points at. Acquires. */
+static inline void *pool_word_load(const MetaAddress *word)
+{
+    return meta_pointer(atomic_load_u32(word));
+}
 #endif

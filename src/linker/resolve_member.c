@@ -17,7 +17,7 @@ enum { STRICT_FINAL_VERSION = 53 };
 typedef struct {
     Class *user, *named;
     const Symbol *name, *descriptor;
-    void **word;
+    MetaAddress *word;
 } Reference;
 
 MAY_GC THROWS static bool open_reference(Thread *t, ConstantPool *pool, uint32_t index, Reference *reference)
@@ -35,7 +35,7 @@ MAY_GC THROWS static bool open_reference(Thread *t, ConstantPool *pool, uint32_t
 /* JVMS 5.4.3.2. */
 MAY_GC THROWS static Field *find_field(Thread *t, const Reference *reference)
 {
-    Field *field = atomic_load_pointer(reference->word);
+    Field *field = pool_word_load(reference->word);
     if (field)
         return field;
     field = class_lookup_field(reference->named, reference->name, reference->descriptor);
@@ -46,7 +46,7 @@ MAY_GC THROWS static Field *find_field(Thread *t, const Reference *reference)
     if (!field_check_access(t, reference->user, reference->named, field) ||
         !field_check_constraints(t, reference->user, field))
         return NULL;
-    atomic_store_pointer(reference->word, field);
+    atomic_store_u32(reference->word, meta_address(field));
     return field;
 }
 
@@ -134,7 +134,7 @@ COLD MAY_GC static void raise_no_such_method(Thread *t, const Reference *referen
 
 MAY_GC THROWS static Method *find_method(Thread *t, const Reference *reference, ConstantTag tag, Opcode opcode)
 {
-    Method *method = atomic_load_pointer(reference->word);
+    Method *method = pool_word_load(reference->word);
     if (method)
         return method;
     if (!check_kind_of_class(t, reference, tag, opcode))
@@ -147,7 +147,7 @@ MAY_GC THROWS static Method *find_method(Thread *t, const Reference *reference, 
     if (!method_check_access(t, reference->user, reference->named, method) ||
         !method_check_constraints(t, reference->user, method))
         return NULL;
-    atomic_store_pointer(reference->word, method);
+    atomic_store_u32(reference->word, meta_address(method));
     return method;
 }
 

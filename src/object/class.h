@@ -21,7 +21,7 @@ typedef struct Field {
 typedef struct ConstantPool {
     Class *holder;
     const ClassFile *file;
-    void **resolved; /* by index, one word each, NULL until resolved; only the linker reads it */
+    MetaAddress *resolved; /* by index, one word each, 0 until resolved; only the linker reads it */
 } ConstantPool;
 
 /* What the collector must know to size and scan an object. */

@@ -52,7 +52,7 @@ static bool verify_code(const char *descriptor, Bytecode bytecode, Text *loaded,
 {
     ClassFile file = *jdk_class("java/lang/Void");
     AUTO_RELEASE const Symbol *type = symbol_acquire(descriptor, strlen(descriptor));
-    file.methods = &(MemberInfo){SYMBOL("run"), type, ACC_STATIC, .bytecode = &bytecode};
+    file.methods = &(MemberInfo){SYMBOL("run"), type, .access = ACC_STATIC, .bytecode = &bytecode};
     file.method_count = 1;
     return verify_against_jdk(&file, loaded, error);
 }
@@ -92,9 +92,17 @@ TEST(test_the_most_locals_frames_and_handlers_at_once)
         handlers[i] = (ExceptionHandler){0, LAST_PC, LAST_PC, 0};
     const ClassFile *file = jdk_class("java/lang/Void");
     /* A full frame of tops, then a `same` frame for each instruction but the handler; both are written as zeros. */
-    static uint8_t map[9 + LIMIT + LAST_PC + 3] = {0xFF, 0xFF, FULL_FRAME, 0, 0, 0xFF, 0xFF};
+    enum { MAP_BYTES = 9 + LIMIT + LAST_PC + 3 };
+    static uint8_t map[4 + MAP_BYTES] = {
+        0, MAP_BYTES >> 16, MAP_BYTES >> 8 & 0xFF, MAP_BYTES & 0xFF, 0xFF, 0xFF, FULL_FRAME, 0, 0, 0xFF, 0xFF};
     memcpy(map + sizeof map - 4, (uint8_t[]){SAME_WITH_ONE_ITEM, ITEM_OBJECT, 0, (uint8_t)file->super_class}, 4);
-    Bytecode bytecode = {code, LIMIT, 1, LIMIT, LIMIT, handlers, .stack_map = {map, sizeof map}};
+    Bytecode bytecode = {code,
+                         LIMIT,
+                         .stack_map = map,
+                         .handlers = handlers,
+                         .max_stack = 1,
+                         .max_locals = LIMIT,
+                         .handler_count = LIMIT};
     TEXT(loaded);
     ClassError error = {0};
     assert_false(verify_code("()V", bytecode, &loaded, &error));
