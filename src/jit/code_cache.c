@@ -3,8 +3,6 @@
 #include "jit/code_cache.h"
 #include "base/flags.h"
 #include "base/vector.h"
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -20,22 +18,20 @@ typedef struct {
 static VECTOR(Gap) gaps;
 static size_t capacity_bytes, used_bytes;
 
-size_t code_cache_capacity_bytes(void)
+bool code_cache_reserve(void)
 {
-    static bool is_reserved;
-    if (is_reserved)
-        return capacity_bytes;
-    is_reserved = true;
     size_t size_bytes = align_down(MIN(flags.ReservedCodeCacheSize, MAX_CAPACITY_BYTES), BLOCK_ALIGNMENT);
     char *start = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE | PROT_EXEC,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_32BIT, -1, 0);
-    if (start == MAP_FAILED) {
-        fprintf(stderr, "Tenure warning: cannot map a code cache of %zu bytes (%s), so all code is interpreted\n",
-                size_bytes, strerror(errno));
-        return 0;
-    }
+    if (start == MAP_FAILED)
+        return false;
     VECTOR_PUSH(&gaps, (Gap){start, start + size_bytes});
     capacity_bytes = size_bytes;
+    return true;
+}
+
+size_t code_cache_capacity_bytes(void)
+{
     return capacity_bytes;
 }
 
@@ -46,8 +42,6 @@ size_t code_cache_used_bytes(void)
 
 static Gap *find_gap(size_t size_bytes)
 {
-    if (!code_cache_capacity_bytes())
-        return NULL;
     VECTOR_FOR_EACH (gap, &gaps)
         if ((size_t)(gap->end - gap->start) >= size_bytes)
             return gap;

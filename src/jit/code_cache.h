@@ -1,8 +1,11 @@
-/* code_cache.h: executable memory below 2 GB, at most ReservedCodeCacheSize of it, reserved on first use.
+/* code_cache.h: executable memory below 2 GB, at most ReservedCodeCacheSize of it.
  * Locking: the caller holds LOCK_COMPILER. */
 #ifndef TENURE_JIT_CODE_CACHE_H
 #define TENURE_JIT_CODE_CACHE_H
 #include "base/defs.h"
+
+/* At start-up, with no lock. False leaves the reason in errno. */
+bool code_cache_reserve(void);
 
 /* Returns a 64-aligned block, or NULL. */
 void *code_cache_alloc(size_t size_bytes);
@@ -10,7 +13,6 @@ void code_cache_free(void *block, size_t size_bytes);
 
 bool code_cache_has_room(size_t size_bytes);
 
-/* 0 if the system gives no executable memory. */
 size_t code_cache_capacity_bytes(void);
 size_t code_cache_used_bytes(void);
 #endif

@@ -1,11 +1,22 @@
 /* events.c: keeps the compiler's records true as classes come and go, and as objects move and die. */
 #include "base/flags.h"
 #include "base/lock.h"
+#include "jit/code_cache.h"
 #include "jit/compile.h"
 #include "jit/compile_queue.h"
 #include "jit/installed.h"
 #include "runtime/compiler.h"
 #include "threads/safepoint.h"
+#include <errno.h>
+#include <string.h>
+
+void compiler_initialize(void)
+{
+    if (flags.UseCompiler && !code_cache_reserve())
+        fail_startup("Could not reserve executable memory for the code cache: %s. Lower -XX:ReservedCodeCacheSize, or "
+                     "run with -Xint",
+                     strerror(errno));
+}
 
 static bool is_tracked(const Class *cls)
 {

@@ -31,7 +31,7 @@ enum {
 
 static bool may_compile(const Entrance *entrance)
 {
-    return !entrance->is_being_compiled && !entrance->has_failed[entrance->budget];
+    return !entrance->is_being_compiled && !entrance->has_failed[entrance->budget] && !mem_is_exhausted();
 }
 
 static void request(Entrance *entrance, uint32_t heat)

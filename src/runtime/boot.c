@@ -7,6 +7,7 @@
 #include "object/known.h"
 #include "runtime/backtrace.h"
 #include "runtime/call.h"
+#include "runtime/compiler.h"
 #include "runtime/exception.h"
 #include "runtime/java_string.h"
 #include "runtime/options.h"
@@ -111,6 +112,7 @@ MAY_GC static void start_module_system(Thread *t)
 Thread *boot_create_vm(void)
 {
     heap_initialize();
+    compiler_initialize();
     if (flags.PrintFlagsFinal) {
         TEXT(table);
         flags_print(&table);

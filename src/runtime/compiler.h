@@ -6,6 +6,9 @@
 #include "gc/embedder.h"
 #include "runtime/compiled.h"
 
+/* Reserves the code cache's addresses, while they can still be had. */
+void compiler_initialize(void);
+
 /* The interpreter reports when a count leaves 1 in these bits, and so at the first run too. */
 enum { ENTRY_REPORT_MASK = 63, LOOP_REPORT_MASK = 1023 };
 

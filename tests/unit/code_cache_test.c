@@ -53,6 +53,7 @@ TEST(test_random_blocks_are_disjoint_and_join_again)
 int main(void)
 {
     flags.ReservedCodeCacheSize = CAPACITY_BYTES;
+    GUARANTEE(code_cache_reserve());
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_blocks_can_be_executed),
         cmocka_unit_test(test_random_blocks_are_disjoint_and_join_again),

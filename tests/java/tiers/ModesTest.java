@@ -1,5 +1,5 @@
 // tenure-only
-// not-in: stress compiled compiled-stress deoptimized interpreted keep-dead-locals
+// not-in: stress compiled deoptimized interpreted keep-dead-locals
 package tiers;
 
 import static support.Check.equal;
