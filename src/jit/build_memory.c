@@ -33,8 +33,10 @@ static Node *field_base(Builder *b, const Field *field, uint32_t source_number)
 
 static Access field_access(const Field *field)
 {
-    return (Access){
-        .type = field->type, .place = PLACE_FIELD, .is_volatile = (field->info->access & ACC_VOLATILE) != 0};
+    return (Access){.type = field->type,
+                    .place = PLACE_FIELD,
+                    .field_tag = 1 + (uintptr_t)field / sizeof(Field) % FIELD_TAGS,
+                    .is_volatile = (field->info->access & ACC_VOLATILE) != 0};
 }
 
 static Node *build_get(Builder *b)

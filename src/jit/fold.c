@@ -144,7 +144,7 @@ static Node *fold_binary(Graph *graph, Node *node, Node *a, Node *b)
     }
 }
 
-static Node *fold_unary(Node *node, Node *a)
+static Node *fold_unary(Graph *graph, Node *node, Node *a)
 {
     switch (node->op) {
     case IR_NEG:
@@ -159,7 +159,7 @@ static Node *fold_unary(Node *node, Node *a)
     case IR_NARROW:
         return range_includes(range_of_stored(node->value), range_of_node(a)) ? a : NULL;
     case IR_CLASS_OF:
-        return node_is_allocation(a) ? a->inputs[0] : NULL;
+        return a->is_exact && a->cls ? node_constant(graph, IR_I32, meta_address(a->cls)) : NULL;
     case IR_ARRAY_LENGTH:
         return a->op == IR_NEW_ARRAY ? a->inputs[1] : NULL;
     default:
@@ -207,7 +207,7 @@ static Node *fold_once(Graph *graph, Node *node)
     if (node_is_constant(a) && node_is_constant(b))
         return fold_constants(graph, node);
     if (node->input_count == 1)
-        return fold_unary(node, a);
+        return fold_unary(graph, node, a);
     if (node_is_constant(a) && node_has(node, IR_COMMUTES))
         return become(node, node->op, b, a);
     if (node->op == IR_IS_SUBTYPE)

@@ -78,3 +78,107 @@ void graph_sweep(Graph *graph)
             if (!bitset_has(sweep.is_live, node->id))
                 node_unlink(node);
 }
+
+IrBlock *graph_split_edge(Graph *graph, IrBlock *from, IrBlock *to)
+{
+    IrBlock *middle = graph_new_block(graph, MIN(from->frequency, to->frequency));
+    node_append(middle, node_new(graph, IR_JUMP, IR_VOID, 0, NULL));
+    /* A loop on the new block gives it both arrays, with the room that graph.c counts on. */
+    graph_add_edge(graph, middle, middle);
+    middle->predecessors[0] = from;
+    middle->successors[0] = to;
+    to->predecessors[block_predecessor_index(to, from)] = middle;
+    for (uint32_t i = 0; i < from->successor_count; i++)
+        if (from->successors[i] == to)
+            from->successors[i] = middle;
+    return middle;
+}
+
+void graph_redirect_jump(Graph *graph, IrBlock *from, IrBlock *to)
+{
+    graph_remove_edge(from, from->successors[0]);
+    graph_add_edge(graph, from, to);
+}
+
+Node *block_add_phi(Graph *graph, IrBlock *block, IrType type)
+{
+    Node *phi = node_new(graph, IR_PHI, type, 0, NULL);
+    node_insert_before(block->first, phi);
+    return phi;
+}
+
+void phi_infer_facts(Node *phi)
+{
+    bool is_not_null = true;
+    bool is_exact = true;
+    Class *cls = NULL;
+    for (uint32_t i = 0; i < phi->input_count; i++) {
+        const Node *input = node_resolve(phi->inputs[i]);
+        if (input == phi)
+            continue;
+        is_not_null &= input->is_not_null;
+        if (node_is_constant(input))
+            continue;
+        is_exact &= input->is_exact && (!cls || cls == input->cls);
+        cls = input->cls;
+    }
+    phi->is_not_null |= is_not_null;
+    if (is_exact && cls) {
+        phi->is_exact = true;
+        phi->cls = cls;
+    }
+}
+
+static void share_among_successors(const IrBlock *block)
+{
+    float total = 0;
+    for (uint32_t i = 0; i < block->successor_count; i++)
+        total += block->successors[i]->frequency;
+    for (uint32_t i = 0; total > 0 && i < block->successor_count; i++)
+        block->successors[i]->frequency = block->frequency * (block->successors[i]->frequency / total);
+}
+
+void graph_propagate_frequencies(Graph *graph)
+{
+    if (graph->is_irreducible)
+        return;
+    float *before = ARENA_NEW(graph->arena, float, graph->block_count);
+    BLOCKS_FOR_EACH (block, graph)
+        before[block->order] = block->frequency;
+    BLOCKS_FOR_EACH (block, graph) {
+        float old_inflow = 0;
+        float inflow = 0;
+        for (uint32_t p = 0; p < block->predecessor_count; p++) {
+            const IrBlock *from = block->predecessors[p];
+            if (from->order < block->order && from->successor_count == 1) {
+                old_inflow += before[from->order];
+                inflow += from->frequency;
+            }
+        }
+        if (old_inflow > 0)
+            block->frequency =
+                block->loop && block->loop->header == block ? block->frequency * (inflow / old_inflow) : inflow;
+        if (block->successor_count > 1)
+            share_among_successors(block);
+    }
+}
+
+Node *node_copy(Graph *graph, const Node *node)
+{
+    Node *copy = node_new(graph, node->op, node->type, node->input_count, node->inputs);
+    Node made = *copy;
+    *copy = *node;
+    copy->id = made.id;
+    copy->inputs = made.inputs;
+    copy->block = NULL;
+    return copy;
+}
+
+void node_become_narrowing(Node *load, Node *stored)
+{
+    load->op = IR_NARROW;
+    load->value = load->access.type;
+    load->access = (Access){0};
+    load->input_count = 1;
+    load->inputs[0] = stored;
+}

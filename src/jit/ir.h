@@ -96,13 +96,16 @@ typedef enum {
     PLACE_ANY,       /* Unsafe's, which overlaps all */
 } PlaceKind;
 
+enum { FIELD_TAGS = 53 };
+
 /* The address is base + (index << scale) + value. A REF base is an object, an I32 one a MetaAddress, an I64 one an
  * address. An I32 index is not negative; an I64 one is anything. Loads extend as the type says, and stores truncate.
  * Storing a reference marks a card: the element's own, if the base is an array. */
 typedef struct {
-    uint8_t type;  /* BasicType; a boolean is a byte */
-    uint8_t place; /* PlaceKind */
-    uint8_t scale;
+    uint8_t type;      /* BasicType; a boolean is a byte */
+    uint8_t field_tag; /* from 1 to FIELD_TAGS, and always the same for one field; or 0 */
+    uint8_t place : 4; /* PlaceKind */
+    uint8_t scale : 4;
     bool base_may_be_null : 1; /* PLACE_ANY with a REF base, where null stands for address 0 */
     bool is_volatile : 1;      /* never merged, moved or removed, and no later load moves above it */
     bool needs_no_card : 1;
@@ -121,7 +124,8 @@ typedef struct State {
     uint16_t value_count, lock_count; /* as in Scope */
     const uint16_t *slots;
     Node **values;
-    uint32_t mark; /* for the pass at hand: see graph_new_mark */
+    uint32_t mark;       /* for the pass at hand: see graph_new_mark */
+    struct State *image; /* state_map's own */
 } State;
 
 /* Key `keys[n]` goes to successor `successors[n]`, and any other to successor 0. Keys ascend. */
@@ -160,7 +164,10 @@ struct Node {
     Node *previous, *next;
     Node *replacement; /* set when the node gives way to another: see node_resolve */
 
-    /* What holds of a reference wherever it is defined. */
+    uint32_t mark; /* as a state's */
+
+    /* What holds of an integer or a reference wherever it is defined. */
+    bool is_not_negative;
     bool is_not_null, is_exact;
     Class *cls; /* unless null, it is an instance of this; NULL if nothing is known */
 };
@@ -218,7 +225,7 @@ void graph_add_edge(Graph *graph, IrBlock *from, IrBlock *to);
 /* Also takes the edge's input out of each phi of `to`. */
 void graph_remove_edge(IrBlock *from, IrBlock *to);
 
-/* A number that no state's `mark` has yet. */
+/* A number that no state's or node's `mark` has yet. */
 uint32_t graph_new_mark(Graph *graph);
 
 /* Drops unreachable blocks, and finds the order, the dominators and the loops. */

@@ -20,6 +20,10 @@ typedef struct {
 
 /* clang-format off */
 static const Pass passes[] = {
+    {"clean", pass_clean, REQUIRED},
+    {"number", pass_number, 0},
+    {"thread", pass_thread, FULL_ONLY},
+    {"number", pass_number, TIDIES},
     {"finish", pass_finish, REQUIRED},
 };
 /* clang-format on */

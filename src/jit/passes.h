@@ -5,6 +5,8 @@
 #include "jit/fold.h"
 
 bool pass_clean(Graph *graph);
+bool pass_number(Graph *graph);
+bool pass_thread(Graph *graph);
 bool pass_finish(Graph *graph);
 
 /* Resolves every input and state, and drops the nodes that nothing needs. */
@@ -38,9 +40,51 @@ static inline void node_resolve_inputs(Node *node)
         node->inputs[i] = node_resolve(node->inputs[i]);
 }
 
+/* In no block, with the same inputs and state. */
+Node *node_copy(Graph *graph, const Node *node);
+
+/* Turns a LOAD of a byte, a char or a short into what it would find after a store of `stored`. */
+void node_become_narrowing(Node *load, Node *stored);
+
 /* The one value other than itself that the phi can have, or NULL. */
 Node *phi_only_input(Node *phi);
 
 /* Turns the block's BRANCH or SWITCH into a JUMP. */
 void block_keep_successor(IrBlock *block, const IrBlock *kept);
+
+/* Puts a new block, which only jumps, on the edge, and returns it. */
+IrBlock *graph_split_edge(Graph *graph, IrBlock *from, IrBlock *to);
+
+/* Makes the edge lead to `to`, as its last predecessor. The caller adds the inputs of its phis. */
+void graph_redirect_jump(Graph *graph, IrBlock *from, IrBlock *to);
+
+/* A phi with no inputs yet, first in the block. */
+Node *block_add_phi(Graph *graph, IrBlock *block, IrType type);
+
+/* Works out what is known of a reference phi from its inputs. */
+void phi_infer_facts(Node *phi);
+
+/* After edges were removed or redirected: makes each block as frequent as the ways into it, keeping the odds of
+ * branches and the turns of loops. */
+void graph_propagate_frequencies(Graph *graph);
+
+/* A substitution of values. Whenever `map` would answer differently, `mark` must be made anew. */
+typedef struct StateMapper {
+    Graph *graph;
+    Node *(*map)(struct StateMapper *mapper, Node *value);
+    uint32_t mark;
+} StateMapper;
+
+/* The state with its values and its callers' substituted, also within VIRTUAL nodes, which form no cycles. States are
+ * shared, so whatever changes is copied. */
+State *state_map(StateMapper *mapper, State *state);
+
+/* Blocks that are entered only through the first, and whose nodes a pass wants to copy. */
+typedef struct {
+    uint32_t start_order, end_order;
+} BlockRun;
+
+/* Afterwards a value defined in a run is used outside it only by phis, on edges that leave the run; so a copy of the
+ * run need only add inputs to those phis. No run's first block may have its dominator in another run. */
+void graph_close_runs(Graph *graph, const BlockRun *runs, uint32_t count);
 #endif

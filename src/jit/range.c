@@ -107,7 +107,7 @@ Range range_of_result(const Node *node, Range a, Range b)
     case IR_SELECT:
         return range_unite(a, b);
     case IR_ARRAY_LENGTH:
-        return (Range){0, INT32_MAX};
+        return (Range){0, ARRAY_MAX_LENGTH};
     case IR_IS_SUBTYPE:
         return (Range){0, 1};
     case IR_LOAD:

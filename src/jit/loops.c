@@ -1,0 +1,78 @@
+/* loops.c: recognises counted loops. */
+#include "jit/loops.h"
+
+enum { MAX_STEP = 1 << 20 };
+
+IrBlock *loop_preheader(const IrLoop *loop)
+{
+    IrBlock *preheader = NULL;
+    for (uint32_t p = 0; p < loop->header->predecessor_count; p++) {
+        IrBlock *from = loop->header->predecessors[p];
+        if (loop_contains(loop, from))
+            continue;
+        if (preheader)
+            return NULL;
+        preheader = from;
+    }
+    return preheader;
+}
+
+static bool match_counter(const IrLoop *loop, CountedLoop *counted, Relation relation, Node *tested, Node *limit)
+{
+    Node *counter = node_is_with_constant(tested, IR_ADD) ? tested->inputs[0] : tested;
+    if (counter->op != IR_PHI || counter->block != loop->header || !ir_type_is_integer(counter->type) ||
+        !loop_is_invariant(loop, node_resolve(limit)))
+        return false;
+    uint32_t back = loop->header->predecessors[1] == counted->latch;
+    const Node *next = counter->inputs[back];
+    if (!node_is_with_constant(next, IR_ADD) || next->inputs[0] != counter ||
+        (tested != counter && tested->inputs[1] != next->inputs[1]))
+        return false;
+    int64_t step = next->inputs[1]->value;
+    counted->counter = counter;
+    counted->initial = node_resolve(counter->inputs[!back]);
+    counted->limit = node_resolve(limit);
+    counted->step = step;
+    counted->relation = relation;
+    counted->tests_next = tested != counter;
+    if (relation == IS_NE)
+        return step == 1 || step == -1;
+    if (relation == IS_LT || relation == IS_LE)
+        return step > 0 && step <= MAX_STEP;
+    return (relation == IS_GT || relation == IS_GE) && step < 0 && step >= -MAX_STEP;
+}
+
+static bool match_test(const IrLoop *loop, CountedLoop *counted, Node *test, IrBlock *onward)
+{
+    Relation relation = test->relation ^ (onward && onward == test->block->successors[1]);
+    counted->test = test;
+    counted->onward = onward;
+    return match_counter(loop, counted, relation, test->inputs[0], test->inputs[1]) ||
+           match_counter(loop, counted, relation_swap(relation), test->inputs[1], test->inputs[0]);
+}
+
+/* A test at the foot is best, and else the earliest, which covers most of the body. A guard counts only if it stands
+ * for an exit that was never taken. */
+bool loop_find_counter(const IrLoop *loop, CountedLoop *counted)
+{
+    IrBlock *header = loop->header;
+    CountedLoop candidate = {.preheader = loop_preheader(loop)};
+    if (header->predecessor_count != 2 || !candidate.preheader)
+        return false;
+    candidate.latch = header->predecessors[header->predecessors[0] == candidate.preheader];
+    bool is_found = false;
+    for (IrBlock *block = candidate.latch, *below = NULL; below != header; below = block, block = block->dominator) {
+        for (Node *node = block->last; node && block->loop == loop; node = node->previous) {
+            bool is_exit = node->op == IR_BRANCH && below &&
+                           loop_contains(loop, block->successors[0]) != loop_contains(loop, block->successors[1]);
+            bool is_guard = node->op == IR_GUARD && node->reason == TRAP_UNREACHED;
+            if (!(is_exit || is_guard) || !match_test(loop, &candidate, node, is_exit ? below : NULL))
+                continue;
+            *counted = candidate;
+            is_found = true;
+            if (candidate.tests_next)
+                return true;
+        }
+    }
+    return is_found;
+}
