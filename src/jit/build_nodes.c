@@ -1,24 +1,6 @@
 /* build_nodes.c: appends nodes, blocks and states to the graph being built. */
 #include "jit/builder.h"
 
-IrType ir_type_of(BasicType type)
-{
-    switch (type) {
-    case TYPE_LONG:
-        return IR_I64;
-    case TYPE_FLOAT:
-        return IR_F32;
-    case TYPE_DOUBLE:
-        return IR_F64;
-    case TYPE_REFERENCE:
-        return IR_REF;
-    case TYPE_VOID:
-        return IR_VOID;
-    default:
-        return IR_I32;
-    }
-}
-
 static Node *append(Builder *b, Node *node)
 {
     if (b->block)

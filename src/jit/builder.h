@@ -98,7 +98,6 @@ static inline Node *null_constant(Builder *b)
 }
 
 /* build_nodes.c. Once control has left the block these make nodes that go nowhere, so callers need not check. */
-IrType ir_type_of(BasicType type);
 Node *add_node(Builder *b, IrOp op, IrType type, uint32_t input_count, Node *const *inputs);
 Node *add_with_state(Builder *b, IrOp op, IrType type, uint32_t input_count, Node *const *inputs);
 Node *add_pure(Builder *b, IrOp op, IrType type, int64_t value, uint32_t input_count, Node *const *inputs);

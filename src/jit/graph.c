@@ -8,6 +8,24 @@ const IrOpInfo ir_op_info[IR_OP_COUNT] = {IR_OPS(AS_IR_OP_INFO)};
 
 enum { INITIAL_CONSTANTS = 64 };
 
+IrType ir_type_of(BasicType type)
+{
+    switch (type) {
+    case TYPE_LONG:
+        return IR_I64;
+    case TYPE_FLOAT:
+        return IR_F32;
+    case TYPE_DOUBLE:
+        return IR_F64;
+    case TYPE_REFERENCE:
+        return IR_REF;
+    case TYPE_VOID:
+        return IR_VOID;
+    default:
+        return IR_I32;
+    }
+}
+
 Graph *graph_new(Arena *arena, Budget budget)
 {
     Graph *graph = ARENA_NEW(arena, Graph, 1);

@@ -182,3 +182,30 @@ void node_become_narrowing(Node *load, Node *stored)
     load->input_count = 1;
     load->inputs[0] = stored;
 }
+
+void node_move_before(Node *place, Node *node)
+{
+    node_unlink(node);
+    node_insert_before(place, node);
+    node->is_not_negative = false;
+}
+
+static Node *add_folded(Graph *graph, IrBlock *block, Node *node)
+{
+    Node *folded = ir_fold(graph, node);
+    if (folded == node)
+        node_insert_before(block->last, node);
+    return folded;
+}
+
+Node *block_add_value(Graph *graph, IrBlock *block, IrOp op, IrType type, uint32_t input_count, Node *const *inputs)
+{
+    return add_folded(graph, block, node_new(graph, op, type, input_count, inputs));
+}
+
+Node *block_add_select(Graph *graph, IrBlock *block, Relation relation, Node *a, Node *b, Node *then, Node *otherwise)
+{
+    Node *select = node_new(graph, IR_SELECT, then->type, INPUTS(a, b, then, otherwise));
+    select->relation = relation;
+    return add_folded(graph, block, select);
+}

@@ -90,7 +90,7 @@ extern const IrOpInfo ir_op_info[IR_OP_COUNT];
 /* Places of different kinds never overlap; nor do fields at different displacements, or elements of different types. */
 typedef enum {
     PLACE_FIELD,     /* the index is the constant 0 */
-    PLACE_ELEMENT,   /* the displacement is ARRAY_BASE_OFFSET */
+    PLACE_ELEMENT,   /* the displacement is ARRAY_BASE_OFFSET, until pass_finish */
     PLACE_IMMUTABLE, /* metadata that never changes */
     PLACE_METADATA,  /* metadata that no STORE changes, but a call or a trap may */
     PLACE_ANY,       /* Unsafe's, which overlaps all */
@@ -272,6 +272,8 @@ static inline bool node_is_constant(const Node *node)
 {
     return node->op == IR_CONSTANT;
 }
+
+IrType ir_type_of(BasicType type);
 
 static inline bool ir_type_is_float(IrType type)
 {

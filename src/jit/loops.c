@@ -1,4 +1,4 @@
-/* loops.c: recognises counted loops. */
+/* loops.c: finds the ways into and round a loop, and its counter. */
 #include "jit/loops.h"
 
 enum { MAX_STEP = 1 << 20 };
@@ -15,6 +15,30 @@ IrBlock *loop_preheader(const IrLoop *loop)
         preheader = from;
     }
     return preheader;
+}
+
+IrBlock *loop_spine(const IrLoop *loop)
+{
+    IrBlock *spine = NULL;
+    for (uint32_t p = 0; p < loop->header->predecessor_count; p++) {
+        IrBlock *from = loop->header->predecessors[p];
+        if (!loop_contains(loop, from))
+            continue;
+        for (spine = spine ?: from; !block_dominates(spine, from);)
+            spine = spine->dominator;
+    }
+    return spine;
+}
+
+void preheader_add_guard(Graph *graph, IrBlock *preheader, Relation relation, Node *a, Node *b)
+{
+    if (ir_decide(relation, a, b) > 0)
+        return;
+    Node *guard = node_new(graph, IR_GUARD, IR_VOID, INPUTS(a, b));
+    guard->relation = relation;
+    guard->reason = TRAP_HOISTED;
+    guard->state = preheader->last->state;
+    node_insert_before(preheader->last, guard);
 }
 
 static bool match_counter(const IrLoop *loop, CountedLoop *counted, Relation relation, Node *tested, Node *limit)

@@ -20,6 +20,12 @@ static inline bool loop_is_invariant(const IrLoop *loop, const Node *node)
 /* The only block from which the loop is entered, or NULL. */
 IrBlock *loop_preheader(const IrLoop *loop);
 
+/* The last block that dominates every back edge. */
+IrBlock *loop_spine(const IrLoop *loop);
+
+/* For a preheader whose JUMP has a state. */
+void preheader_add_guard(Graph *graph, IrBlock *preheader, Relation relation, Node *a, Node *b);
+
 /* An integer phi that moves by `step` on each turn, and a test that each turn must pass to go round again:
  * `counter relation limit`, or the same of the counter's next value. The relation is LT or LE if the step is positive,
  * and GT or GE if not; or NE, with a step of 1 or -1. Nothing here rules out that the counter wraps around. */

@@ -9,7 +9,8 @@
 enum {
     REQUIRED = 1 << 0,
     FULL_ONLY = 1 << 1,
-    TIDIES = 1 << 2, /* runs only if the last pass without this mark changed something */
+    TIDIES = 1 << 2,  /* runs only if a pass without this mark has changed the graph since the last one with it */
+    REPEATS = 1 << 3, /* runs only if the last pass that tidies had something to tidy */
 };
 
 typedef struct {
@@ -20,11 +21,23 @@ typedef struct {
 
 /* clang-format off */
 static const Pass passes[] = {
-    {"clean", pass_clean, REQUIRED},
-    {"number", pass_number, 0},
-    {"thread", pass_thread, FULL_ONLY},
-    {"number", pass_number, TIDIES},
-    {"finish", pass_finish, REQUIRED},
+    {"clean",     pass_clean,     REQUIRED},
+    {"number",    pass_number,    TIDIES},
+    {"thread",    pass_thread,    FULL_ONLY},
+    {"escape",    pass_escape,    FULL_ONLY},
+    {"number",    pass_number,    TIDIES},
+    {"thread",    pass_thread,    FULL_ONLY | REPEATS},
+    {"escape",    pass_escape,    FULL_ONLY | REPEATS},
+    {"number",    pass_number,    TIDIES},
+    {"escape",    pass_escape,    FULL_ONLY | REPEATS},
+    {"number",    pass_number,    TIDIES},
+    {"select",    pass_select,    FULL_ONLY},
+    {"hoist",     pass_hoist,     FULL_ONLY},
+    {"predicate", pass_predicate, FULL_ONLY},
+    {"number",    pass_number,    TIDIES},
+    {"unroll",    pass_unroll,    FULL_ONLY},
+    {"number",    pass_number,    TIDIES},
+    {"finish",    pass_finish,    REQUIRED},
 };
 /* clang-format on */
 
@@ -76,16 +89,19 @@ void graph_optimize(Compilation *compilation)
     Graph *graph = compilation->graph;
     graph_analyze(graph);
     inspect(compilation, "build");
-    bool has_changed = false;
+    bool is_untidy = false;
+    bool was_untidy = false;
     for (const Pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
-        if ((pass->marks & TIDIES) && !has_changed)
-            continue;
+        if (pass->marks & TIDIES) {
+            was_untidy = is_untidy;
+            is_untidy = false;
+        }
+        bool is_useful = was_untidy || !(pass->marks & (TIDIES | REPEATS));
         bool is_affordable = graph->budget == BUDGET_FULL || !(pass->marks & FULL_ONLY);
-        bool runs = is_affordable && ((pass->marks & REQUIRED) || !is_listed(flags.DisablePasses, pass->name));
-        bool changed = runs && pass->run(graph);
-        if (!(pass->marks & TIDIES))
-            has_changed = changed;
-        if (changed)
+        bool is_allowed = (pass->marks & REQUIRED) || !is_listed(flags.DisablePasses, pass->name);
+        if (is_useful && is_affordable && is_allowed && pass->run(graph)) {
+            is_untidy |= !(pass->marks & TIDIES);
             inspect(compilation, pass->name);
+        }
     }
 }

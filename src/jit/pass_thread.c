@@ -113,5 +113,5 @@ bool pass_thread(Graph *graph)
         thread_block(graph, graph->blocks[runs[i].start_order]);
     graph_analyze(graph);
     graph_propagate_frequencies(graph);
-    return true;
+    return pass_clean(graph);
 }

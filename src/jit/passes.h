@@ -7,6 +7,11 @@
 bool pass_clean(Graph *graph);
 bool pass_number(Graph *graph);
 bool pass_thread(Graph *graph);
+bool pass_escape(Graph *graph);
+bool pass_select(Graph *graph);
+bool pass_hoist(Graph *graph);
+bool pass_predicate(Graph *graph);
+bool pass_unroll(Graph *graph);
 bool pass_finish(Graph *graph);
 
 /* Resolves every input and state, and drops the nodes that nothing needs. */
@@ -45,6 +50,13 @@ Node *node_copy(Graph *graph, const Node *node);
 
 /* Turns a LOAD of a byte, a char or a short into what it would find after a store of `stored`. */
 void node_become_narrowing(Node *load, Node *stored);
+
+/* To an earlier block, where what the tests in between said about it does not hold. */
+void node_move_before(Node *place, Node *node);
+
+/* Both fold the node, and put what is left of it before the block's last. */
+Node *block_add_value(Graph *graph, IrBlock *block, IrOp op, IrType type, uint32_t input_count, Node *const *inputs);
+Node *block_add_select(Graph *graph, IrBlock *block, Relation relation, Node *a, Node *b, Node *then, Node *otherwise);
 
 /* The one value other than itself that the phi can have, or NULL. */
 Node *phi_only_input(Node *phi);

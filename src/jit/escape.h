@@ -1,0 +1,49 @@
+/* escape.h: finds the allocations that nothing but their own accesses, locks, comparisons and states can see. */
+#ifndef TENURE_JIT_ESCAPE_H
+#define TENURE_JIT_ESCAPE_H
+#include "jit/loops.h"
+
+/* A site names at most 255 virtual objects, and the pass runs three times. */
+enum { MAX_LOCAL_OBJECTS = 80, MAX_LOCAL_FIELDS = 32 };
+
+typedef struct {
+    Node *allocation;
+    uint32_t number; /* its index in Escapes.objects */
+    bool escapes, is_locked;
+    /* The fields or elements that are accessed. */
+    uint32_t field_count;
+    uint32_t offsets[MAX_LOCAL_FIELDS];
+    uint8_t types[MAX_LOCAL_FIELDS];             /* BasicType */
+    uint32_t last_store_order[MAX_LOCAL_FIELDS]; /* of the last block that writes each */
+} LocalObject;
+
+/* The locks of local objects that are held at some point, the latest first. */
+typedef struct HeldLock {
+    Node *object;
+    uint16_t depth; /* of the frame that holds it */
+    const struct HeldLock *earlier;
+} HeldLock;
+
+typedef struct {
+    Graph *graph;
+    LocalObject **by_id;
+    uint32_t id_count;
+    LocalObject *objects[MAX_LOCAL_OBJECTS];
+    uint32_t count;
+} Escapes;
+
+/* Returns whether any allocation is local. The graph is reducible. */
+bool escapes_find(Escapes *escapes, Graph *graph);
+
+static inline LocalObject *escapes_local(const Escapes *escapes, const Node *node)
+{
+    LocalObject *object = node->id < escapes->id_count ? escapes->by_id[node->id] : NULL;
+    return object && !object->escapes ? object : NULL;
+}
+
+/* The index of the field that a LOAD or a STORE names; or `field_count`. */
+uint32_t local_field_index(const LocalObject *object, const Node *access);
+
+/* What is held after a LOCK of a local object. */
+const HeldLock *held_lock_push(Graph *graph, const HeldLock *held, const Node *lock);
+#endif
