@@ -79,6 +79,21 @@ void graph_sweep(Graph *graph)
                 node_unlink(node);
 }
 
+void block_move_tail(Node *first, IrBlock *to)
+{
+    IrBlock *from = first->block;
+    for (Node *node = first, *next; node; node = next) {
+        next = node->next;
+        node_unlink(node);
+        node_append(to, node);
+    }
+    to->successors = from->successors;
+    to->successor_count = from->successor_count;
+    from->successor_count = 0;
+    for (uint32_t i = 0; i < to->successor_count; i++)
+        to->successors[i]->predecessors[block_predecessor_index(to->successors[i], from)] = to;
+}
+
 IrBlock *graph_split_edge(Graph *graph, IrBlock *from, IrBlock *to)
 {
     IrBlock *middle = graph_new_block(graph, MIN(from->frequency, to->frequency));

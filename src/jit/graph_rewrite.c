@@ -116,6 +116,7 @@ void graph_close_runs(Graph *graph, const BlockRun *runs, uint32_t count)
         closer.mapper.mark = graph_new_mark(graph);
         NODES_FOR_EACH (node, block) {
             close_inputs(&closer, node);
+            closer.user = block;
             node->state = state_map(&closer.mapper, node->state);
         }
     }

@@ -64,18 +64,17 @@ static void absorb_successor(IrBlock *block)
 {
     IrBlock *next = block->successors[0];
     node_unlink(block->last);
-    while (next->first) {
-        Node *node = next->first;
-        node_unlink(node);
-        if (node->op == IR_PHI)
-            node->replacement = node->inputs[0];
-        else
-            node_append(block, node);
-    }
-    block->successors = next->successors;
-    block->successor_count = next->successor_count;
-    for (uint32_t i = 0; i < next->successor_count; i++)
-        next->successors[i]->predecessors[block_predecessor_index(next->successors[i], next)] = block;
+    PHIS_FOR_EACH (phi, next)
+        node_replace(phi, phi->inputs[0]);
+    block_move_tail(next->first, block);
+}
+
+static bool absorb_successors(IrBlock *block)
+{
+    bool has_changed = false;
+    for (; block->last->op == IR_JUMP && block->successors[0]->predecessor_count == 1; has_changed = true)
+        absorb_successor(block);
+    return has_changed;
 }
 
 static bool join_blocks(Graph *graph)
@@ -85,9 +84,12 @@ static bool join_blocks(Graph *graph)
         if (!block->first || (!block->predecessor_count && block != graph->entry))
             continue;
         for (;; has_changed = true) {
-            if (block->last->op == IR_JUMP && block->successors[0]->predecessor_count == 1)
-                absorb_successor(block);
-            else if (block->last->op != IR_BRANCH || !simplify_branch(graph, block))
+            has_changed |= absorb_successors(block);
+            if (block->last->op != IR_BRANCH)
+                break;
+            has_changed |= absorb_successors(block->successors[0]);
+            has_changed |= absorb_successors(block->successors[1]);
+            if (!simplify_branch(graph, block))
                 break;
         }
     }

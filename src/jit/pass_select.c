@@ -25,11 +25,16 @@ static bool is_worth_converting(const IrBlock *block)
     uint32_t left_index = block_predecessor_index(join, left);
     uint32_t right_index = block_predecessor_index(join, right);
     uint32_t count = 0;
-    PHIS_FOR_EACH (phi, join)
-        if (phi->inputs[left_index] != phi->inputs[right_index] &&
-            (++count > MAX_SELECTS || ir_type_is_float(phi->type)))
+    bool is_of_constants = left->first == left->last && right->first == right->last;
+    PHIS_FOR_EACH (phi, join) {
+        if (phi->inputs[left_index] == phi->inputs[right_index])
+            continue;
+        if (++count > MAX_SELECTS || ir_type_is_float(phi->type))
             return false;
-    return MIN(left->frequency, right->frequency) >= LEAST_SHARE * (left->frequency + right->frequency);
+        is_of_constants &= node_is_constant(phi->inputs[left_index]) && node_is_constant(phi->inputs[right_index]);
+    }
+    return (is_of_constants && count == 1 && join->predecessor_count == 2) ||
+           MIN(left->frequency, right->frequency) >= LEAST_SHARE * (left->frequency + right->frequency);
 }
 
 /* Leaves two empty sides that agree, for pass_clean. */

@@ -1,6 +1,6 @@
 /* pass_thread.c: jump threading. Where a block does little but test its phis, a way in that decides the test gets its
  * own copy of the block, which jumps straight to the outcome. So an inlined boolean method costs no second branch. */
-#include "jit/passes.h"
+#include "jit/loops.h"
 
 enum { MAX_COPIED_NODES = 4, MAX_PREDECESSORS = 32 };
 
@@ -20,9 +20,9 @@ static int decide_from_path(const IrBlock *from, Relation relation, const Node *
     return -1;
 }
 
-static int outcome_from(const IrBlock *block, uint32_t predecessor)
+static int outcome_from(const Node *branch, uint32_t predecessor)
 {
-    const Node *branch = block->last;
+    const IrBlock *block = branch->block;
     Node *a = value_from(block, predecessor, branch->inputs[0]);
     Node *b = value_from(block, predecessor, branch->inputs[1]);
     const IrBlock *from = block->predecessors[predecessor];
@@ -32,19 +32,49 @@ static int outcome_from(const IrBlock *block, uint32_t predecessor)
     return decide_from_path(from, branch->relation, a, b);
 }
 
-static bool is_worth_threading(const IrBlock *block)
+/* The block's first BRANCH or GUARD, if little comes before it and some way in decides it; or NULL. */
+static Node *find_decided_test(const IrBlock *block)
 {
-    if (block->last->op != IR_BRANCH || block->predecessor_count < 2 || block->predecessor_count > MAX_PREDECESSORS ||
-        (block->loop && block->loop->header == block))
-        return false;
-    uint32_t size = 0;
-    for (const Node *node = block->last->previous; node && node->op != IR_PHI; node = node->previous)
-        if (++size > MAX_COPIED_NODES || node->state || !node_has(node, IR_PURE | IR_PINNED | IR_READS | IR_WRITES))
-            return false;
+    if (block->predecessor_count < 2 || block->predecessor_count > MAX_PREDECESSORS || block_is_header(block))
+        return NULL;
+    Node *node = block->first;
+    for (uint32_t size = 0; node->op != IR_BRANCH && node->op != IR_GUARD; node = node->next)
+        if (node->op != IR_PHI &&
+            (++size > MAX_COPIED_NODES || !node_has(node, IR_PURE | IR_PINNED | IR_READS | IR_WRITES)))
+            return NULL;
     for (uint32_t p = 0; p < block->predecessor_count; p++)
-        if (outcome_from(block, p) >= 0)
-            return true;
-    return false;
+        if (outcome_from(node, p) >= 0)
+            return node;
+    return NULL;
+}
+
+/* Into a BRANCH and a TRAP. pass_clean joins what is left of them again. */
+static void expand_guard(Graph *graph, Node *guard)
+{
+    IrBlock *block = guard->block;
+    IrBlock *rest = graph_new_block(graph, block->frequency);
+    IrBlock *failed = graph_new_block(graph, 0);
+    block_move_tail(guard->next, rest);
+    graph_add_edge(graph, block, rest);
+    graph_add_edge(graph, block, failed);
+    node_append(failed, node_new(graph, IR_TRAP, IR_VOID, 0, NULL));
+    failed->last->reason = guard->reason;
+    failed->last->state = guard->state;
+    guard->op = IR_BRANCH;
+    guard->state = NULL;
+}
+
+static bool expand_guards(Graph *graph)
+{
+    bool has_changed = false;
+    BLOCKS_FOR_EACH (block, graph) {
+        Node *test = find_decided_test(block);
+        if (test && test->op == IR_GUARD) {
+            expand_guard(graph, test);
+            has_changed = true;
+        }
+    }
+    return has_changed;
 }
 
 typedef struct {
@@ -88,7 +118,7 @@ static void thread_block(Graph *graph, IrBlock *block)
     IrBlock *sides[] = {graph_split_edge(graph, block, block->successors[0]),
                         graph_split_edge(graph, block, block->successors[1])};
     for (uint32_t p = block->predecessor_count; p--;) {
-        int outcome = outcome_from(block, p);
+        int outcome = outcome_from(block->last, p);
         if (outcome >= 0)
             thread_edge(graph, block, p, sides[!outcome]);
     }
@@ -98,16 +128,19 @@ bool pass_thread(Graph *graph)
 {
     if (graph->is_irreducible)
         return false;
+    bool has_expanded = expand_guards(graph);
+    if (has_expanded)
+        graph_analyze(graph);
     BlockRun *runs = ARENA_NEW(graph->arena, BlockRun, graph->block_count);
     bool *is_chosen = ARENA_NEW(graph->arena, bool, graph->block_count);
     uint32_t count = 0;
     BLOCKS_FOR_EACH (block, graph) {
-        is_chosen[block->order] = is_worth_threading(block) && !is_chosen[block->dominator->order];
+        is_chosen[block->order] = find_decided_test(block) == block->last && !is_chosen[block->dominator->order];
         if (is_chosen[block->order])
             runs[count++] = (BlockRun){block->order, block->order + 1};
     }
     if (!count)
-        return false;
+        return has_expanded && pass_clean(graph);
     graph_close_runs(graph, runs, count);
     for (uint32_t i = 0; i < count; i++)
         thread_block(graph, graph->blocks[runs[i].start_order]);

@@ -64,6 +64,9 @@ Node *phi_only_input(Node *phi);
 /* Turns the block's BRANCH or SWITCH into a JUMP. */
 void block_keep_successor(IrBlock *block, const IrBlock *kept);
 
+/* Moves the node, those after it and its block's successors to the end of `to`, whose own successors are forgotten. */
+void block_move_tail(Node *first, IrBlock *to);
+
 /* Puts a new block, which only jumps, on the edge, and returns it. */
 IrBlock *graph_split_edge(Graph *graph, IrBlock *from, IrBlock *to);
 
