@@ -117,7 +117,8 @@ static TypeTest build_type_test(Builder *b, Node *object, const Class *cls)
     if (has_no_subtypes)
         return (TypeTest){actual, wanted};
     if (cls->display_index == DISPLAY_DEPTH)
-        return (TypeTest){add_pure(b, IR_IS_SUBTYPE, IR_I32, 0, INPUTS(actual, wanted)), one};
+        return (TypeTest){
+            add_pure(b, IR_IS_SUBTYPE, IR_I32, cls->secondary_hash + (INT64_C(1) << 32), INPUTS(actual, wanted)), one};
     size_t offset = offsetof(Class, display) + cls->display_index * sizeof(MetaAddress);
     return (TypeTest){add_metadata_load(b, PLACE_IMMUTABLE, TYPE_INT, actual, offset), wanted};
 }

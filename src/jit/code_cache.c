@@ -10,6 +10,7 @@ enum { BLOCK_ALIGNMENT = 64, BREAKPOINT = 0xCC };
 
 /* MAP_32BIT has one gigabyte to give, and class metadata may want some of it. */
 #define MAX_CAPACITY_BYTES (512 * MB)
+#define SMALL_PAGES_BYTES (512 * KB)
 
 typedef struct {
     char *start, *end;
@@ -25,6 +26,9 @@ bool code_cache_reserve(void)
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_32BIT, -1, 0);
     if (start == MAP_FAILED)
         return false;
+    /* A large program's code outruns the instruction TLB. A small one's never reaches a huge page. */
+    if (size_bytes > SMALL_PAGES_BYTES)
+        madvise(start + SMALL_PAGES_BYTES, size_bytes - SMALL_PAGES_BYTES, MADV_HUGEPAGE);
     VECTOR_PUSH(&gaps, (Gap){start, start + size_bytes});
     capacity_bytes = size_bytes;
     return true;

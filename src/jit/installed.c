@@ -3,6 +3,7 @@
 #include "base/flags.h"
 #include "jit/code_cache.h"
 #include "jit/compile_log.h"
+#include "jit/direct_calls.h"
 #include "runtime/compiler.h"
 #include "threads/thread_list.h"
 #include <string.h>
@@ -31,6 +32,8 @@ static void set_current(Entrance *entrance, Installed *installed)
         withdrawn_bytes += entrance->installed->method->size_bytes;
     entrance->installed = installed;
     entrance_redirect(entrance, installed ? installed->method : NULL);
+    if (entrance->osr_offset == NO_OSR)
+        direct_calls_redirect(entrance->code);
 }
 
 const char *installed_add(Entrance *entrance, const Compilation *compilation, const CompiledMethod *generated,
@@ -54,6 +57,7 @@ const char *installed_add(Entrance *entrance, const Compilation *compilation, co
     method->installed = installed;
     for (uint32_t i = 0; i < method->object_count; i++)
         objects_of(method)[i] = *compilation->graph->objects[i].place;
+    direct_calls_link(method);
     VECTOR_PUSH(&everything, installed);
     if (method->object_count)
         VECTOR_PUSH(&young, installed);
@@ -154,6 +158,7 @@ static void free_if(bool (*is_garbage)(const Installed *installed), const char *
         }
         compile_log_fate(installed, "freed", reason);
         release_claims(installed);
+        direct_calls_unlink(installed->method);
         code_cache_free(installed->method, installed->method->size_bytes);
         mem_free(installed);
     }

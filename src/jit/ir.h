@@ -47,9 +47,10 @@ enum {
     X(FLOAT_REM, IR_PURE)                  /* F64 only; calls C, so no register survives */ \
     X(CLASS_OF, IR_PINNED)                 /* object: the I32 MetaAddress of its class */ \
     X(ARRAY_LENGTH, IR_PINNED) \
-    X(IS_SUBTYPE, IR_PINNED)               /* class, super: 0 or 1 */ \
+    X(IS_SUBTYPE, IR_PINNED)               /* class, super; 0, or a constant secondary super's hash + 2^32: 0 or 1 */ \
     X(FIND_INTERFACE, IR_READS)            /* class; the selector: dispatch_find_interface */ \
     X(THREAD, IR_PURE)                     /* the I64 address of the Thread */ \
+    X(ADDRESS_OF, IR_PINNED)               /* object: an I64. Only the back end makes it: see x86_addresses.c */ \
     X(LOAD, IR_READS)                      /* base, index; the displacement: see Access */ \
     X(STORE, IR_WRITES | IR_EFFECT)        /* base, index, x */ \
     X(COMPARE_EXCHANGE, IR_CLOBBERS | IR_EFFECT) /* base, index, expected, x: what it found */ \

@@ -121,7 +121,7 @@ static void note_node(Scan *scan, const Node *node)
     if (node->op == IR_CALL && node->value)
         note_use(scan, node->inputs[0], position + 1, false);
     for (uint32_t i = 0; i < node->input_count; i++)
-        note_use(scan, node->inputs[i], position, node->op != IR_KEEP_ALIVE);
+        note_use(scan, node->inputs[i], position, node->op != IR_KEEP_ALIVE && node->op != IR_POLL);
 }
 
 static void scan_block(Allocator *r, const IrBlock *block, void (*choose_folds)(Allocator *r, const Node *user))

@@ -54,7 +54,7 @@ static void multiply_by_constant(Generator *g, const Node *node, const Node *lef
 static bool prefers_swapped(const Generator *g, const Node *node)
 {
     const Node *left = node->inputs[0], *right = node->inputs[1];
-    if (is_folded(g, right))
+    if (is_folded(g, right) || (node->op == IR_AND && node_is_constant(right)))
         return false;
     if (is_folded(g, left) || node_floats(left))
         return true;
@@ -113,7 +113,15 @@ void x86_generate_shift(Generator *g, const Node *node)
                  [IR_ROTATE_LEFT] = {SHIFT_ROL, 0}};
     const Node *x = node->inputs[0], *count = node->inputs[1];
     Opcode width = width_of(node->type);
-    if (node_is_constant(count)) {
+    bool keeps_input = is_in_register(g, x) && !regalloc_may_overwrite(g->r, x);
+    if (node_is_constant(count) && keeps_input && node->op == IR_ROTATE_LEFT && x86_features.has_bmi2) {
+        Operand source = in_register(regalloc_use(g->r, x));
+        x86_emit_with_immediate(g->a, X86_RORX | width, regalloc_define(g->r, node), source,
+                                (int32_t)-count->value & (width ? 63 : 31), 1);
+    } else if (node_is_constant(count) && keeps_input && node->op == IR_SHL && count->value == 1) {
+        Register source = regalloc_use(g->r, x);
+        define_as_address(g, node, at_index(source, source, 0, 0));
+    } else if (node_is_constant(count)) {
         x86_shift(g->a, forms[node->op].shift, width, regalloc_define_over(g->r, node, x),
                   count->value & (width ? 63 : 31));
     } else if (x86_features.has_bmi2 && forms[node->op].by_any_register) {

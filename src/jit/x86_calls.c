@@ -2,8 +2,9 @@
 #include "jit/x86_generator.h"
 #include <math.h>
 
-enum { CALL_SITE_NOP = 0x00841F0F, STACK_ALIGNMENT = 16 };
+enum { TWO_BYTE_NOP = 0x9066, CALL_SITE_NOP = 0x00841F0F, STACK_ALIGNMENT = 16 };
 
+_Static_assert(offsetof(Code, instructions) - offsetof(Code, machine_entry) <= 128, "a call is three bytes long");
 _Static_assert(offsetof(Thread, site_stub) <= INT8_MAX, "a site's call is four bytes long");
 
 static void compare_with_poll_limit(Assembler *a)
@@ -16,10 +17,14 @@ void x86_generate_prologue(Generator *g)
 {
     Assembler *a = g->a;
     x86_begin(a, x86_fragment(a, g->r->graph->entry->frequency));
-    if (g->r->graph->checks_stack && g->r->has_calls) {
+    if (g->r->has_calls) {
         Fragment *refused = x86_fragment(a, 0), *body = x86_label(a);
-        compare_with_poll_limit(a);
-        x86_fork(a, IF_BELOW, refused, body);
+        if (g->r->graph->checks_stack) {
+            compare_with_poll_limit(a);
+            x86_branch(a, IF_BELOW, refused);
+        }
+        x86_jump(a, body);
+        g->sites->to_interpreter = &refused->label;
         x86_begin(a, refused);
         x86_emit(a, X86_INDIRECT, DIGIT_JUMP, THREAD_FIELD(interpret_stub));
         x86_jump(a, NULL);
@@ -63,12 +68,26 @@ void x86_exit(Generator *g, SiteKind kind, const Node *node)
     x86_jump(g->a, NULL);
 }
 
+/* The object may have moved. Any copy of the address that will be read again must follow it. */
+static void renew_address(Generator *g, const Node *address)
+{
+    Value *value = value_of(g->r, address);
+    x86_move(g->a, 0, in_register(RAX), regalloc_locate(g->r, address->inputs[0]));
+    x86_emit(g->a, X86_LEA | WIDE, RAX, at_object(RAX, 0));
+    if (value->reg != NO_REGISTER)
+        x86_move(g->a, WIDE, in_register(value->reg), in_register(RAX));
+    x86_emit_optional(g->a, X86_STORE | WIDE, RAX, &value->home, POLICY_EARLY);
+    x86_emit_optional(g->a, X86_STORE | WIDE, RAX, &value->home, POLICY_LATE);
+}
+
 void x86_slow_path(Generator *g, Fragment *slow, SiteKind kind, const Node *node)
 {
     Fragment *rest = x86_label(g->a);
     x86_jump(g->a, rest);
     x86_begin(g->a, slow);
     call_site_stub(g, kind, node);
+    for (uint32_t i = 0; kind == SITE_POLL && i < node->input_count; i += 2)
+        renew_address(g, node->inputs[i]);
     x86_begin(g->a, rest);
 }
 
@@ -149,6 +168,8 @@ void x86_generate_call(Generator *g, const Node *node)
     }
     x86_move(a, 0, in_register(RAX), regalloc_locate(g->r, node->inputs[0]));
     regalloc_vacate(g->r);
+    if (node_is_constant(node->inputs[0])) /* room for a direct call */
+        x86_emit_data(a, TWO_BYTE_NOP, 2);
     x86_emit(a, X86_INDIRECT, DIGIT_CALL,
              at_base(RAX, (int32_t)(offsetof(Code, machine_entry) - offsetof(Code, instructions))));
     x86_emit_data(a, CALL_SITE_NOP, 4);

@@ -37,6 +37,7 @@ typedef uint32_t Opcode;
 enum {
     MAP_0F = 1 << 8,
     MAP_0F38 = 2 << 8,
+    MAP_0F3A = 3 << 8, /* only with VEX */
     PREFIX_66 = 1 << 10,
     PREFIX_F3 = 2 << 10,
     PREFIX_F2 = 3 << 10,
@@ -47,6 +48,7 @@ enum {
     VEX = 1 << 16,
     VEX_REGISTER_SHIFT = 17, /* where a VEX instruction's third register goes */
 
+    X86_XOR_BYTE = 0x32 | BYTE_REGISTER | BYTE_OPERAND,
     X86_MOVSXD = 0x63 | WIDE,
     X86_IMUL_IMMEDIATE = 0x69,
     X86_ALU_BYTE_IMMEDIATE = 0x80 | BYTE_OPERAND,
@@ -78,6 +80,7 @@ enum {
     X86_MOVSX_WORD = MAP_0F | 0xBF,
     X86_XADD = MAP_0F | 0xC1 | LOCKED,
     X86_BSWAP = MAP_0F | 0xC8,
+    X86_RORX = VEX | PREFIX_F2 | MAP_0F3A | 0xF0,
     X86_SHLX = VEX | PREFIX_66 | MAP_0F38 | 0xF7,
     X86_SARX = VEX | PREFIX_F3 | MAP_0F38 | 0xF7,
     X86_SHRX = VEX | PREFIX_F2 | MAP_0F38 | 0xF7,

@@ -1,7 +1,7 @@
 /* x86_generate.c: the back end from end to end: analyses the graph, writes each block, then settles the frame and
  * puts code and tables together.
  *
- *   | CompiledMethod | instructions | jump tables | literals | objects | scopes | links to calls | sites | */
+ *   | CompiledMethod | instructions | jump tables | literals | objects | scopes | calls | sites | */
 #include "interp/frame.h"
 #include "jit/compilation.h"
 #include "jit/x86_generator.h"
@@ -72,6 +72,7 @@ static void (*const generators[IR_OP_COUNT])(Generator *g, const Node *node) = {
     [IR_IS_SUBTYPE] = x86_generate_is_subtype,
     [IR_FIND_INTERFACE] = x86_generate_find_interface,
     [IR_THREAD] = generate_thread,
+    [IR_ADDRESS_OF] = x86_generate_address_of,
     [IR_LOAD] = x86_generate_load,
     [IR_STORE] = x86_generate_store,
     [IR_COMPARE_EXCHANGE] = x86_generate_atomic,
@@ -150,6 +151,8 @@ CompiledMethod *graph_generate_code(Compilation *compilation)
     Sites sites = {.allocator = &allocator};
     Generator g = {.a = &assembler, .r = &allocator, .sites = &sites};
 
+    if (graph->budget == BUDGET_FULL)
+        x86_share_addresses(graph);
     regalloc_analyze(&allocator, x86_choose_folds);
     x86_generate_prologue(&g);
     for (uint32_t order = 0; order < graph->block_count; order++)

@@ -37,6 +37,9 @@ static inline bool is_small_constant(const Node *node)
     return node_is_constant(node) && !ir_type_is_float(node->type) && fits_int32(node->value);
 }
 
+/* x86_addresses.c */
+void x86_share_addresses(Graph *graph);
+
 /* x86_operands.c */
 void x86_choose_folds(Allocator *r, const Node *user);
 
@@ -70,6 +73,7 @@ void x86_generate_convert(Generator *g, const Node *node);
 void x86_generate_reinterpret(Generator *g, const Node *node);
 
 /* x86_memory.c */
+void x86_generate_address_of(Generator *g, const Node *node);
 void x86_generate_load(Generator *g, const Node *node);
 void x86_generate_narrow(Generator *g, const Node *node);
 void x86_generate_store(Generator *g, const Node *node);

@@ -14,6 +14,12 @@ static void load_extended(Assembler *a, BasicType type, Register reg, Operand so
         x86_move(a, basic_type_info[type].size_log2 == 3 ? WIDE : 0, in_register(reg), source);
 }
 
+void x86_generate_address_of(Generator *g, const Node *node)
+{
+    Register ref = regalloc_use(g->r, node->inputs[0]);
+    x86_emit(g->a, X86_LEA | WIDE, regalloc_define(g->r, node), at_object(ref, 0));
+}
+
 void x86_generate_load(Generator *g, const Node *node)
 {
     Operand place = x86_address(g, node, RAX);
@@ -42,7 +48,8 @@ static void mark_card_in_rax(Assembler *a)
 
 static bool needs_card(const Node *access, const Node *stored)
 {
-    return access->access.type == TYPE_REFERENCE && access->inputs[0]->type == IR_REF &&
+    return access->access.type == TYPE_REFERENCE &&
+           (access->inputs[0]->type == IR_REF || access->inputs[0]->op == IR_ADDRESS_OF) &&
            !access->access.needs_no_card && !node_is_constant(stored);
 }
 

@@ -17,33 +17,40 @@ void x86_generate_class_of(Generator *g, const Node *node)
     Register object = regalloc_use(g->r, node->inputs[0]);
     Operand result = in_register(regalloc_define(g->r, node));
     x86_move(g->a, 0, result, at_object(object, offsetof(Object, class_word)));
-    x86_arithmetic(g->a, ALU_AND, 0, result, immediate(-CLASS_ALIGNMENT));
+    _Static_assert(CLASS_ALIGNMENT == 1 << 8, "the rest of the word is its low byte");
+    x86_emit(g->a, X86_XOR_BYTE, result.base, result);
 }
 
 /* class_is_subtype */
 void x86_test_subtype(Generator *g, const Node *node)
 {
     Assembler *a = g->a;
-    Register cls = regalloc_use(g->r, node->inputs[0]), super = regalloc_use(g->r, node->inputs[1]);
-    Register entry = regalloc_temporary(g->r, GENERAL_REGISTERS);
+    Register cls = regalloc_use(g->r, node->inputs[0]), table = regalloc_temporary(g->r, GENERAL_REGISTERS);
+    Operand super =
+        node->value ? immediate((int32_t)node->inputs[1]->value) : in_register(regalloc_use(g->r, node->inputs[1]));
+    Operand entry = at_index(table, RAX, 2, 0);
     Fragment *probe = x86_label(a), *missed = x86_fragment(a, 0), *done = x86_label(a);
-    x86_move(a, 0, scratch(), CLASS_FIELD(super, display_index));
-    x86_arithmetic(a, ALU_CMP, 0, at_index(cls, RAX, 2, offsetof(Class, display)), in_register(super));
-    x86_branch(a, IF_EQUAL, done);
-    x86_arithmetic(a, ALU_CMP, 0, scratch(), immediate(DISPLAY_DEPTH));
-    x86_branch(a, IF_NOT_EQUAL, done);
-    x86_move(a, 0, scratch(), CLASS_FIELD(super, secondary_hash));
+    if (node->value) {
+        x86_move(a, 0, scratch(), immediate((int32_t)node->value));
+    } else {
+        x86_move(a, 0, scratch(), CLASS_FIELD(super.base, display_index));
+        x86_arithmetic(a, ALU_CMP, 0, at_index(cls, RAX, 2, offsetof(Class, display)), super);
+        x86_branch(a, IF_EQUAL, done);
+        x86_arithmetic(a, ALU_CMP, 0, scratch(), immediate(DISPLAY_DEPTH));
+        x86_branch(a, IF_NOT_EQUAL, done);
+        x86_move(a, 0, scratch(), CLASS_FIELD(super.base, secondary_hash));
+    }
+    x86_move(a, WIDE, in_register(table), CLASS_FIELD(cls, secondary));
 
     x86_begin(a, probe);
     x86_arithmetic(a, ALU_AND, 0, scratch(), CLASS_FIELD(cls, secondary_mask));
-    x86_move(a, WIDE, in_register(entry), CLASS_FIELD(cls, secondary));
-    x86_move(a, 0, in_register(entry), at_index(entry, RAX, 2, 0));
-    x86_arithmetic(a, ALU_CMP, 0, in_register(entry), in_register(super));
+    x86_arithmetic(a, ALU_CMP, 0, entry, super);
     x86_fork(a, IF_NOT_EQUAL, missed, done);
 
+    /* A vacant entry is below 1, and so leaves "not equal". */
     x86_begin(a, missed);
-    x86_arithmetic(a, ALU_ADD, 0, scratch(), immediate(1));
-    x86_arithmetic(a, ALU_CMP, 0, in_register(entry), immediate(1));
+    x86_arithmetic(a, ALU_CMP, 0, entry, immediate(1));
+    x86_emit(a, X86_LEA, RAX, at_base(RAX, 1));
     x86_fork(a, IF_NOT_BELOW, probe, done);
     x86_begin(a, done);
 }

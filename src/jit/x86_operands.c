@@ -45,6 +45,15 @@ static bool fold_scaling(Allocator *r, const Node *input, const Node *user)
                                            node_is_constant(input->inputs[1]) && (uint64_t)input->inputs[1]->value <= 3;
 }
 
+/* Whether the two make a zero-extending load. */
+static bool masks_whole_load(const Node *load, const Node *mask)
+{
+    if (load->op != IR_LOAD || !node_is_constant(mask))
+        return false;
+    uint32_t size_log2 = basic_type_info[load->access.type].size_log2;
+    return size_log2 < 2 && mask->value == (size_log2 ? UINT16_MAX : UINT8_MAX);
+}
+
 void x86_choose_folds(Allocator *r, const Node *user)
 {
     switch (user->op) {
@@ -60,11 +69,17 @@ void x86_choose_folds(Allocator *r, const Node *user)
     case IR_XOR:
         if (user->op == IR_ADD && (fold_scaling(r, user->inputs[1], user) || fold_scaling(r, user->inputs[0], user)))
             break;
-        if (!fold_load(r, user->inputs[1], user) && !node_is_constant(user->inputs[1]))
+        if (user->op == IR_AND && masks_whole_load(user->inputs[0], user->inputs[1]))
+            value_of(r, user->inputs[0])->is_folded = is_movable_load(r, user->inputs[0], user);
+        else if (!fold_load(r, user->inputs[1], user) && !node_is_constant(user->inputs[1]))
             fold_load(r, user->inputs[0], user);
         break;
     case IR_SUB:
         fold_load(r, user->inputs[1], user);
+        break;
+    case IR_CONVERT:
+        if (!ir_type_is_float(user->inputs[0]->type))
+            fold_load(r, user->inputs[0], user);
         break;
     default:
         break;

@@ -9,7 +9,8 @@ struct PendingSite {
     Label label;
     PendingSite *next;
     uint32_t first_root, end_root;
-    CompiledSite site; /* last */
+    MetaAddress callee; /* of a call, if it is known */
+    CompiledSite site;  /* last */
 };
 
 void sites_release(Sites *sites)
@@ -124,6 +125,10 @@ void sites_add(Sites *sites, SiteKind kind, const Node *node)
     sites->stamp = ++r->last_stamp;
     sites->is_trap = kind == SITE_TRAP;
     sites->call_count += kind == SITE_CALL;
+    if (kind == SITE_CALL && node_is_constant(node->inputs[0])) {
+        pending->callee = node->inputs[0]->value;
+        sites->direct_call_count++;
+    }
     pending->first_root = sites->roots.count;
 
     CompiledSite *site = &pending->site;
@@ -151,7 +156,8 @@ uint32_t sites_lay_out(Sites *sites, uint32_t start)
 {
     sites->tables_start = start;
     sites->call_links_start = start + sites->words.count * WORD_BYTES;
-    uint32_t position = sites->call_links_start + sites->call_count * WORD_BYTES;
+    uint32_t position =
+        sites->call_links_start + sites->call_count * WORD_BYTES + sites->direct_call_count * sizeof(DirectCall);
     for (PendingSite *pending = sites->first; pending; pending = pending->next) {
         for (uint32_t i = pending->first_root; i < pending->end_root; i++) {
             const PendingRoot *root = &sites->roots.items[i];
@@ -218,10 +224,21 @@ static void copy_site(const Sites *sites, const PendingSite *pending, CompiledMe
     }
 }
 
+static void add_direct_call(const Sites *sites, const PendingSite *pending, CompiledMethod *method)
+{
+    uint32_t link = method->direct_calls + method->direct_call_count++ * sizeof(DirectCall);
+    uint32_t return_address = pending->label.referrer - WORD_BYTES;
+    *(DirectCall *)compiled_link(method, link) =
+        (DirectCall){.callee = pending->callee,
+                     .end_distance = link - return_address,
+                     .fallback_distance = link - sites->to_interpreter->position};
+}
+
 void sites_copy_out(Sites *sites, CompiledMethod *method)
 {
     method->call_sites = sites->call_links_start;
     method->call_site_count = sites->call_count;
+    method->direct_calls = method->call_sites + sites->call_count * WORD_BYTES;
     if (sites->first)
         copy_words(sites, method);
     uint32_t *call_link = (uint32_t *)((char *)method + method->call_sites);
@@ -229,5 +246,7 @@ void sites_copy_out(Sites *sites, CompiledMethod *method)
         copy_site(sites, pending, method);
         if (pending->site.kind == SITE_CALL)
             *call_link++ = pending->label.referrer;
+        if (pending->callee)
+            add_direct_call(sites, pending, method);
     }
 }

@@ -24,7 +24,8 @@ typedef struct {
     uint32_t stamp;
     bool is_trap;
     PendingSite *first, *last;
-    uint32_t call_count;
+    uint32_t call_count, direct_call_count;
+    const Label *to_interpreter; /* a jump to the interpret stub, if there are calls */
     uint32_t tables_start, call_links_start;
     bool has_overflowed;
 } Sites;

@@ -107,6 +107,15 @@ typedef struct {
     Location roots[]; /* each register and frame slot that holds a live reference, once; the operands' included */
 } CompiledSite;
 
+/* A call of a known method. It is generated as a five-byte indirect call, which jit/direct_calls.h turns into a direct
+ * one. Distances are back from the record. */
+typedef struct {
+    MetaAddress callee;         /* its entry */
+    uint32_t end_distance;      /* to the return address */
+    uint32_t fallback_distance; /* to a jump to the interpret stub */
+    MetaAddress next, previous; /* DirectCalls, once installed */
+} DirectCall;
+
 typedef enum { BUDGET_QUICK, BUDGET_FULL } Budget;
 
 enum { NO_OSR = -1 };
@@ -119,7 +128,8 @@ typedef struct CompiledMethod {
     /* A link to Ref[object_count]: the objects that the code uses, and the mirrors of the classes that it names. They
      * are weak, and the code dies with any of them; its running frames keep them alive. */
     uint32_t objects, object_count;
-    uint32_t call_sites, call_site_count; /* a link to the links to the site words of SITE_CALLs */
+    uint32_t call_sites, call_site_count;     /* a link to the links to the site words of SITE_CALLs */
+    uint32_t direct_calls, direct_call_count; /* a link to DirectCall[] */
     uint32_t frame_bytes;
 
     /* Filled in on installation. */
