@@ -81,6 +81,7 @@ struct Thread {
     Ref object;                /* the java.lang.Thread; a root */
     const void *jni_functions; /* the JNIEnv is this field's address */
     uint64_t hash_state;
+    uint64_t vector_sum; /* see jit/vector_loop.h */
 
     /* native/jni_reference.c's. */
     VECTOR(Ref *) jni_notes;

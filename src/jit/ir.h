@@ -62,6 +62,7 @@ enum {
     X(LOCK, IR_CLOBBERS | IR_MAY_GC | IR_EFFECT)   /* object, held by the innermost frame of `state` */ \
     X(UNLOCK, IR_CLOBBERS | IR_MAY_GC | IR_EFFECT) /* object */ \
     X(CALL, IR_CLOBBERS | IR_MAY_GC | IR_EFFECT)   /* entry, then one for each argument slot; see below */ \
+    X(VECTOR_LOOP, IR_CLOBBERS | IR_EFFECT) /* see vector_loop.h */ \
     X(GUARD, IR_EFFECT)                    /* a, b; traps unless the relation holds */ \
     X(POLL, IR_MAY_GC | IR_EFFECT) \
     X(COUNT, IR_MAY_GC | IR_EFFECT)        /* ; the MetaAddress of an int32_t to count down: see SITE_HOT */ \
@@ -157,6 +158,7 @@ struct Node {
         int64_t value;
         const SwitchTable *table;
         const VirtualShape *shape;
+        const struct VectorProgram *program;
     };
     /* Of a GUARD, a TRAP and whatever may collect. A JUMP that enters a loop from outside has the state at the loop's
      * head, for checks that are moved there, unless such a check has trapped; the back end ignores it. */

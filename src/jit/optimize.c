@@ -35,6 +35,7 @@ static const Pass passes[] = {
     {"hoist",     pass_hoist,     FULL_ONLY},
     {"predicate", pass_predicate, FULL_ONLY},
     {"number",    pass_number,    TIDIES},
+    {"vectorize", pass_vectorize, FULL_ONLY},
     {"unroll",    pass_unroll,    FULL_ONLY},
     {"number",    pass_number,    TIDIES},
     {"finish",    pass_finish,    REQUIRED},

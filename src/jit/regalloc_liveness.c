@@ -49,7 +49,7 @@ static void number_nodes(Allocator *r)
             epoch += node_has(node, IR_WRITES | IR_CLOBBERS | IR_MAY_GC) || node->access.is_volatile;
             for (uint32_t i = 0; i < node->input_count; i++)
                 count_use(r, node->inputs[i]);
-            if (node->op == IR_CALL || node->op == IR_FLOAT_REM)
+            if (node->op == IR_CALL || node->op == IR_FLOAT_REM || node->op == IR_VECTOR_LOOP)
                 note_call(r, block, position);
             if (node->op == IR_JUMP)
                 continue;

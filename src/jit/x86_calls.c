@@ -137,23 +137,29 @@ static void try_intrinsic(Assembler *a, const Node *call, Fragment *done)
     x86_begin(a, declined);
 }
 
+void x86_store_value(Generator *g, Operand place, const Node *value)
+{
+    Opcode width = width_of(value->type);
+    Operand source = regalloc_locate(g->r, value);
+    if (operand_is_memory(source)) {
+        x86_move(g->a, width, in_register(RAX), source);
+        source = in_register(RAX);
+    }
+    x86_move(g->a, width, place, source);
+}
+
 static void store_arguments(Generator *g, const Node *call)
 {
     for (uint32_t i = 1; i < call->input_count; i++) {
         const Node *argument = call->inputs[i];
         if (argument->type == IR_VOID)
             continue;
-        Opcode width = width_of(argument->type);
-        Operand source = regalloc_locate(g->r, argument);
         if (i > NEAR_ARGUMENT_SLOTS) {
-            x86_move(g->a, width, far_argument(g->a, i - 1), source);
-            continue;
+            Operand source = regalloc_locate(g->r, argument);
+            x86_move(g->a, width_of(argument->type), far_argument(g->a, i - 1), source);
+        } else {
+            x86_store_value(g, at_base(RSP, argument_displacement(i - 1)), argument);
         }
-        if (operand_is_memory(source)) {
-            x86_move(g->a, width, in_register(RAX), source);
-            source = in_register(RAX);
-        }
-        x86_move(g->a, width, at_base(RSP, argument_displacement(i - 1)), source);
     }
 }
 

@@ -11,8 +11,9 @@ X86Features x86_features;
 __attribute__((constructor)) static void find_features(void)
 {
     __builtin_cpu_init();
-    x86_features = (X86Features){__builtin_cpu_supports("popcnt"), __builtin_cpu_supports("lzcnt"),
-                                 __builtin_cpu_supports("bmi"), __builtin_cpu_supports("bmi2")};
+    x86_features =
+        (X86Features){__builtin_cpu_supports("popcnt"), __builtin_cpu_supports("lzcnt"), __builtin_cpu_supports("bmi"),
+                      __builtin_cpu_supports("bmi2"), __builtin_cpu_supports("avx2")};
 }
 
 static inline uint8_t *encode_opcode(uint8_t *at, Opcode opcode, uint32_t rex)
@@ -21,7 +22,8 @@ static inline uint8_t *encode_opcode(uint8_t *at, Opcode opcode, uint32_t rex)
     if (opcode & VEX) {
         *at++ = 0xC4;
         *at++ = (~rex & 7) << 5 | map;
-        *at++ = (opcode & WIDE ? 0x80 : 0) | (~opcode >> VEX_REGISTER_SHIFT & 15) << 3 | prefix;
+        *at++ = (opcode & WIDE ? 0x80 : 0) | (~opcode >> VEX_REGISTER_SHIFT & 15) << 3 | (opcode & VEX_256 ? 4 : 0) |
+                prefix;
     } else {
         if (opcode & LOCKED)
             *at++ = 0xF0;

@@ -47,6 +47,7 @@ enum {
     LOCKED = 1 << 15,
     VEX = 1 << 16,
     VEX_REGISTER_SHIFT = 17, /* where a VEX instruction's third register goes */
+    VEX_256 = 1 << 21,
 
     X86_XOR_BYTE = 0x32 | BYTE_REGISTER | BYTE_OPERAND,
     X86_MOVSXD = 0x63 | WIDE,
@@ -203,7 +204,7 @@ uint8_t *x86_encode_padding(uint8_t *at, uint32_t bytes);
 
 /* The optional instructions that the processor has. */
 typedef struct {
-    bool has_popcnt, has_lzcnt, has_bmi1, has_bmi2;
+    bool has_popcnt, has_lzcnt, has_bmi1, has_bmi2, has_avx2;
 } X86Features;
 
 /* Found as the library loads. Tests clear it, to reach the code for older processors. */

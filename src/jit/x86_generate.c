@@ -67,6 +67,7 @@ static void (*const generators[IR_OP_COUNT])(Generator *g, const Node *node) = {
     [IR_REVERSE_BYTES] = x86_generate_reverse_bytes,
     [IR_SELECT] = x86_generate_select,
     [IR_FLOAT_REM] = x86_generate_float_remainder,
+    [IR_VECTOR_LOOP] = x86_generate_vector_loop,
     [IR_CLASS_OF] = x86_generate_class_of,
     [IR_ARRAY_LENGTH] = x86_generate_load,
     [IR_IS_SUBTYPE] = x86_generate_is_subtype,

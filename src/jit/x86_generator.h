@@ -98,7 +98,11 @@ void x86_generate_branch(Generator *g, const Node *node);
 void x86_generate_switch(Generator *g, const Node *node);
 void x86_define_as_condition(Generator *g, const Node *node, X86Condition condition);
 
+/* x86_vector.c */
+void x86_generate_vector_loop(Generator *g, const Node *node);
+
 /* x86_calls.c */
+void x86_store_value(Generator *g, Operand place, const Node *value);
 void x86_generate_prologue(Generator *g);
 void x86_generate_parameter(Generator *g, const Node *node);
 void x86_generate_return(Generator *g, const Node *node);

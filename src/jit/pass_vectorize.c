@@ -1,0 +1,271 @@
+/* pass_vectorize.c: puts a VECTOR_LOOP before each simple loop over arrays: one block, counting up by one, whose
+ * elements are all of one size. The loop itself stays, for the last turns and for any turn that throws. Lanes narrower
+ * than int are right as long as no operation looks at the bits above them. */
+#include "jit/loops.h"
+#include "jit/vector_loop.h"
+#include "threads/thread.h"
+
+enum { MAX_BOUNDS = 2 * MAX_VECTOR_ARRAYS, LEAST_VECTORS_IN_A_RUN = 2 };
+
+typedef struct {
+    Node *base, *offset;
+    BasicType type;
+    bool is_written;
+} Reach;
+
+/* That the counter plus `offset` must lie in [0, length). */
+typedef struct {
+    Node *offset, *length;
+} Bound;
+
+typedef struct {
+    Graph *graph;
+    const IrLoop *loop;
+    CountedLoop counted;
+    VectorProgram program;
+    Node *step_nodes[MAX_VECTOR_STEPS];
+    Node *inputs[MAX_VECTOR_INPUTS];
+    Reach reaches[MAX_VECTOR_ARRAYS];
+    Bound bounds[MAX_BOUNDS];
+    uint32_t input_count, bound_count;
+    Node *sum; /* a phi */
+    bool has_failed;
+} Plan;
+
+static int refuse(Plan *plan)
+{
+    plan->has_failed = true;
+    return 0;
+}
+
+static int add_input(Plan *plan, Node *value)
+{
+    for (uint32_t i = 2; i < plan->input_count; i++)
+        if (plan->inputs[i] == value)
+            return (int)i;
+    if (plan->input_count == MAX_VECTOR_INPUTS)
+        return refuse(plan);
+    plan->inputs[plan->input_count] = value;
+    return (int)plan->input_count++;
+}
+
+static int add_step(Plan *plan, Node *node, IrOp op, int left, int right)
+{
+    VectorProgram *program = &plan->program;
+    if (program->step_count == MAX_VECTOR_STEPS)
+        return refuse(plan);
+    plan->step_nodes[program->step_count] = node;
+    program->steps[program->step_count] = (VectorStep){op, left, right};
+    return program->step_count++;
+}
+
+/* What an index adds to the counter, if that is the same on every turn; else NULL. */
+static Node *index_offset(const Plan *plan, const Node *index)
+{
+    if (index == plan->counted.counter)
+        return node_constant(plan->graph, IR_I32, 0);
+    for (int side = 0; index->op == IR_ADD && side < 2; side++)
+        if (index->inputs[side] == plan->counted.counter && loop_is_invariant(plan->loop, index->inputs[!side]))
+            return index->inputs[!side];
+    return NULL;
+}
+
+static IrType lane_type(const VectorProgram *program)
+{
+    bool is_wide = program->lane_size_log2 == 3;
+    return program->is_floating ? (is_wide ? IR_F64 : IR_F32) : is_wide ? IR_I64 : IR_I32;
+}
+
+static int add_array(Plan *plan, const Node *access)
+{
+    VectorProgram *program = &plan->program;
+    Reach reach = {access->inputs[0], index_offset(plan, access->inputs[1]), access->access.type,
+                   access->op == IR_STORE};
+    if (access->access.place != PLACE_ELEMENT || reach.type == TYPE_REFERENCE || !reach.offset ||
+        !loop_is_invariant(plan->loop, reach.base) || access->value != ARRAY_BASE_OFFSET)
+        return refuse(plan);
+    bool is_floating = reach.type == TYPE_FLOAT || reach.type == TYPE_DOUBLE;
+    if (program->array_count &&
+        (program->lane_size_log2 != access->access.scale || program->is_floating != is_floating))
+        return refuse(plan);
+    program->lane_size_log2 = access->access.scale;
+    program->is_floating = is_floating;
+    for (int i = 0; i < program->array_count; i++) {
+        if (plan->reaches[i].base == reach.base && plan->reaches[i].offset == reach.offset) {
+            plan->reaches[i].is_written |= reach.is_written;
+            return i;
+        }
+    }
+    if (program->array_count == MAX_VECTOR_ARRAYS)
+        return refuse(plan);
+    plan->reaches[program->array_count] = reach;
+    program->arrays[program->array_count] = (VectorArray){add_input(plan, reach.base), add_input(plan, reach.offset)};
+    return program->array_count++;
+}
+
+/* The step that has a value in its lanes. Loads have theirs already, made in the loop's own order. */
+static int step_for(Plan *plan, Node *value, int depth)
+{
+    const VectorProgram *program = &plan->program;
+    if (value->type != lane_type(program) || depth > MAX_VECTOR_STEPS || plan->has_failed)
+        return refuse(plan);
+    for (int i = 0; i < program->step_count; i++)
+        if (plan->step_nodes[i] == value)
+            return i;
+    if (loop_is_invariant(plan->loop, value))
+        return add_step(plan, value, IR_PARAMETER, add_input(plan, value), 0);
+    if (value->op == IR_NARROW && basic_type_info[value->value].size_log2 >= program->lane_size_log2)
+        return step_for(plan, value->inputs[0], depth + 1);
+    if (!vector_has_operation(program, value->op))
+        return refuse(plan);
+    int left = step_for(plan, value->inputs[0], depth + 1);
+    if (value->op != IR_SHL && value->op != IR_SHR && value->op != IR_USHR)
+        return add_step(plan, value, value->op, left, step_for(plan, value->inputs[value->input_count - 1], depth + 1));
+    if (!node_is_constant(value->inputs[1]))
+        return refuse(plan);
+    return add_step(plan, value, value->op, left, (int)value->inputs[1]->value & (value->type == IR_I64 ? 63 : 31));
+}
+
+static void add_bound(Plan *plan, const Node *guard)
+{
+    Bound bound = {index_offset(plan, guard->inputs[0]), guard->inputs[1]};
+    if (guard->relation != IS_BELOW || !bound.offset || !loop_is_invariant(plan->loop, bound.length) ||
+        plan->bound_count == MAX_BOUNDS)
+        refuse(plan);
+    else
+        plan->bounds[plan->bound_count++] = bound;
+}
+
+static uint32_t preheader_index(const Plan *plan)
+{
+    return plan->loop->header->predecessors[1] == plan->counted.preheader;
+}
+
+/* Only integers can be summed in another order. */
+static void add_sum(Plan *plan)
+{
+    const Node *next = plan->sum->inputs[!preheader_index(plan)];
+    if (next->op != IR_ADD || plan->program.is_floating || plan->program.lane_size_log2 < 2 ||
+        (next->inputs[0] != plan->sum && next->inputs[1] != plan->sum))
+        refuse(plan);
+    else
+        add_step(plan, NULL, IR_PHI, 0, step_for(plan, next->inputs[next->inputs[0] == plan->sum], 0));
+}
+
+static void plan_node(Plan *plan, Node *node)
+{
+    if (node->op == IR_PHI && node != plan->counted.counter) {
+        plan->has_failed |= plan->sum != NULL;
+        plan->sum = node;
+    } else if (node->op == IR_LOAD) {
+        add_step(plan, node, IR_LOAD, add_array(plan, node), 0);
+    } else if (node->op == IR_STORE) {
+        int array = add_array(plan, node);
+        add_step(plan, node, IR_STORE, array, step_for(plan, node->inputs[2], 0));
+    } else if (node->op == IR_GUARD) {
+        add_bound(plan, node);
+    } else if (node->op != IR_PHI && node->op != IR_POLL && node != plan->counted.test &&
+               !node_has(node, IR_PURE | IR_PINNED)) {
+        refuse(plan);
+    }
+}
+
+static bool make_plan(Plan *plan)
+{
+    const IrBlock *body = plan->loop->header;
+    const CountedLoop *counted = &plan->counted;
+    if (counted->step != 1 || !counted->tests_next || counted->counter->type != IR_I32 || counted->test != body->last ||
+        body->predecessor_count != 2 || (counted->relation != IS_LT && counted->relation != IS_LE))
+        return false;
+    LOOP_FOR_EACH (block, plan->graph, plan->loop)
+        if (block != body && block->first->op != IR_JUMP)
+            return false;
+    NODES_FOR_EACH (node, body)
+        plan_node(plan, node);
+    if (plan->sum && plan->program.array_count)
+        add_sum(plan);
+    float least_turns = (float)(LEAST_VECTORS_IN_A_RUN * VECTOR_BYTES >> plan->program.lane_size_log2);
+    return !plan->has_failed && plan->program.array_count && vector_has_operation(&plan->program, IR_ADD) &&
+           body->frequency >= least_turns * counted->preheader->frequency;
+}
+
+static Node *before_loop(const Plan *plan, IrOp op, IrType type, uint32_t input_count, Node *const *inputs)
+{
+    Node *node = node_new(plan->graph, op, type, input_count, inputs);
+    node_insert_before(plan->counted.preheader->last, node);
+    return node;
+}
+
+static Node *widen(const Plan *plan, Node *value)
+{
+    return node_is_constant(value) ? node_constant(plan->graph, IR_I64, value->value)
+                                   : before_loop(plan, IR_CONVERT, IR_I64, INPUTS(value));
+}
+
+static Node *choose(const Plan *plan, Relation relation, Node *left, Node *right, Node *then, Node *otherwise)
+{
+    Node *select = before_loop(plan, IR_SELECT, then->type, INPUTS(left, right, then, otherwise));
+    select->relation = relation;
+    return select;
+}
+
+/* One past the last index that can be taken with every element in bounds, and with a turn left for the loop; or the
+ * first index, if a store could reach what another lane reads or writes. An I64, so that nothing here overflows. */
+static Node *find_end(const Plan *plan, Node *start)
+{
+    Node *zero = node_constant(plan->graph, IR_I64, 0);
+    Node *end = widen(plan, plan->counted.limit);
+    if (plan->counted.relation == IS_LT)
+        end = before_loop(plan, IR_ADD, IR_I64, INPUTS(end, node_constant(plan->graph, IR_I64, -1)));
+    for (const Bound *bound = plan->bounds; bound < plan->bounds + plan->bound_count; bound++) {
+        Node *offset = widen(plan, bound->offset);
+        Node *room = before_loop(plan, IR_SUB, IR_I64, INPUTS(widen(plan, bound->length), offset));
+        end = choose(plan, IS_LT, room, end, room, end);
+        end = choose(plan, IS_LT, before_loop(plan, IR_ADD, IR_I64, INPUTS(start, offset)), zero, start, end);
+    }
+    for (const Reach *one = plan->reaches; one < plan->reaches + plan->program.array_count; one++)
+        for (const Reach *other = plan->reaches; other < one; other++)
+            if ((one->is_written || other->is_written) && one->type == other->type && one->offset != other->offset)
+                end = choose(plan, IS_EQ, one->base, other->base, start, end);
+    return end;
+}
+
+static void apply_plan(Plan *plan)
+{
+    Graph *graph = plan->graph;
+    uint32_t entering = preheader_index(plan);
+    plan->inputs[0] = widen(plan, plan->counted.initial);
+    plan->inputs[1] = find_end(plan, plan->inputs[0]);
+    Node *vector = before_loop(plan, IR_VECTOR_LOOP, IR_I32, plan->input_count, plan->inputs);
+    vector->program = arena_copy(graph->arena, &plan->program, sizeof(VectorProgram));
+    plan->counted.counter->inputs[entering] = vector;
+    if (plan->sum) {
+        Node *thread = before_loop(plan, IR_THREAD, IR_I64, 0, NULL);
+        Node *partial = before_loop(plan, IR_LOAD, plan->sum->type, INPUTS(thread, node_constant(graph, IR_I32, 0)));
+        partial->access =
+            (Access){.type = partial->type == IR_I64 ? TYPE_LONG : TYPE_INT, .place = PLACE_ANY, .is_volatile = true};
+        partial->value = offsetof(Thread, vector_sum);
+        plan->sum->inputs[entering] =
+            before_loop(plan, IR_ADD, partial->type, INPUTS(plan->sum->inputs[entering], partial));
+    }
+    /* The turns that have been taken cannot be taken again; and those that remain are few. */
+    plan->counted.preheader->last->state = NULL;
+    LOOP_FOR_EACH (block, graph, plan->loop)
+        block->frequency = MIN(block->frequency, 4 * plan->counted.preheader->frequency);
+}
+
+bool pass_vectorize(Graph *graph)
+{
+    bool has_changed = false;
+    BLOCKS_FOR_EACH (block, graph) {
+        if (!block_is_header(block))
+            continue;
+        Plan plan = {.graph = graph, .loop = block->loop, .input_count = 2};
+        if (loop_find_counter(plan.loop, &plan.counted) && plan.counted.preheader->last->op == IR_JUMP &&
+            make_plan(&plan)) {
+            apply_plan(&plan);
+            has_changed = true;
+        }
+    }
+    return has_changed;
+}

@@ -1,0 +1,113 @@
+package tiers;
+
+import java.util.Arrays;
+import java.util.Random;
+
+/** Runs loops that can be vectorised on seeded ranges, some overlapping or out of bounds, and prints a digest of each. */
+final class VectorLoops {
+    private VectorLoops() {
+    }
+
+    static void ints(int[] to, int[] from, int start, int end, int shift) {
+        for (int i = start; i < end; i++) {
+            to[i] += (from[i + shift] * 31 ^ from[i + shift] >>> 7) - (to[i] >> 3);
+        }
+    }
+
+    static void longs(long[] to, long[] from, int start, int end, int shift) {
+        for (int i = start; i <= end; i++) {
+            to[i + shift] = (from[i] << 33 | from[i] >>> 5) + 0x123456789L;
+        }
+    }
+
+    static void bytes(byte[] to, byte[] from, int start, int end, int shift) {
+        for (int i = start; i < end; i++) {
+            to[i] = (byte) ((to[i] ^ from[i + shift]) + 77);
+        }
+    }
+
+    static void chars(char[] to, char[] from, int start, int end, int shift) {
+        for (int i = start; i < end; i++) {
+            to[i] = (char) (from[i + shift] * 301 + (to[i] << 2));
+        }
+    }
+
+    static void doubles(double[] to, double[] from, int start, int end, int shift) {
+        for (int i = start; i < end; i++) {
+            to[i] = Math.sqrt(from[i + shift] * from[i + shift] + 0.1) / 3 - to[i];
+        }
+    }
+
+    static void floats(float[] to, float[] from, int start, int end, int shift) {
+        for (int i = start; i < end; i++) {
+            to[i] = from[i + shift] * 0.3f - to[i] / 7;
+        }
+    }
+
+    static int product(int[] left, int[] right, int start, int end, int shift) {
+        int sum = 5;
+        for (int i = start; i < end; i++) {
+            sum += left[i] * right[i + shift];
+        }
+        return sum;
+    }
+
+    static long total(long[] values, int start, int end) {
+        long sum = -1;
+        for (int i = start; i < end; i++) {
+            sum += values[i];
+        }
+        return sum;
+    }
+
+    /** The bits above a byte matter here, so lanes of bytes would be wrong. */
+    static void halves(byte[] to, byte[] from, int start, int end) {
+        for (int i = start; i < end; i++) {
+            to[i] = (byte) ((to[i] + from[i]) >> 1);
+        }
+    }
+
+    public static void main(String[] args) {
+        final int length = 400;
+        Random random = new Random(1);
+        int[][] ints = {random.ints(length).toArray(), random.ints(length).toArray()};
+        long[][] longs = {random.longs(length).toArray(), random.longs(length).toArray()};
+        double[][] doubles = {random.doubles(length).toArray(), random.doubles(length).toArray()};
+        byte[][] bytes = new byte[2][length];
+        char[][] chars = new char[2][length];
+        float[][] floats = new float[2][length];
+        for (int i = 0; i < 2 * length; i++) {
+            bytes[i % 2][i / 2] = (byte) random.nextInt();
+            chars[i % 2][i / 2] = (char) random.nextInt();
+            floats[i % 2][i / 2] = random.nextFloat();
+        }
+        long[] digests = new long[9];
+        for (int round = 0; round < 9000; round++) {
+            int kind = round % digests.length;
+            int to = random.nextInt(2);
+            int from = random.nextInt(2);
+            int start = random.nextInt(60) - 1;
+            int end = length + 3 - random.nextInt(round % 7 == 0 ? length : 100);
+            int shift = round % 101 == 0 ? Integer.MAX_VALUE - 50 : random.nextInt(7) - 3;
+            long result = 0;
+            try {
+                switch (kind) {
+                    case 0 -> ints(ints[to], ints[from], start, end, shift);
+                    case 1 -> longs(longs[to], longs[from], start, end, shift);
+                    case 2 -> bytes(bytes[to], bytes[from], start, end, shift);
+                    case 3 -> chars(chars[to], chars[from], start, end, shift);
+                    case 4 -> doubles(doubles[to], doubles[from], start, end, shift);
+                    case 5 -> floats(floats[to], floats[from], start, end, shift);
+                    case 6 -> result = product(ints[to], ints[from], start, end, shift);
+                    case 7 -> result = total(longs[to], start, end);
+                    default -> halves(bytes[to], bytes[from], start, end);
+                }
+            } catch (ArrayIndexOutOfBoundsException expected) {
+                result = expected.getMessage().hashCode();
+            }
+            Object[] written = {ints[to], longs[to], bytes[to], chars[to], doubles[to], floats[to], 0, 0, bytes[to]};
+            digests[kind] = 31 * digests[kind] + result + Arrays.deepHashCode(new Object[] {written[kind]});
+        }
+        System.out.println("digests " + Arrays.toString(digests));
+    }
+}
