@@ -6,7 +6,15 @@
 #define TENURE_INTERP_FUSIONS_H
 
 /* clang-format off */
+#define THEN_ARITHMETIC(X, first, T) X(first, ADD_##T) X(first, SUB_##T) X(first, MUL_##T) X(first, DIV_##T)
+
+/* Few of the measured applications compute in floating point, so its pairs are listed whole. */
+#define FLOATING_FUSIONS(X, T, constant) \
+    THEN_ARITHMETIC(X, constant, T) THEN_ARITHMETIC(X, ADD_##T, T) \
+    THEN_ARITHMETIC(X, SUB_##T, T) THEN_ARITHMETIC(X, MUL_##T, T)
+
 #define FUSIONS(X) \
+    FLOATING_FUSIONS(X, F32, CONST_32) FLOATING_FUSIONS(X, F64, CONST_64) \
     X(ADD_F64, STORE_F64) \
     X(ADD_I32, IF_LT_I32) \
     X(ADD_I32, LOAD_I32) \
@@ -208,9 +216,6 @@
     X(MOVE, IF_LE_I32_IMM) \
     X(MOVE, IF_NE_I32_IMM) \
     X(MOVE, MOVE) \
-    X(MUL_F32, ADD_F32) \
-    X(MUL_F64, ADD_F64) \
-    X(MUL_F64, SUB_F64) \
     X(MUL_I32_IMM, ADD_I32) \
     X(MUL_I32_IMM, XOR_I32) \
     X(NEW, CALL_DIRECT_1) \

@@ -3,6 +3,7 @@
 #define TENURE_INTERP_STEPS_ARITHMETIC_H
 #include "interp/arithmetic.h"
 #include "interp/steps.h"
+#include <emmintrin.h>
 
 STEP(MOVE)
 {
@@ -70,6 +71,12 @@ STEP(CONST_64)
 INTEGER_STEPS(I32, i, slot_of_int, uint32_t, 31)
 INTEGER_STEPS(I64, j, slot_of_long, uint64_t, 63)
 
+/* As slot_of_float, but the value stays in its SSE register on the way to the slot. */
+static ALWAYS_INLINE Slot slot_of_float_result(float value)
+{
+    return slot_of_double(_mm_cvtsd_f64(_mm_castps_pd(_mm_set_ss(value))));
+}
+
 #define FLOATING_STEPS(T, member, make, remainder)             \
     BINARY(ADD_##T, member, make, a + b)                       \
     BINARY(SUB_##T, member, make, a - b)                       \
@@ -80,7 +87,7 @@ INTEGER_STEPS(I64, j, slot_of_long, uint64_t, 63)
     BINARY(CMPL_##T, member, slot_of_int, (a > b) - !(a >= b)) \
     BINARY(CMPG_##T, member, slot_of_int, !(a <= b) - (a < b))
 
-FLOATING_STEPS(F32, f, slot_of_float, fmodf)
+FLOATING_STEPS(F32, f, slot_of_float_result, fmodf)
 FLOATING_STEPS(F64, d, slot_of_double, fmod)
 
 BINARY(CMP_I64, j, slot_of_int, (a > b) - (a < b))
