@@ -3,7 +3,6 @@
 #define TENURE_INTERP_STEPS_ARITHMETIC_H
 #include "interp/arithmetic.h"
 #include "interp/steps.h"
-#include <emmintrin.h>
 
 STEP(MOVE)
 {
@@ -71,10 +70,12 @@ STEP(CONST_64)
 INTEGER_STEPS(I32, i, slot_of_int, uint32_t, 31)
 INTEGER_STEPS(I64, j, slot_of_long, uint64_t, 63)
 
-/* As slot_of_float, but the value stays in its SSE register on the way to the slot. */
+/* Fills the slot straight from the SSE register. Nothing reads the upper half of a float's slot. */
 static ALWAYS_INLINE Slot slot_of_float_result(float value)
 {
-    return slot_of_double(_mm_cvtsd_f64(_mm_castps_pd(_mm_set_ss(value))));
+    double whole;
+    __asm__("" : "=x"(whole) : "0"(value));
+    return slot_of_double(whole);
 }
 
 #define FLOATING_STEPS(T, member, make, remainder)             \

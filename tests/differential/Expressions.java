@@ -171,6 +171,9 @@ final class Expressions {
                     : "%s.%s(%s)".formatted(dereferenced(source.oneIn(2) ? BASE : SHAPE, depth),
                             source.pick("measure", "measure", "measureTwice"), of(INT, depth));
         }
+        if (source.oneIn(4) && source.canAfford(Library.COST)) {
+            return "((%s) %s)".formatted(type, new Library(source, this).integer(depth));
+        }
         source.spend(8);
         String box = type == INT ? "Integer" : "Long";
         return switch (source.below(8)) {

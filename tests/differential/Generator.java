@@ -34,6 +34,7 @@ final class Generator {
 
     private void program(String name) {
         source.line("import static differential.Support.*;");
+        source.line("import java.lang.invoke.*;");
         source.line("import java.util.Arrays;");
         source.block("public class %s implements differential.Runner.Program".formatted(name), 1, () -> {
             hierarchy();
@@ -98,6 +99,7 @@ final class Generator {
     private void state() {
         source.line("static volatile long volatileValue;");
         source.line("static Shape shared_shapeValue;");
+        Library.DECLARATIONS.lines().forEach(line -> source.line("%s", line));
         Type.ELEMENTS.forEach(type -> source.line("static %1$s shared_%2$s; static %1$s[] shared_%3$s = new %1$s[%4$d];",
                 type, type.field(), type.array().field(), 8 + source.below(source.oneIn(4) ? 64 : 16)));
         source.block("public void reset()", 1, () -> {

@@ -2,6 +2,7 @@ package differential;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,7 +32,7 @@ record Mode(String name, List<String> command) {
             Process vm = new ProcessBuilder(line).redirectErrorStream(true).redirectOutput(log.toFile()).start();
             String ending = awaitWhileItProgresses(vm, resultFile);
             Files.readAllLines(resultFile).forEach(result -> results.put(result.split(" ")[0], result));
-            List<String> output = Files.readAllLines(log, java.nio.charset.StandardCharsets.ISO_8859_1);
+            List<String> output = Files.readAllLines(log, StandardCharsets.ISO_8859_1);
             compilations += output.stream().filter(text -> text.contains("Seed")).count();
             if (results.size() < programs.size()) {
                 List<String> lastWords = output.subList(Math.max(0, output.size() - 8), output.size());

@@ -1,6 +1,9 @@
 package differential;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
+import java.util.Random;
 
 /** What generated programs call: their inputs, their clock, and the checksum of all that they observe. */
 public final class Support {
@@ -40,7 +43,7 @@ public final class Support {
     private Support() {}
 
     static void start(long seed) {
-        java.util.Random random = new java.util.Random(seed);
+        Random random = new Random(seed);
         for (int i = 0; i < POOL_SIZE; i++) {
             longs[i] = longFrom(random.nextLong());
             doubles[i] = doubleFrom(random.nextLong());
@@ -76,6 +79,14 @@ public final class Support {
     public static void churn() {
         for (int i = 0; i < 64; i++) {
             garbage = new byte[2000];
+        }
+    }
+
+    public static VarHandle field(Class<?> holder, String name, Class<?> type) {
+        try {
+            return MethodHandles.privateLookupIn(holder, MethodHandles.lookup()).findVarHandle(holder, name, type);
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
         }
     }
 
