@@ -70,7 +70,7 @@ STEP(CONST_64)
 INTEGER_STEPS(I32, i, slot_of_int, uint32_t, 31)
 INTEGER_STEPS(I64, j, slot_of_long, uint64_t, 63)
 
-/* Fills the slot straight from the SSE register. Nothing reads the upper half of a float's slot. */
+/* Fills the slot straight from the SSE register. Scalar arithmetic leaves the rest as the load cleared it. */
 static ALWAYS_INLINE Slot slot_of_float_result(float value)
 {
     double whole;
@@ -78,18 +78,19 @@ static ALWAYS_INLINE Slot slot_of_float_result(float value)
     return slot_of_double(whole);
 }
 
-#define FLOATING_STEPS(T, member, make, remainder)             \
+#define FLOATING_STEPS(T, member, make)                        \
     BINARY(ADD_##T, member, make, a + b)                       \
     BINARY(SUB_##T, member, make, a - b)                       \
     BINARY(MUL_##T, member, make, (a * b))                     \
     BINARY(DIV_##T, member, make, a / b)                       \
-    BINARY(REM_##T, member, make, remainder(a, b))             \
     UNARY(NEG_##T, member, make, -a)                           \
     BINARY(CMPL_##T, member, slot_of_int, (a > b) - !(a >= b)) \
     BINARY(CMPG_##T, member, slot_of_int, !(a <= b) - (a < b))
 
-FLOATING_STEPS(F32, f, slot_of_float_result, fmodf)
-FLOATING_STEPS(F64, d, slot_of_double, fmod)
+FLOATING_STEPS(F32, f, slot_of_float_result)
+FLOATING_STEPS(F64, d, slot_of_double)
+BINARY(REM_F32, f, slot_of_float, fmodf(a, b))
+BINARY(REM_F64, d, slot_of_double, fmod(a, b))
 
 BINARY(CMP_I64, j, slot_of_int, (a > b) - (a < b))
 
