@@ -42,6 +42,7 @@ typedef struct Value {
     float early_cost, late_cost;
     Home home;
     Register reg, hint;
+    bool is_wanted;      /* in a register, by some use that is not rare */
     bool is_folded;      /* computed as part of its only user */
     bool is_always_home; /* defined there: a parameter, or a phi with no register */
 } Value;
@@ -143,6 +144,14 @@ static inline bool node_is_emitted(const Allocator *r, const Node *node)
 
 /* Numbers the nodes, lets `choose_folds` mark inputs as folded, and finds what is live where. */
 void regalloc_analyze(Allocator *r, void (*choose_folds)(Allocator *r, const Node *user));
+
+/* General registers, then float ones. */
+typedef struct {
+    int of[2];
+} Pressure;
+
+/* The most registers that the values defined in the loop want at once, outside its rare blocks. */
+Pressure regalloc_loop_pressure(const Allocator *r, const IrLoop *loop);
 
 /* regalloc_edges.c */
 

@@ -2,10 +2,6 @@
 #include "base/bitset.h"
 #include "jit/regalloc.h"
 
-/* What a loop's header leaves free for the body's own values; and the same where registers would go to values that
- * only pass through the loop. */
-enum { SPARE_FOR_BODY = 2, SPARE_BEFORE_IDLE = 5, SMALL_LOOP_POSITIONS = 60 };
-
 /* A block is never as rare as a slow path. */
 static const float LEAST_FREQUENCY = 1e-9F;
 
@@ -134,23 +130,33 @@ static void bind_somewhere(Allocator *r, Value *value, bool is_saved)
     register_file_bind(&r->file, vacant & register_bit(wish) ? wish : 31 - __builtin_clz(vacant), value, is_saved);
 }
 
-/* Makes sure that more than `spare` registers are vacant, at the expense of values that are needed later than this. */
-static bool make_room_for(Allocator *r, Value *value, int spare)
+/* Frees the register, if any, whose value is needed last, and later than `distance`. The block's phis stay. */
+static bool free_furthest(Allocator *r, RegisterSet choices, uint32_t distance)
 {
-    if (__builtin_popcount(vacant_for(r, value)) > spare)
-        return true;
-    uint32_t furthest = regalloc_distance(r, value);
     Register victim = NO_REGISTER;
-    REGISTERS_FOR_EACH (reg, registers_for(value->node->type) & r->file.occupied) {
+    REGISTERS_FOR_EACH (reg, choices & r->file.occupied) {
         Value *holder = r->file.holders[reg];
-        if (!is_phi_of(holder, r->block) && regalloc_distance(r, holder) > furthest) {
-            furthest = regalloc_distance(r, holder);
+        if (!is_phi_of(holder, r->block) && regalloc_distance(r, holder) > distance) {
+            distance = regalloc_distance(r, holder);
             victim = reg;
         }
     }
     if (victim != NO_REGISTER)
         register_file_unbind(&r->file, victim);
     return victim != NO_REGISTER;
+}
+
+static void shed(Allocator *r, RegisterSet choices, int spare)
+{
+    while (__builtin_popcount(choices & ~r->file.occupied) < spare && free_furthest(r, choices, 0))
+        continue;
+}
+
+/* Whether the value can have a register without leaving fewer vacant than `spare`, or than there are now. */
+static bool make_room_for(Allocator *r, Value *value, int spare)
+{
+    return __builtin_popcount(vacant_for(r, value)) > spare ||
+           free_furthest(r, registers_for(value->node->type), regalloc_distance(r, value));
 }
 
 /* Phis that are not used before `horizon` do not seek a register. */
@@ -181,7 +187,8 @@ static void place_phis(Allocator *r, uint32_t predecessor_index, Position horizo
     }
 }
 
-/* Loads what the loop uses before it starts, and sends home what it does not. */
+/* The loop's own values come first. Then come those that it uses, which are loaded before it starts; and last those
+ * that only pass through. */
 static void prepare_loop(Allocator *r, uint32_t predecessor_index)
 {
     const BlockInfo *info = block_info(r, r->block);
@@ -198,16 +205,19 @@ static void prepare_loop(Allocator *r, uint32_t predecessor_index)
     place_phis(r, predecessor_index, MIN(end, info->first_call), true);
     if (has_call)
         return;
+    Pressure spare = regalloc_loop_pressure(r, r->block->loop);
+    REGISTERS_FOR_EACH (reg, r->file.occupied)
+        spare.of[reg >= XMM0] -= is_phi_of(r->file.holders[reg], r->block);
+    shed(r, GENERAL_REGISTERS, spare.of[0]);
+    shed(r, FLOAT_REGISTERS, spare.of[1]);
     BITSET_FOR_EACH (number, info->live_in, r->set_words) {
         Value *value = r->globals.items[number];
         if (value->reg == NO_REGISTER && regalloc_next_use(value, r->position) <= end &&
-            make_room_for(r, value, SPARE_FOR_BODY))
+            make_room_for(r, value, spare.of[ir_type_is_float(value->node->type)]))
             bind_somewhere(r, value, true);
     }
-    if (end - info->start > SMALL_LOOP_POSITIONS)
-        return;
     REGISTERS_FOR_EACH (reg, idle & ~r->file.occupied)
-        if (__builtin_popcount(vacant_for(r, before.holders[reg])) > SPARE_BEFORE_IDLE)
+        if (__builtin_popcount(vacant_for(r, before.holders[reg])) > spare.of[reg >= XMM0])
             register_file_bind(&r->file, reg, before.holders[reg], before.saved & register_bit(reg));
 }
 

@@ -82,6 +82,7 @@ static void note_use(Scan *scan, const Node *node, Position position, bool wants
         Use *use = ARENA_NEW(r->graph->arena, Use, 1);
         *use = (Use){position, value->next_use};
         value->next_use = use;
+        value->is_wanted = true;
     }
     if (value->stamp == scan->stamp)
         return;
@@ -178,6 +179,43 @@ static void solve_sets(Allocator *r)
             }
         }
     }
+}
+
+static void press(Pressure *pressure, const Value *value, int change)
+{
+    pressure->of[ir_type_is_float(value->node->type)] += change;
+}
+
+static bool is_own(const Value *value, const IrLoop *loop)
+{
+    return value->is_wanted && value->node->block->order >= loop->header->order;
+}
+
+static void press_block(const Allocator *r, const IrBlock *block, const IrLoop *loop, Pressure *most)
+{
+    const BlockInfo *info = block_info(r, block);
+    Pressure now = {.of = {1, 1}}; /* for a constant or a temporary */
+    BITSET_FOR_EACH (number, info->live_in, r->set_words)
+        press(&now, r->globals.items[number], is_own(r->globals.items[number], loop));
+    const LastUse *first = r->last_uses.items + info->first_last_use, *use = r->last_uses.items + info->end_last_use;
+    for (const Node *node = block->first; node; node = node->next) {
+        const Value *value = value_of(r, node);
+        for (; use > first && use[-1].position <= value->start; use--)
+            if (!value_is_in(info->live_out, use[-1].value))
+                press(&now, use[-1].value, -is_own(use[-1].value, loop));
+        press(&now, value, value->is_wanted);
+        for (size_t i = 0; i < COUNT_OF(now.of); i++)
+            most->of[i] = MAX(most->of[i], now.of[i]);
+    }
+}
+
+Pressure regalloc_loop_pressure(const Allocator *r, const IrLoop *loop)
+{
+    Pressure most = {0};
+    for (uint32_t order = loop->header->order; order < loop->end_order; order++)
+        if (r->graph->blocks[order]->frequency >= RARE_SHARE * loop->header->frequency)
+            press_block(r, r->graph->blocks[order], loop, &most);
+    return most;
 }
 
 void regalloc_analyze(Allocator *r, void (*choose_folds)(Allocator *r, const Node *user))

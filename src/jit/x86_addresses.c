@@ -1,8 +1,9 @@
 /* x86_addresses.c: rewrites indexed accesses so that each is one instruction. x86 scales only one register, so an
  * array's reference must first become an address: that is done once for a loop, or for a stretch in which nothing can
  * collect. An ADDRESS_OF lives across no such point but a POLL that lists it, whose slow path makes it anew. */
-#include "jit/passes.h"
+#include "jit/loops.h"
 #include "jit/x86_generator.h"
+#include <string.h>
 
 /* More would crowd the loop's own values out of the registers. */
 enum { MOST_ADDRESSES = 5, MOST_FOLDED_INDEX = 1 << 16 };
@@ -42,41 +43,41 @@ static void use_address(Graph *graph, Addresses *addresses, Node *access, Node *
 
 static void list_addresses(Graph *graph, Node *poll, const Addresses *addresses)
 {
-    poll->inputs = ARENA_NEW(graph->arena, Node *, 2 * addresses->count);
+    Node **listed = poll->inputs; /* by outer loops */
+    poll->inputs = ARENA_NEW(graph->arena, Node *, poll->input_count + 2 * addresses->count);
+    memcpy(poll->inputs, listed, poll->input_count * sizeof(Node *));
     for (uint32_t i = 0; i < addresses->count; i++) {
         poll->inputs[poll->input_count++] = addresses->of[i];
         poll->inputs[poll->input_count++] = addresses->of[i]->inputs[0];
     }
 }
 
-static bool is_innermost_and_only_polls(const Graph *graph, const IrLoop *loop)
+static bool collects_only_at_polls(const Graph *graph, const IrLoop *loop)
 {
-    for (uint32_t order = loop->header->order; order < loop->end_order; order++) {
-        if (graph->blocks[order]->loop != loop)
-            return false;
-        NODES_FOR_EACH (node, graph->blocks[order])
+    LOOP_FOR_EACH (block, graph, loop)
+        NODES_FOR_EACH (node, block)
             if (node_has(node, IR_MAY_GC) && node->op != IR_POLL)
                 return false;
-    }
     return true;
 }
 
 static void hoist_addresses(Graph *graph, const IrLoop *loop)
 {
-    IrBlock *preheader = loop->header->dominator;
-    if (preheader->successor_count != 1 || preheader->successors[0] != loop->header ||
-        !is_innermost_and_only_polls(graph, loop))
+    IrBlock *preheader = loop_preheader(loop);
+    if (!preheader || !collects_only_at_polls(graph, loop))
         return;
     Addresses addresses = {0};
-    for (uint32_t order = loop->header->order; order < loop->end_order; order++) {
-        if (graph->blocks[order]->frequency < USUAL_SHARE * loop->header->frequency)
+    LOOP_FOR_EACH (block, graph, loop) {
+        if (block->frequency < USUAL_SHARE * loop->header->frequency)
             continue;
-        NODES_FOR_EACH (node, graph->blocks[order])
-            if (wants_address(node) && !(node->inputs[0]->block && loop_contains(loop, node->inputs[0]->block)))
+        NODES_FOR_EACH (node, block)
+            if (wants_address(node) && loop_is_invariant(loop, node->inputs[0]))
                 use_address(graph, &addresses, node, preheader->last);
     }
-    for (uint32_t order = loop->header->order; order < loop->end_order; order++)
-        NODES_FOR_EACH (node, graph->blocks[order])
+    if (!addresses.count)
+        return;
+    LOOP_FOR_EACH (block, graph, loop)
+        NODES_FOR_EACH (node, block)
             if (node->op == IR_POLL)
                 list_addresses(graph, node, &addresses);
 }
@@ -106,7 +107,7 @@ void x86_share_addresses(Graph *graph)
     uint32_t node_count = graph->node_count;
     bool has_folded = false;
     BLOCKS_FOR_EACH (block, graph) {
-        if (block->loop && block->loop->header == block)
+        if (block_is_header(block))
             hoist_addresses(graph, block->loop);
         Addresses addresses = {0};
         NODES_FOR_EACH (node, block) {

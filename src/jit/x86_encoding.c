@@ -20,10 +20,15 @@ static inline uint8_t *encode_opcode(uint8_t *at, Opcode opcode, uint32_t rex)
 {
     uint32_t map = opcode >> 8 & 3, prefix = opcode >> 10 & 3;
     if (opcode & VEX) {
-        *at++ = 0xC4;
-        *at++ = (~rex & 7) << 5 | map;
-        *at++ = (opcode & WIDE ? 0x80 : 0) | (~opcode >> VEX_REGISTER_SHIFT & 15) << 3 | (opcode & VEX_256 ? 4 : 0) |
-                prefix;
+        uint32_t last = (~opcode >> VEX_REGISTER_SHIFT & 15) << 3 | (opcode & VEX_256 ? 4 : 0) | prefix;
+        if (map == MAP_0F >> 8 && !(opcode & WIDE) && !(rex & (REX_X | REX_B))) {
+            *at++ = 0xC5;
+            *at++ = (rex & REX_R ? 0 : 0x80) | last;
+        } else {
+            *at++ = 0xC4;
+            *at++ = (~rex & 7) << 5 | map;
+            *at++ = (opcode & WIDE ? 0x80 : 0) | last;
+        }
     } else {
         if (opcode & LOCKED)
             *at++ = 0xF0;

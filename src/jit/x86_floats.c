@@ -10,7 +10,13 @@ void x86_generate_float_binary(Generator *g, const Node *node, const Node *left,
 {
     static const Opcode opcodes[] = {[IR_ADD] = SSE_ADD, [IR_SUB] = SSE_SUB, [IR_MUL] = SSE_MUL, [IR_DIV] = SSE_DIV};
     Operand source = x86_operand(g, right);
-    x86_emit(g->a, opcodes[node->op] | precision_of(node), regalloc_define_over(g->r, node, left), source);
+    Opcode opcode = opcodes[node->op] | precision_of(node);
+    if (x86_features.has_avx2 && regalloc_locate(g->r, left).kind == OPERAND_REGISTER) {
+        opcode |= VEX | (regalloc_use(g->r, left) - XMM0) << VEX_REGISTER_SHIFT;
+        x86_emit(g->a, opcode, regalloc_define(g->r, node), source);
+    } else {
+        x86_emit(g->a, opcode, regalloc_define_over(g->r, node, left), source);
+    }
 }
 
 void x86_generate_float_sign(Generator *g, const Node *node)

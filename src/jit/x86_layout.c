@@ -6,7 +6,7 @@
 enum { SHORT_BRANCH_BYTES = 2, LONG_BRANCH_BYTES = 6, LONG_JUMP_BYTES = 5, LOOP_ALIGNMENT = 32, MAX_PADDING = 20 };
 enum { SHORT_BRANCH = 0x70, LONG_BRANCH = MAP_0F | 0x80, SHORT_JUMP = 0xEB, LONG_JUMP = 0xE9 };
 
-static const float RARE_FREQUENCY = 0.02F, HOT_LOOP_FREQUENCY = 6;
+static const float RARE_FREQUENCY = 0.02F, HOT_LOOP_FREQUENCY = 6, MANY_TRIPS = 4;
 
 /* A trace runs on into a merge only if the other ways in, still to be placed, weigh less than this share of its own. */
 static const float MINOR_SHARE = 0.4F;
@@ -111,7 +111,10 @@ static void close_loop(Assembler *a, const Fragment *head)
         for (uint32_t i = first; i < end; i++)
             a->placed[i]->place = i;
     }
-    a->placed[first]->is_aligned = head->frequency >= HOT_LOOP_FREQUENCY;
+    /* What falls into the loop runs the padding. */
+    a->placed[first]->is_aligned =
+        head->frequency >= HOT_LOOP_FREQUENCY &&
+        (a->placed[first] != head || head->frequency >= MANY_TRIPS * a->placed[first - 1]->frequency);
 }
 
 static void place(Assembler *a, Fragment *f)

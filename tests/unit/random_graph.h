@@ -85,7 +85,8 @@ static Node *access_memory(Maker *m, IrOp op, IrType type, uint32_t depth)
     for (uint32_t i = 2; i < count; i++)
         inputs[i] = expression(m, type, depth);
     Node *node = add(m, op, op == IR_STORE ? IR_VOID : type, count, inputs);
-    node->access = (Access){.type = type == IR_I32 ? ints[roll(m, COUNT_OF(ints))] : others[type], PLACE_ANY, 3};
+    node->access =
+        (Access){.type = type == IR_I32 ? ints[roll(m, COUNT_OF(ints))] : others[type], .place = PLACE_ANY, .scale = 3};
     return node;
 }
 

@@ -97,9 +97,13 @@ TEST(test_prefixes_and_byte_registers)
     x86_emit(a, SSE_TRUNCATE | PREFIX_F2 | WIDE, R11, in_register(XMM15));
     x86_emit_short(a, X86_BSWAP | WIDE, R13);
     x86_emit_short(a, X86_CDQ | WIDE, 0);
+    x86_emit(a, VEX | SSE_ADD | PREFIX_F2 | 9 << VEX_REGISTER_SHIFT, XMM15, in_register(XMM1));
+    x86_emit(a, VEX | SSE_DIV | PREFIX_F3 | 2 << VEX_REGISTER_SHIFT, XMM0, in_register(XMM15));
+    x86_emit_with_immediate(a, X86_RORX | WIDE, R9, in_register(RBX), 7, 1);
     EXPECT(&trial, "movzx eax, sil", "movsx r9d, bl", "mov [rbx], dil", "lock cmpxchg [r13], r10w",
            "lock xadd [r12], rax", "setbe bpl", "shlx r8, [r9+r10*4], r14", "sarx edx, ebx, ecx", "shrx edx, r11d, esi",
-           "lzcnt r8, rdi", "cvttsd2si r11, xmm15", "bswap r13", "cqo");
+           "lzcnt r8, rdi", "cvttsd2si r11, xmm15", "bswap r13", "cqo", "vaddsd xmm15, xmm9, xmm1",
+           "vdivss xmm0, xmm2, xmm15", "rorx r9, rbx, 0x07");
 }
 
 TEST(test_moves_between_all_kinds_of_place)
