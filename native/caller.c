@@ -1,5 +1,4 @@
 /* caller.c: the natives that ask who is calling: Reflection.getCallerClass, and the security manager's stack walks. */
-#include "native/caller.h"
 #include "base/vector.h"
 #include "gc/barrier.h"
 #include "linker/initialize.h"
@@ -7,30 +6,11 @@
 #include "native/entry.h"
 #include "native/intrinsic.h"
 #include "runtime/allocate.h"
+#include "runtime/call_plumbing.h"
 #include "runtime/exception.h"
 #include "runtime/stack_walk.h"
 
 typedef VECTOR(Handle) HandleList;
-
-static bool extends_accessor(const Class *cls, const Symbol *accessor_name)
-{
-    if (!known.MagicAccessorImpl || !class_is_subtype(cls, known.MagicAccessorImpl))
-        return false;
-    while (cls && cls->name != accessor_name)
-        cls = cls->super;
-    return cls != NULL;
-}
-
-static bool is_method_accessor(const Class *cls)
-{
-    return extends_accessor(cls, SYMBOL("jdk/internal/reflect/MethodAccessorImpl"));
-}
-
-bool method_is_call_plumbing(const Method *method)
-{
-    return (method->vm_annotations & VM_COMPILED_LAMBDA_FORM) || is_method_accessor(method->holder) ||
-           (method->name == SYMBOL("invoke") && method->holder->name == SYMBOL("java/lang/reflect/Method"));
-}
 
 /* The newest frame is getCallerClass itself, and the next is the method that asks. */
 MAY_GC THROWS static Object *caller_mirror(Thread *t)
@@ -68,8 +48,7 @@ JNIEXPORT jobject JNICALL JVM_LatestUserDefinedLoader(JNIEnv *env)
     ENTER_VM(t, env);
     FRAMES_FOR_EACH (cursor, t) {
         const Class *cls = cursor.body->method->holder;
-        if (!loader_is_jdk(cls->loader) && !is_method_accessor(cls) &&
-            !extends_accessor(cls, SYMBOL("jdk/internal/reflect/ConstructorAccessorImpl")))
+        if (!loader_is_jdk(cls->loader) && !class_is_reflective_accessor(cls))
             return jni_local(t, loader_object(cls->loader));
     }
     return NULL;

@@ -2,6 +2,7 @@
 #include "jit/builder.h"
 #include "linker/loader.h"
 #include "object/known.h"
+#include "runtime/call_plumbing.h"
 #include "threads/thread.h"
 #include <string.h>
 
@@ -99,6 +100,16 @@ static Node *allocate_instance(Builder *b, const Spelling *spelling, Node *const
     return is_plain ? build_new(b, cls) : NULL;
 }
 
+/* Known if the method that asks was inlined, into one that does not merely pass calls on. */
+static Node *caller_class(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    const Activation *caller = b->activation->caller;
+    if (!caller || !(b->activation->code->body->method->vm_annotations & VM_CALLER_SENSITIVE))
+        return NULL;
+    const Method *method = caller->code->body->method;
+    return method_is_call_plumbing(method) ? NULL : object_constant(b, class_mirror(method->holder));
+}
+
 static Node *keep_alive(Builder *b, const Spelling *spelling, Node *const *arguments)
 {
     add_node(b, IR_KEEP_ALIVE, IR_VOID, INPUTS(arguments[0]));
@@ -158,6 +169,7 @@ static const Spelling spellings[] = {
     {"java/lang/Class", "isInstance", "(Ljava/lang/Object;)Z", is_instance, 0, 0},
     {"java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", new_array, 0, 0},
     {"jdk/internal/misc/Unsafe", "allocateInstance", "(Ljava/lang/Class;)Ljava/lang/Object;", allocate_instance, 0, 0},
+    {"jdk/internal/reflect/Reflection", "getCallerClass", "()Ljava/lang/Class;", caller_class, 0, 0},
     {"java/lang/ref/Reference", "reachabilityFence", "(Ljava/lang/Object;)V", keep_alive, 0, 0},
     {"java/lang/invoke/MethodHandleImpl", "isCompileConstant", "(Ljava/lang/Object;)Z", is_compile_constant, 0, 0},
     {"java/lang/invoke/MethodHandleImpl", "profileBoolean", "(Z[I)Z", first_argument, 0, 0},
