@@ -36,7 +36,8 @@ struct Code {
     int32_t hotness;              /* counted down by code of the quick budget */
     bool call_sites_change;       /* its code has met TRAP_CALL_SITE too often to assume any target again */
     uint16_t local_count, slot_count;
-    uint32_t getter_offset; /* if the method only returns a 32-bit field of its receiver; else 0 */
+    uint16_t argument_slots; /* the method's, nearer at hand */
+    uint32_t getter_offset;  /* if the method only returns a 32-bit field of its receiver; else 0 */
     Unit instructions[];
 };
 

@@ -122,6 +122,7 @@ Code *emitter_finish(Emitter *emitter, MethodBody *body, const uint32_t *label_o
     code->body = body;
     code->machine_entry = interpret_stub;
     code->length = emitter->units.count;
+    code->argument_slots = body->method->argument_slots;
     code->local_count = emitter->local_count;
     code->slot_count = MAX(emitter->slot_count, emitter->local_count + (emitter->catches.count > 1));
     memcpy(code->instructions, emitter->units.items, instruction_bytes);

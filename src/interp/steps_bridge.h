@@ -22,16 +22,21 @@ void bridge_return_value(Frame *callee, Slot result)
     return_value(result);
 }
 
+/* The first few are moved whether or not they are in use, which saves a branch that is hard to predict. */
 static ALWAYS_INLINE void move_slots_down(Frame *to, const Frame *from, size_t count)
 {
-    while (count--)
+    enum { USUAL_SLOTS = 4 };
+    while (UNLIKELY(count-- > USUAL_SLOTS))
         *(volatile uint64_t *)frame_slot(to, count) = frame_slot(from, count)->bits;
+#pragma GCC unroll 4
+    for (int slot = USUAL_SLOTS - 1; slot >= 0; slot--)
+        *(volatile uint64_t *)frame_slot(to, slot) = frame_slot(from, slot)->bits;
 }
 
 void bridge_interpret(Frame *bridge, MetaAddress entry)
 {
     handlers = handler_table;
-    size_t slots = code_at_entry(entry)->body->method->argument_slots;
+    size_t slots = code_at_entry(entry)->argument_slots;
     for (size_t slot = NEAR_ARGUMENT_SLOTS; UNLIKELY(slot < slots); slot++)
         *frame_slot(bridge, slot) = far_arguments(self)[slot];
     frame = bridged_frame(bridge);

@@ -23,7 +23,7 @@ STEP(ENTER_COMPILED)
     const void *target = *(const void *const volatile *)&code->machine_entry;
     if (is_past_limit(frame - BRIDGE_SLOTS - 1) || UNLIKELY(target == interpret_stub))
         return advance(next, length);
-    enter_compiled(target, code->body->method->argument_slots);
+    enter_compiled(target, code->argument_slots);
 }
 
 static NOINLINE void replace_on_stack(const void *target)

@@ -39,6 +39,7 @@ static const Pass passes[] = {
     {"unroll",    pass_unroll,    FULL_ONLY},
     {"number",    pass_number,    TIDIES},
     {"finish",    pass_finish,    REQUIRED},
+    {"cards",     pass_cards,     0},
 };
 /* clang-format on */
 

@@ -13,6 +13,7 @@ bool pass_hoist(Graph *graph);
 bool pass_predicate(Graph *graph);
 bool pass_unroll(Graph *graph);
 bool pass_vectorize(Graph *graph);
+bool pass_cards(Graph *graph);
 bool pass_finish(Graph *graph);
 
 /* Resolves every input and state, and drops the nodes that nothing needs. */

@@ -60,7 +60,8 @@ typedef struct {
 
 typedef struct {
     Position start, end;
-    Position first_call;                   /* for a loop's header: the first that most trips make, or NEVER */
+    Position first_call; /* for a loop's header: by here most trips have made a call; or NEVER */
+    float call_frequency;
     uint32_t first_last_use, end_last_use; /* in Allocator.last_uses, latest first */
     uint64_t *live_in, *live_out;          /* by global number. Phis are not live in; their inputs are live out */
     RegisterFile *entry, *exit;

@@ -25,7 +25,8 @@ static void note_call(Allocator *r, const IrBlock *block, Position position)
     r->has_calls = true;
     for (const IrLoop *loop = block->loop; loop; loop = loop->parent) {
         BlockInfo *header = block_info(r, loop->header);
-        if (block->frequency >= USUAL_SHARE * loop->header->frequency)
+        header->call_frequency += block->frequency;
+        if (header->call_frequency >= USUAL_SHARE * loop->header->frequency)
             header->first_call = MIN(header->first_call, position);
     }
 }

@@ -76,6 +76,10 @@ typedef struct {
     FieldValue fields[];
 } VirtualObject;
 
+/* Code marks no card as it initialises an object, or this many of an array's elements. An object from a site may be
+ * old, so the site marks those. */
+enum { PREMARKED_ELEMENTS = 16 };
+
 /* What the site stub does. If the frame must deoptimise afterwards, the first three run their instruction again, and
  * the rest take it as done, with their result. */
 typedef enum {

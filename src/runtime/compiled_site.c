@@ -1,4 +1,5 @@
 /* compiled_site.c: what compiled code leaves to C. */
+#include "gc/barrier.h"
 #include "interp/slow_paths.h"
 #include "runtime/allocate.h"
 #include "runtime/compiled_frame.h"
@@ -45,6 +46,16 @@ MAY_GC THROWS static void leave_before(Thread *t)
         anchor_complete(t, SLOT_VOID);
 }
 
+/* See PREMARKED_ELEMENTS. */
+static Slot premark(const Object *object)
+{
+    if (object && object_class(object)->shape == SHAPE_REFERENCE_ARRAY)
+        card_mark_elements(ARRAY_ELEMENTS(object, Ref), MIN(array_length(object), PREMARKED_ELEMENTS));
+    else if (object && !class_is_array(object_class(object)))
+        card_mark(object);
+    return slot_of_object(object);
+}
+
 MAY_GC static void lock(Thread *t)
 {
     Object *object = ref_decode(operand(t, 0).ref);
@@ -78,10 +89,10 @@ MAY_GC THROWS bool compiled_site_run(Thread *t, const char *const *return_addres
         leave_after(t, saved_registers(t->anchor)[RAX], call_returns_reference(site_scope(site)));
         return false;
     case SITE_NEW:
-        result = slot_of_object(object_new(t, meta_pointer(operand(t, 0).i)));
+        result = premark(object_new(t, meta_pointer(operand(t, 0).i)));
         break;
     case SITE_NEW_ARRAY:
-        result = slot_of_object(array_new(t, meta_pointer(operand(t, 0).i), operand(t, 1).i));
+        result = premark(array_new(t, meta_pointer(operand(t, 0).i), operand(t, 1).i));
         break;
     case SITE_LOCK:
         lock(t);
