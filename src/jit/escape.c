@@ -7,10 +7,10 @@ static int64_t offset_of_access(const Node *access)
     return access->value + access->inputs[1]->value * (1 << access->access.scale);
 }
 
-uint32_t local_field_index(const LocalObject *object, const Node *access)
+uint32_t family_field_index(const Family *family, const Node *access)
 {
     uint32_t index = 0;
-    while (index < object->field_count && object->offsets[index] != offset_of_access(access))
+    while (index < family->field_count && family->offsets[index] != offset_of_access(access))
         index++;
     return index;
 }
@@ -29,40 +29,44 @@ static bool is_within(const Node *allocation, const Node *access)
            offset < ARRAY_BASE_OFFSET + (allocation->inputs[1]->value << size_log2);
 }
 
-static bool overlaps_a_field(const LocalObject *object, int64_t offset, BasicType type)
+static bool overlaps_a_field(const Family *family, int64_t offset, BasicType type)
 {
-    for (uint32_t i = 0; i < object->field_count; i++)
-        if (offset < object->offsets[i] + (1 << basic_type_info[object->types[i]].size_log2) &&
-            object->offsets[i] < offset + (1 << basic_type_info[type].size_log2))
+    for (uint32_t i = 0; i < family->field_count; i++)
+        if (offset < family->offsets[i] + (1 << basic_type_info[family->types[i]].size_log2) &&
+            family->offsets[i] < offset + (1 << basic_type_info[type].size_log2))
             return true;
     return false;
 }
 
-static bool add_access(LocalObject *object, const Node *access)
+static bool add_access(Family *family, const Node *access)
 {
-    if (!is_within(object->allocation, access))
+    if (!is_within(family->allocation, access))
         return false;
-    uint32_t index = local_field_index(object, access);
-    if (index == object->field_count) {
-        if (index == MAX_LOCAL_FIELDS || overlaps_a_field(object, offset_of_access(access), access->access.type))
+    uint32_t index = family_field_index(family, access);
+    if (index == family->field_count) {
+        if (index == MAX_LOCAL_FIELDS || overlaps_a_field(family, offset_of_access(access), access->access.type))
             return false;
-        object->offsets[index] = offset_of_access(access);
-        object->types[object->field_count++] = access->access.type;
+        family->offsets[index] = offset_of_access(access);
+        family->types[family->field_count++] = access->access.type;
     }
     if (access->op == IR_STORE)
-        object->last_store_order[index] = access->block->order;
-    return object->types[index] == access->access.type;
+        family->last_store_order[index] = access->block->order;
+    return family->types[index] == access->access.type;
 }
 
-static bool stays_local(LocalObject *object, const Node *user, uint32_t input)
+static bool stays_local(const Escapes *escapes, Family *family, const Node *user, uint32_t input)
 {
     switch (user->op) {
     case IR_LOAD:
     case IR_STORE:
-        return input == 0 && add_access(object, user);
+        return input == 0 && add_access(family, user);
     case IR_LOCK:
     case IR_UNLOCK:
-        object->is_locked = true;
+        family->is_locked = true;
+        return true;
+    case IR_PHI:
+        return escapes->by_id[user->id] != NULL;
+    case IR_CLASS_OF:
         return true;
     case IR_GUARD:
     case IR_BRANCH:
@@ -107,50 +111,127 @@ static bool locks_nest(const Escapes *escapes)
     return true;
 }
 
-static bool find_allocations(Escapes *escapes)
+static void add_object(Escapes *escapes, Node *definition)
 {
-    Graph *graph = escapes->graph;
-    BLOCKS_FOR_EACH (block, graph) {
+    Arena *arena = escapes->graph->arena;
+    escapes->by_id = escapes->by_id ?: ARENA_NEW(arena, LocalObject *, escapes->id_count);
+    LocalObject *object = escapes->by_id[definition->id] = ARENA_NEW(arena, LocalObject, 1);
+    object->definition = definition;
+    object->family = ARENA_NEW(arena, Family, 1);
+    object->family->allocation = definition->op == IR_PHI ? NULL : definition;
+    object->family->member_count = 1;
+}
+
+static bool may_merge_allocations(const Escapes *escapes, const Node *phi)
+{
+    bool takes_one = false;
+    for (uint32_t i = 0; i < phi->input_count; i++) {
+        const Node *input = phi->inputs[i];
+        if (input->op != IR_NEW && input->op != IR_PHI)
+            return false;
+        takes_one |= escapes->by_id && escapes->by_id[input->id];
+    }
+    return takes_one;
+}
+
+static Family *whole_family(Family *family)
+{
+    while (family->joined)
+        family = family->joined;
+    return family;
+}
+
+static void join_families(Family *a, Family *b)
+{
+    if (a == b)
+        return;
+    if (a->member_count < b->member_count) {
+        join_families(b, a);
+        return;
+    }
+    a->escapes |=
+        b->escapes || (a->allocation && b->allocation && a->allocation->inputs[0] != b->allocation->inputs[0]);
+    a->allocation = a->allocation ?: b->allocation;
+    a->member_count += b->member_count;
+    b->joined = a;
+}
+
+#define OBJECTS_FOR_EACH(object, escapes)                                                                             \
+    for (LocalObject **object##_at = (escapes)->by_id, *object; object##_at < (escapes)->by_id + (escapes)->id_count; \
+         object##_at++)                                                                                               \
+        if ((object = *object##_at))
+
+static void find_families(Escapes *escapes)
+{
+    BLOCKS_FOR_EACH (block, escapes->graph) {
         NODES_FOR_EACH (node, block) {
             bool is_short_array =
                 node_is_with_constant(node, IR_NEW_ARRAY) && (uint64_t)node->inputs[1]->value <= MAX_LOCAL_FIELDS;
-            if (node->op != IR_NEW && !is_short_array)
-                continue;
-            escapes->by_id = escapes->by_id ?: ARENA_NEW(graph->arena, LocalObject *, graph->node_count);
-            escapes->by_id[node->id] = ARENA_NEW(graph->arena, LocalObject, 1);
-            escapes->by_id[node->id]->allocation = node;
+            if (node->op == IR_NEW || is_short_array || (node->op == IR_PHI && may_merge_allocations(escapes, node)))
+                add_object(escapes, node);
         }
     }
-    return escapes->by_id != NULL;
+    if (!escapes->by_id)
+        return;
+    OBJECTS_FOR_EACH (object, escapes) {
+        const Node *phi = object->definition;
+        for (uint32_t i = 0; phi->op == IR_PHI && i < phi->input_count; i++) {
+            const LocalObject *input = escapes->by_id[phi->inputs[i]->id];
+            if (input)
+                join_families(whole_family(object->family), whole_family(input->family));
+            else
+                whole_family(object->family)->escapes = true;
+        }
+    }
+    OBJECTS_FOR_EACH (object, escapes)
+        object->family = whole_family(object->family);
+}
+
+/* Returns whether any object that may be local is locked. */
+static bool examine_uses(const Escapes *escapes)
+{
+    bool has_locks = false;
+    BLOCKS_FOR_EACH (block, escapes->graph) {
+        NODES_FOR_EACH (node, block) {
+            for (uint32_t i = 0; i < node->input_count; i++) {
+                const LocalObject *object = escapes_local(escapes, node->inputs[i]);
+                if (!object)
+                    continue;
+                Family *family = object->family;
+                family->escapes =
+                    !stays_local(escapes, family, node, i) || (family->is_locked && family->member_count > 1);
+                has_locks |= family->is_locked;
+            }
+        }
+    }
+    return has_locks;
 }
 
 bool escapes_find(Escapes *escapes, Graph *graph)
 {
     *escapes = (Escapes){.graph = graph, .id_count = graph->node_count};
-    if (!find_allocations(escapes))
+    find_families(escapes);
+    if (!escapes->by_id)
         return false;
-    bool has_locks = false;
-    BLOCKS_FOR_EACH (block, graph) {
-        NODES_FOR_EACH (node, block) {
-            for (uint32_t i = 0; i < node->input_count; i++) {
-                LocalObject *object = escapes_local(escapes, node->inputs[i]);
-                if (object) {
-                    object->escapes = !stays_local(object, node, i);
-                    has_locks |= object->is_locked;
-                }
-            }
-        }
-    }
-    bool can_drop_locks = !has_locks || locks_nest(escapes);
-    for (uint32_t id = 0; id < escapes->id_count; id++) {
-        LocalObject *object = escapes->by_id[id];
-        if (!object)
+    bool can_drop_locks = !examine_uses(escapes) || locks_nest(escapes);
+    uint32_t room = MAX_LOCAL_OBJECTS;
+    bool has_merges = false;
+    OBJECTS_FOR_EACH (object, escapes) {
+        Family *family = object->family;
+        family->escapes |=
+            (family->is_locked && !can_drop_locks) || (!family->is_numbered && family->member_count > room);
+        if (family->escapes)
             continue;
-        object->escapes |= (object->is_locked && !can_drop_locks) || escapes->count == MAX_LOCAL_OBJECTS;
-        if (!object->escapes) {
-            object->number = escapes->count;
-            escapes->objects[escapes->count++] = object;
-        }
+        room -= family->is_numbered ? 0 : family->member_count;
+        family->is_numbered = true;
+        has_merges |= family->member_count > 1;
+        object->number = escapes->count;
+        escapes->objects[escapes->count++] = object;
     }
-    return escapes->count > 0;
+    if (has_merges)
+        escapes_reject_aliases(escapes);
+    for (uint32_t i = 0; i < escapes->count; i++)
+        if (!escapes->objects[i]->family->escapes)
+            return true;
+    return false;
 }

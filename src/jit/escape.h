@@ -4,17 +4,26 @@
 #include "jit/loops.h"
 
 /* A site names at most 255 virtual objects, and the pass runs three times. */
-enum { MAX_LOCAL_OBJECTS = 80, MAX_LOCAL_FIELDS = 32 };
+enum { MAX_LOCAL_OBJECTS = 64, MAX_LOCAL_FIELDS = 32 };
 
-typedef struct {
-    Node *allocation;
-    uint32_t number; /* its index in Escapes.objects */
-    bool escapes, is_locked;
+/* Allocations and the phis that merge them, which escape together and have the same fields. */
+typedef struct Family {
+    struct Family *joined; /* the family that this has become part of */
+    Node *allocation;      /* any of them */
+    uint32_t member_count;
+    bool escapes, is_locked, is_numbered;
     /* The fields or elements that are accessed. */
     uint32_t field_count;
     uint32_t offsets[MAX_LOCAL_FIELDS];
     uint8_t types[MAX_LOCAL_FIELDS];             /* BasicType */
     uint32_t last_store_order[MAX_LOCAL_FIELDS]; /* of the last block that writes each */
+} Family;
+
+/* No two of these are ever the same object while both are live. */
+typedef struct {
+    Node *definition; /* an allocation or a phi */
+    Family *family;
+    uint32_t number; /* its index in Escapes.objects */
 } LocalObject;
 
 /* The locks of local objects that are held at some point, the latest first. */
@@ -38,11 +47,14 @@ bool escapes_find(Escapes *escapes, Graph *graph);
 static inline LocalObject *escapes_local(const Escapes *escapes, const Node *node)
 {
     LocalObject *object = node->id < escapes->id_count ? escapes->by_id[node->id] : NULL;
-    return object && !object->escapes ? object : NULL;
+    return object && !object->family->escapes ? object : NULL;
 }
 
 /* The index of the field that a LOAD or a STORE names; or `field_count`. */
-uint32_t local_field_index(const LocalObject *object, const Node *access);
+uint32_t family_field_index(const Family *family, const Node *access);
+
+/* Lets a family escape if a phi takes over an object that stays live under its old name as well. */
+void escapes_reject_aliases(Escapes *escapes);
 
 /* What is held after a LOCK of a local object. */
 const HeldLock *held_lock_push(Graph *graph, const HeldLock *held, const Node *lock);

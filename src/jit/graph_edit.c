@@ -153,6 +153,20 @@ static void share_among_successors(const IrBlock *block)
         block->successors[i]->frequency = block->frequency * (block->successors[i]->frequency / total);
 }
 
+/* A profile that several callers share may call a path frequent which here ends in a trap. */
+static void cool_paths_to_traps(const Graph *graph)
+{
+    bool *must_trap = ARENA_NEW(graph->arena, bool, graph->block_count);
+    for (uint32_t order = graph->block_count; --order;) {
+        IrBlock *block = graph->blocks[order];
+        must_trap[order] = block->last->op == IR_TRAP || block->successor_count;
+        for (uint32_t i = 0; i < block->successor_count; i++)
+            must_trap[order] &= must_trap[block->successors[i]->order];
+        if (must_trap[order] && block->predecessor_count == 1)
+            block->frequency = MIN(block->frequency, block->predecessors[0]->frequency / 4096);
+    }
+}
+
 void graph_propagate_frequencies(Graph *graph)
 {
     if (graph->is_irreducible)
@@ -160,6 +174,7 @@ void graph_propagate_frequencies(Graph *graph)
     float *before = ARENA_NEW(graph->arena, float, graph->block_count);
     BLOCKS_FOR_EACH (block, graph)
         before[block->order] = block->frequency;
+    cool_paths_to_traps(graph);
     BLOCKS_FOR_EACH (block, graph) {
         float old_inflow = 0;
         float inflow = 0;

@@ -18,6 +18,7 @@ typedef struct {
     Range range;
     const Fact *facts;
     bool has_range;
+    uint32_t edge_count; /* of a phi: the ways in that have been left, and that `range` covers until it is defined */
 } Knowledge;
 
 typedef struct Undo {
@@ -129,7 +130,8 @@ static Range range_at_definition(const KnownValues *known, const Node *node)
 
 Range known_values_define(KnownValues *known, Node *node)
 {
-    Range range = range_at_definition(known, node);
+    bool has_all_edges = node->op == IR_PHI && knowledge_to_change(known, node)->edge_count == node->input_count;
+    Range range = has_all_edges ? known->nodes[node->id].range : range_at_definition(known, node);
     set_range(known, node, range);
     return range;
 }
@@ -229,5 +231,25 @@ int known_values_decide(const KnownValues *known, Relation relation, const Node 
     }
     if (!(possible & orders_of(relation)) || !(possible & ~orders_of(relation)))
         return (possible & orders_of(relation)) != 0;
-    return signs_agree && relation == IS_BELOW && proves_less(known, a, b, true, PROOF_DEPTH) ? 1 : -1;
+    bool asks_if_less = relation == IS_BELOW ? signs_agree : is_integer && relation == IS_LT && a->op == IR_ADD;
+    return asks_if_less && proves_less(known, a, b, true, PROOF_DEPTH) ? 1 : -1;
+}
+
+void known_values_leave(KnownValues *known, const IrBlock *block)
+{
+    const IrBlock *next = block->last->op == IR_JUMP ? block->successors[0] : NULL;
+    if (!next || next->first->op != IR_PHI)
+        return;
+    uint32_t edge = block_predecessor_index(next, block);
+    PHIS_FOR_EACH (phi, next) {
+        const Node *input = node_resolve(phi->inputs[edge]);
+        Knowledge *knowledge = knowledge_to_change(known, phi);
+        if (phi->type == IR_REF) {
+            if (input == phi || known_values_decide(known, IS_NE, input, node_constant(known->graph, IR_REF, 0)) > 0)
+                phi->is_not_null |= ++knowledge->edge_count == phi->input_count;
+        } else if (ir_type_is_integer(phi->type) && !knowledge->has_range) {
+            Range range = known_values_range(known, input);
+            knowledge->range = knowledge->edge_count++ ? range_unite(knowledge->range, range) : range;
+        }
+    }
 }

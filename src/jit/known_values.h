@@ -10,6 +10,9 @@ KnownValues *known_values_new(Graph *graph);
 /* Blocks come in the tree's preorder. Forgets what was learnt in those that do not dominate this one. */
 void known_values_enter(KnownValues *known, const IrBlock *block);
 
+/* Passes what is known here on to the phis of the block that follows. */
+void known_values_leave(KnownValues *known, const IrBlock *block);
+
 /* Works out the range of an integer node where it is defined, and returns it. */
 Range known_values_define(KnownValues *known, Node *node);
 

@@ -21,6 +21,7 @@ typedef struct {
 
 /* clang-format off */
 static const Pass passes[] = {
+    {"booleans",  pass_booleans,  0},
     {"clean",     pass_clean,     REQUIRED},
     {"number",    pass_number,    TIDIES},
     {"thread",    pass_thread,    FULL_ONLY},

@@ -11,7 +11,9 @@ typedef struct {
 /* A phi for one field, whose inputs are filled in once every block has been walked. */
 typedef struct FieldPhi {
     Node *phi;
-    uint32_t number, field;
+    const LocalObject *object;
+    uint32_t field;
+    bool is_of_phi; /* the object is a phi of the same block, so each input is another object's field */
     struct FieldPhi *next;
 } FieldPhi;
 
@@ -36,25 +38,42 @@ static void set_contents(Replacer *r, const LocalObject *object, Node *contents)
     r->mapper.mark = graph_new_mark(r->mapper.graph);
 }
 
-static void replace_allocation(Replacer *r, const LocalObject *object)
+/* With every field zero. */
+static Node *new_contents(Graph *graph, const Family *family)
+{
+    const Node *allocation = family->allocation;
+    Node *zeros[MAX_LOCAL_FIELDS];
+    for (uint32_t i = 0; i < family->field_count; i++)
+        zeros[i] = node_constant(graph, ir_type_of(family->types[i]), 0);
+    VirtualShape shape = {allocation->inputs[0]->value,
+                          allocation->op == IR_NEW ? 0 : (int32_t)allocation->inputs[1]->value, family->offsets,
+                          family->types};
+    Node *contents = node_new(graph, IR_VIRTUAL, IR_REF, family->field_count, zeros);
+    contents->shape = arena_copy(graph->arena, &shape, sizeof(shape));
+    return contents;
+}
+
+static Node *add_field_phi(Replacer *r, IrBlock *block, const LocalObject *object, uint32_t field)
 {
     Graph *graph = r->mapper.graph;
-    Node *allocation = object->allocation;
-    Node *zeros[MAX_LOCAL_FIELDS];
-    for (uint32_t i = 0; i < object->field_count; i++)
-        zeros[i] = node_constant(graph, ir_type_of(object->types[i]), 0);
-    VirtualShape shape = {allocation->inputs[0]->value,
-                          allocation->op == IR_NEW ? 0 : (int32_t)allocation->inputs[1]->value, object->offsets,
-                          object->types};
-    Node *contents = node_new(graph, IR_VIRTUAL, IR_REF, object->field_count, zeros);
-    contents->shape = arena_copy(graph->arena, &shape, sizeof(shape));
+    Node *phi = block_add_phi(graph, block, ir_type_of(object->family->types[field]));
+    r->phis = arena_copy(graph->arena, &(FieldPhi){phi, object, field, object->definition->block == block, r->phis},
+                         sizeof(FieldPhi));
+    return phi;
+}
+
+static void replace_definition(Replacer *r, const LocalObject *object)
+{
+    Node *contents = new_contents(r->mapper.graph, object->family);
+    for (uint32_t field = 0; object->definition->op == IR_PHI && field < contents->input_count; field++)
+        contents->inputs[field] = add_field_phi(r, object->definition->block, object, field);
     set_contents(r, object, contents);
 }
 
 static void replace_access(Replacer *r, const LocalObject *object, Node *access)
 {
     Node *contents = r->now.contents[object->number];
-    uint32_t field = local_field_index(object, access);
+    uint32_t field = family_field_index(object->family, access);
     if (access->op == IR_STORE) {
         contents = node_copy(r->mapper.graph, contents);
         contents->inputs[field] = node_resolve(access->inputs[2]);
@@ -97,7 +116,7 @@ static void replace_node(Replacer *r, Node *node)
 {
     const LocalObject *object = escapes_local(&r->escapes, node);
     if (object) {
-        replace_allocation(r, object);
+        replace_definition(r, object);
         node_unlink(node);
         return;
     }
@@ -108,6 +127,8 @@ static void replace_node(Replacer *r, Node *node)
         r->now.held = node->op == IR_LOCK ? held_lock_push(r->mapper.graph, r->now.held, node) : r->now.held->earlier;
         node_unlink(node);
         return;
+    } else if (object && node->op == IR_CLASS_OF) {
+        node_replace(node, object->family->allocation->inputs[0]);
     } else if (object || (node->input_count > 1 && escapes_local(&r->escapes, node->inputs[1]))) {
         replace_comparison(r->mapper.graph, node);
     }
@@ -119,7 +140,7 @@ static bool field_differs(const Replacer *r, const IrBlock *block, const LocalOb
 {
     for (uint32_t p = 0; p < block->predecessor_count; p++) {
         uint32_t order = block->predecessors[p]->order;
-        if (order >= block->order ? object->last_store_order[field] >= block->order
+        if (order >= block->order ? object->family->last_store_order[field] >= block->order
                                   : r->at_end[order].contents[object->number]->inputs[field] !=
                                         r->now.contents[object->number]->inputs[field])
             return true;
@@ -132,13 +153,11 @@ static void merge_object(Replacer *r, IrBlock *block, const LocalObject *object)
     Graph *graph = r->mapper.graph;
     Node *first = r->now.contents[object->number];
     Node *merged = first;
-    for (uint32_t field = 0; field < object->field_count; field++) {
+    for (uint32_t field = 0; field < first->input_count; field++) {
         if (!field_differs(r, block, object, field))
             continue;
         merged = merged == first ? node_copy(graph, first) : merged;
-        merged->inputs[field] = block_add_phi(graph, block, ir_type_of(object->types[field]));
-        r->phis = arena_copy(graph->arena, &(FieldPhi){merged->inputs[field], object->number, field, r->phis},
-                             sizeof(FieldPhi));
+        merged->inputs[field] = add_field_phi(r, block, object, field);
     }
     r->now.contents[object->number] = merged;
 }
@@ -178,9 +197,12 @@ bool pass_escape(Graph *graph)
     }
     for (const FieldPhi *field = r.phis; field; field = field->next) {
         const IrBlock *block = field->phi->block;
-        for (uint32_t p = 0; p < block->predecessor_count; p++)
+        for (uint32_t p = 0; p < block->predecessor_count; p++) {
+            const LocalObject *source =
+                field->is_of_phi ? escapes_local(&r.escapes, field->object->definition->inputs[p]) : field->object;
             node_add_input(graph, field->phi,
-                           r.at_end[block->predecessors[p]->order].contents[field->number]->inputs[field->field]);
+                           r.at_end[block->predecessors[p]->order].contents[source->number]->inputs[field->field]);
+        }
     }
     return pass_clean(graph);
 }

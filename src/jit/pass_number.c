@@ -242,6 +242,7 @@ static void number_block(Numbering *n, IrBlock *block)
         known_values_assume_counted(n->values, &counted);
     for (; node; node = node->next)
         number_node(n, node);
+    known_values_leave(n->values, block);
     known_memory_leave(n->memory, block);
 }
 

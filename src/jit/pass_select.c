@@ -15,7 +15,7 @@ static bool is_cheap_side(const IrBlock *side)
     return side->last->op == IR_JUMP && !side->last->state;
 }
 
-static bool is_worth_converting(const IrBlock *block)
+static bool is_worth_converting(const IrBlock *block, bool if_balanced)
 {
     const IrBlock *left = block->successors[0];
     const IrBlock *right = block->successors[1];
@@ -33,8 +33,9 @@ static bool is_worth_converting(const IrBlock *block)
             return false;
         is_of_constants &= node_is_constant(phi->inputs[left_index]) && node_is_constant(phi->inputs[right_index]);
     }
-    return (is_of_constants && count == 1 && join->predecessor_count == 2) ||
-           MIN(left->frequency, right->frequency) >= LEAST_SHARE * (left->frequency + right->frequency);
+    if (is_of_constants && count == 1 && join->predecessor_count == 2)
+        return true;
+    return if_balanced && MIN(left->frequency, right->frequency) >= LEAST_SHARE * (left->frequency + right->frequency);
 }
 
 /* Leaves two empty sides that agree, for pass_clean. */
@@ -57,14 +58,25 @@ static void convert(Graph *graph, IrBlock *block)
     }
 }
 
-bool pass_select(Graph *graph)
+static bool convert_diamonds(Graph *graph, bool if_balanced)
 {
     bool has_changed = false;
     BLOCKS_FOR_EACH (block, graph) {
-        if (block->last->op == IR_BRANCH && is_worth_converting(block)) {
+        if (block->last->op == IR_BRANCH && is_worth_converting(block, if_balanced)) {
             convert(graph, block);
             has_changed = true;
         }
     }
-    return has_changed && pass_clean(graph);
+    return has_changed;
+}
+
+/* Runs on the graph as it was built, so that a test of a boolean becomes the test that made the boolean. */
+bool pass_booleans(Graph *graph)
+{
+    return convert_diamonds(graph, false);
+}
+
+bool pass_select(Graph *graph)
+{
+    return convert_diamonds(graph, true) && pass_clean(graph);
 }

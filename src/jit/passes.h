@@ -4,6 +4,7 @@
 #define TENURE_JIT_PASSES_H
 #include "jit/fold.h"
 
+bool pass_booleans(Graph *graph);
 bool pass_clean(Graph *graph);
 bool pass_number(Graph *graph);
 bool pass_thread(Graph *graph);

@@ -1,0 +1,172 @@
+// flags: -Xbatch -XX:FullCompileThreshold=2000
+// tenure-only
+package tiers;
+
+import static support.Check.equal;
+import static support.Check.that;
+import static support.Check.throwsExactly;
+
+import java.util.function.IntConsumer;
+import support.Check;
+
+/** Each method is optimised for tame arguments, and then given those that its optimisations did not expect. */
+public class OptimisedCornersTest {
+    static Object leaked;
+
+    static final class Pair {
+        int first;
+        byte second;
+        Pair inner;
+
+        Pair(int first, int second) {
+            this.first = first;
+            this.second = (byte) second;
+        }
+    }
+
+    public static void main(String[] args) {
+        Check.run(OptimisedCornersTest.class, args);
+    }
+
+    static void warm(IntConsumer call) {
+        for (int i = 0; i < 4000; i++) {
+            call.accept(i);
+        }
+    }
+
+    static void fill(int[] cells, int from, int to, int offset) {
+        for (int i = from; i < to; i++) {
+            cells[i + offset] = i;
+        }
+    }
+
+    static void testTurnsBeforeABadIndexStillHappen() {
+        int[] cells = new int[64];
+        warm(i -> fill(cells, 0, 60, 2));
+        throwsExactly(ArrayIndexOutOfBoundsException.class, () -> fill(cells, 100, 200, -90));
+        equal(153, cells[63]);
+        fill(cells, Integer.MIN_VALUE, Integer.MIN_VALUE + 3, Integer.MIN_VALUE);
+        equal(Integer.MIN_VALUE + 2, cells[2]);
+        fill(cells, Integer.MAX_VALUE - 40, Integer.MAX_VALUE, 40 - Integer.MAX_VALUE);
+        equal(Integer.MAX_VALUE - 1, cells[39]);
+        fill(null, 5, 5, 0);
+    }
+
+    static void mark(int[] cells, int count) {
+        for (int i = 0; i < count; i++) {
+            cells[i * 512] = 1;
+        }
+    }
+
+    static void testIndexThatWrapsBackIntoTheArrayThrows() {
+        int[] cells = new int[512 * 20];
+        warm(i -> mark(cells, 20));
+        throwsExactly(ArrayIndexOutOfBoundsException.class, () -> mark(cells, (1 << 23) + 2));
+    }
+
+    static int sumEveryThird(int[] cells, int from, int to) {
+        int sum = 0;
+        for (int i = from; i <= to; i += 3) {
+            sum += cells[i - from];
+        }
+        return sum;
+    }
+
+    static void testCounterThatWrapsAroundGoesOn() {
+        int[] cells = new int[300];
+        warm(i -> sumEveryThird(cells, 7, 299));
+        throwsExactly(ArrayIndexOutOfBoundsException.class,
+                () -> sumEveryThird(cells, Integer.MAX_VALUE - 99, Integer.MAX_VALUE - 1));
+    }
+
+    static int countDown(long from, long to) {
+        int turns = 0;
+        for (long i = from; i > to; i--) {
+            turns++;
+        }
+        return turns;
+    }
+
+    static void testUnrolledLoopMakesEveryNumberOfTurns() {
+        warm(i -> countDown(100, 0));
+        for (int turns = 0; turns < 30; turns++) {
+            equal(turns, countDown(turns, 0));
+            equal(turns, countDown(Long.MAX_VALUE, Long.MAX_VALUE - turns));
+            equal(turns, countDown(Long.MIN_VALUE + turns, Long.MIN_VALUE));
+        }
+    }
+
+    static int sumIfPair(Object object, int count) {
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += object instanceof Pair pair ? pair.inner.first : 1;
+        }
+        return sum;
+    }
+
+    static void testLoadStaysBehindItsClassTest() {
+        Pair pair = new Pair(0, 0);
+        pair.inner = new Pair(2, 0);
+        warm(i -> sumIfPair(i % 16 == 0 ? "" : i % 16 == 1 ? null : pair, 20));
+        equal(40, sumIfPair(pair, 20));
+        equal(20, sumIfPair(new long[] {-1, -1}, 20));
+        equal(20, sumIfPair(null, 20));
+    }
+
+    static int accumulate(int count, int leakAt) {
+        Pair total = new Pair(0, 0);
+        for (int i = 0; i < count; i++) {
+            total = i % 3 == 0 ? new Pair(total.first + i, total.second + 100) : total;
+            total.first++;
+            if (i == leakAt) {
+                leaked = total;
+            }
+        }
+        return total.first * 1000 + total.second;
+    }
+
+    static void testObjectThatALoopReplacesIsRebuilt() {
+        warm(i -> accumulate(10, -1));
+        equal(28_000 - 112, accumulate(10, -1));
+        equal(28_000 - 112, accumulate(10, 4));
+        equal(9, ((Pair) leaked).first);
+        equal((byte) -56, ((Pair) leaked).second);
+    }
+
+    static int writeThroughEither(boolean takesFirst) {
+        Pair first = new Pair(1, 0);
+        Pair either = takesFirst ? first : new Pair(2, 0);
+        either.first = 5;
+        return first.first;
+    }
+
+    static void testMergedObjectKeepsItsIdentity() {
+        warm(i -> writeThroughEither(i % 2 == 0));
+        equal(5, writeThroughEither(true));
+        equal(1, writeThroughEither(false));
+    }
+
+    static boolean lockNested(int value) {
+        Pair outer = new Pair(value, 0);
+        Pair inner = new Pair(value, 0);
+        outer.inner = inner;
+        synchronized (outer) {
+            synchronized (inner) {
+                inner.first++;
+                if (value < 0) {
+                    leaked = outer;
+                    return Thread.holdsLock(outer) && Thread.holdsLock(outer.inner) && outer.inner == inner;
+                }
+            }
+        }
+        return inner.first > value;
+    }
+
+    static void testLocksThatWereLeftOutAreTakenOnDeoptimising() {
+        warm(OptimisedCornersTest::lockNested);
+        that(lockNested(-8), "both objects are locked, and each is rebuilt once");
+        Pair outer = (Pair) leaked;
+        equal(-7, outer.inner.first);
+        that(!Thread.holdsLock(outer) && !Thread.holdsLock(outer.inner), "both are released");
+    }
+}
