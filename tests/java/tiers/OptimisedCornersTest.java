@@ -1,5 +1,4 @@
-// flags: -Xbatch -XX:FullCompileThreshold=2000
-// tenure-only
+// flags: -Xbatch -XX:+IgnoreUnrecognizedVMOptions -XX:FullCompileThreshold=2000
 package tiers;
 
 import static support.Check.equal;
@@ -76,7 +75,7 @@ public class OptimisedCornersTest {
         int[] cells = new int[300];
         warm(i -> sumEveryThird(cells, 7, 299));
         throwsExactly(ArrayIndexOutOfBoundsException.class,
-                () -> sumEveryThird(cells, Integer.MAX_VALUE - 99, Integer.MAX_VALUE - 1));
+                () -> sumEveryThird(cells, Integer.MAX_VALUE - 100, Integer.MAX_VALUE - 1));
     }
 
     static int countDown(long from, long to) {
