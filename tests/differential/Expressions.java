@@ -33,6 +33,9 @@ final class Expressions {
             return leaf(type);
         }
         int below = depth - 1 - source.below(2);
+        if (Type.NUMBERS.contains(type) && source.oneIn(12)) {
+            return constantForTheCompiler(type);
+        }
         return switch (source.below(16)) {
             case 0 -> "(%s ? %s : %s)".formatted(condition(below), of(type, below), of(type, below));
             case 1, 2, 3 -> place(type, below);
@@ -87,6 +90,15 @@ final class Expressions {
         }
         long value = source.oneIn(3) ? source.below(12) - 2 : Support.longFrom(source.bits());
         return type == INT ? "(%d)".formatted((int) value) : "((%s) %dL)".formatted(type, value);
+    }
+
+    /** An operation that the VM can fold and javac cannot. */
+    private String constantForTheCompiler(Type type) {
+        Type operands = source.oneIn(3) ? source.pick(Type.NUMBERS) : type;
+        String operator = operands.isFloating() ? source.pick("+", "-", "*", "/", "<")
+                : source.pick("+", "-", "*", "/ 7 +", "% -3 +", "<<", ">>", ">>>", "<");
+        return "((%s) ((%s) same(%s) %s %s%s))".formatted(type, operands, constant(operands), operator,
+                constant(operands), operator.equals("<") ? " ? 1 : 0" : "");
     }
 
     private String leaf(Type type) {

@@ -116,7 +116,7 @@ final class Generator {
         });
     }
 
-    private static String input(Type type) {
+    static String input(Type type) {
         if (type == BASE || type == BOOLEAN) {
             return type == BASE ? "new Base((int) nextLong())" : "nextLong() < 0";
         }
@@ -151,8 +151,11 @@ final class Generator {
     }
 
     private void step() {
+        Kernels kernels = new Kernels(source, expressions);
+        List<String> kernelCalls = List.of(kernels.write(), kernels.write(), kernels.write());
         beginMethod(STEP_BUDGET);
         source.block("public void step()", 1, () -> {
+            kernelCalls.forEach(call -> source.line("%s", call));
             for (int count = 0; count < 4; count++) {
                 Type type = count == 0 ? INT : source.numberType();
                 source.line("%s input%d = %s;", type, count, input(type));

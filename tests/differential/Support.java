@@ -82,6 +82,14 @@ public final class Support {
         }
     }
 
+    public static long same(long value) {
+        return value;
+    }
+
+    public static double same(double value) {
+        return value;
+    }
+
     public static VarHandle field(Class<?> holder, String name, Class<?> type) {
         try {
             return MethodHandles.privateLookupIn(holder, MethodHandles.lookup()).findVarHandle(holder, name, type);
