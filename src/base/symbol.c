@@ -80,6 +80,7 @@ static Symbol *find_or_add(const char *chars, size_t length, uint32_t hash)
 {
     if (UNLIKELY(count >= mask / 4 * 3))
         grow();
+    GUARANTEE(entries);
     uint32_t index = hash & mask;
     for (; entries[index]; index = (index + 1) & mask) {
         Symbol *symbol = entry_symbol(entries[index]);

@@ -54,7 +54,7 @@ static bool should_inline(const Builder *b, const Code *callee)
 
 static Node *add_call(Builder *b, Node *entry, Operands arguments, Intrinsic intrinsic)
 {
-    Node *inputs[arguments.count + 1];
+    Node *inputs[(size_t)arguments.count + 1];
     inputs[0] = entry;
     for (uint32_t i = 0; i < arguments.count; i++)
         inputs[i + 1] = arguments.nodes[i];

@@ -144,7 +144,7 @@ MAY_GC Node *build_inline(Builder *b, const Code *callee, Operands arguments);
 
 /* Leaves the block for the region that starts at a step; and how often that region has run. */
 void flow_to(Builder *b, uint32_t step);
-uint32_t count_at(const Activation *activation, uint32_t step);
+uint32_t count_at(const Activation *activation, uint32_t index);
 
 /* Whether the current step of the activation may jump to the handler at `step`. */
 bool is_open_handler(const Activation *activation, uint32_t step);

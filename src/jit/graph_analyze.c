@@ -36,6 +36,7 @@ static void find_reverse_postorder(Graph *graph, uint32_t *progress)
 static IrBlock *common_dominator(IrBlock *a, IrBlock *b)
 {
     while (a != b) {
+        GUARANTEE(a && b);
         if (a->order > b->order)
             a = a->dominator;
         else

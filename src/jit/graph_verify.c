@@ -116,6 +116,7 @@ bool graph_verify(const Graph *graph, Text *complaint)
         v.block = block;
         NODES_FOR_EACH (node, block)
             check_node(&v, v.node = node);
+        GUARANTEE(v.node);
         check_edges(&v, block);
     }
     return !complaint->length;

@@ -1,5 +1,6 @@
 /* x86_encoding.c: prefixes, ModRM and SIB bytes (Intel SDM volume 2, chapter 2). */
 #include "jit/x86_encoding.h"
+#include <cpuid.h>
 #include <string.h>
 
 enum { REX = 0x40, REX_B = 1, REX_X = 2, REX_R = 4, REX_W = 8 };
@@ -11,8 +12,10 @@ X86Features x86_features;
 __attribute__((constructor)) static void find_features(void)
 {
     __builtin_cpu_init();
+    unsigned unused, extended = 0;
+    __get_cpuid(0x80000001, &unused, &unused, &extended, &unused);
     x86_features =
-        (X86Features){__builtin_cpu_supports("popcnt"), __builtin_cpu_supports("lzcnt"), __builtin_cpu_supports("bmi"),
+        (X86Features){__builtin_cpu_supports("popcnt"), (extended & bit_LZCNT) != 0, __builtin_cpu_supports("bmi"),
                       __builtin_cpu_supports("bmi2"), __builtin_cpu_supports("avx2")};
 }
 

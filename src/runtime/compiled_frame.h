@@ -75,6 +75,8 @@ static inline Frame *bridged_frame(const Frame *compiled)
 static inline FrameAnchor frame_caller(const Thread *thread, FrameAnchor at, bool skips_entries)
 {
     enum { CALL_TO_SITE_WORD = 4 };
+    if (!at.frame)
+        __builtin_unreachable();
     const Frame *callee = anchor_is_compiled(at) ? bridged_frame(at.frame) : at.frame;
     if (callee) {
         at = frame_suspended_caller(callee);

@@ -100,7 +100,7 @@ enum { FIRST_FUSED = OP_COUNT - COUNT_OF(rows) };
 static size_t expand(Op op, Unit *ops)
 {
     size_t count = 0;
-    for (; op != op_unfused(op); op = rows[op - FIRST_FUSED][1])
+    for (; op >= (Op)FIRST_FUSED; op = rows[op - FIRST_FUSED][1])
         ops[count++] = op_unfused(op);
     ops[count] = op;
     return count + 1;

@@ -86,7 +86,9 @@ TEST(test_classes_are_loaded_only_when_the_answer_needs_them)
 TEST(test_the_most_locals_frames_and_handlers_at_once)
 {
     enum { LIMIT = UINT16_MAX, LAST_PC = LIMIT - 1, FULL_FRAME = 255, SAME_WITH_ONE_ITEM = 64, ITEM_OBJECT = 7 };
-    static uint8_t code[LIMIT] = {[LAST_PC - 1] = BC_RETURN, [LAST_PC] = BC_ATHROW};
+    static uint8_t code[LIMIT];
+    code[LAST_PC - 1] = BC_RETURN;
+    code[LAST_PC] = BC_ATHROW;
     static ExceptionHandler handlers[LIMIT];
     for (size_t i = 0; i < LIMIT; i++)
         handlers[i] = (ExceptionHandler){0, LAST_PC, LAST_PC, 0};

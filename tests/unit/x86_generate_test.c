@@ -189,7 +189,7 @@ static void at_site(Slot *registers, char **return_address, bool is_call)
 
 static void move_registers(Assembler *a, bool is_saving)
 {
-    for (Register reg = RAX; reg <= XMM15; reg++) {
+    for (Register reg = RAX; reg <= (Register)XMM15; reg++) {
         Operand saved = at_base(RSP, reg * (int32_t)sizeof(Slot));
         if (reg != RSP && reg != CURRENT_THREAD)
             x86_move(a, WIDE, is_saving ? saved : in_register(reg), is_saving ? in_register(reg) : saved);
