@@ -83,7 +83,7 @@ static int64_t evaluate_access(const Node *node)
 
 static Node *evaluate_node(Graph *graph, const Node *node, const Slot *arguments)
 {
-    Node *inputs[4], copy = *node;
+    Node missing = {0}, *inputs[4] = {&missing, &missing, &missing, &missing}, copy = *node;
     for (uint32_t i = 0; i < node->input_count; i++)
         inputs[i] = evaluated(node->inputs[i]);
     copy.inputs = inputs;
