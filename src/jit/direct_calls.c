@@ -3,7 +3,7 @@
 #include "jit/direct_calls.h"
 #include "runtime/compiler.h"
 
-enum { CHAIN_BITS = 13, CALL_OPCODE = 0xE8, CALL_BYTES = 5, FETCH_BYTES = 16 };
+enum { CHAIN_BITS = 13 };
 
 static MetaAddress chains[1 << CHAIN_BITS];
 
@@ -15,12 +15,6 @@ static MetaAddress *chain_of(MetaAddress callee)
 static uint8_t *call_end(const DirectCall *call)
 {
     return (uint8_t *)call - call->end_distance;
-}
-
-/* A running thread sees all of a new displacement or none, provided that it fetches it in one piece. */
-static bool is_patchable(const DirectCall *call)
-{
-    return (uintptr_t)(call_end(call) - sizeof(int32_t)) % FETCH_BYTES <= FETCH_BYTES - sizeof(int32_t);
 }
 
 static void aim(const DirectCall *call)
@@ -39,9 +33,6 @@ static DirectCall *calls_of(const CompiledMethod *method)
 void direct_calls_link(CompiledMethod *method)
 {
     for (DirectCall *call = calls_of(method); call < calls_of(method) + method->direct_call_count; call++) {
-        if (!is_patchable(call))
-            continue;
-        call_end(call)[-CALL_BYTES] = CALL_OPCODE;
         aim(call);
         MetaAddress *chain = chain_of(call->callee);
         call->next = *chain;
@@ -54,8 +45,6 @@ void direct_calls_link(CompiledMethod *method)
 void direct_calls_unlink(const CompiledMethod *method)
 {
     for (const DirectCall *call = calls_of(method); call < calls_of(method) + method->direct_call_count; call++) {
-        if (!is_patchable(call))
-            continue;
         DirectCall *previous = meta_pointer(call->previous), *next = meta_pointer(call->next);
         *(previous ? &previous->next : chain_of(call->callee)) = call->next;
         if (next)

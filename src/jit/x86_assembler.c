@@ -171,3 +171,11 @@ void x86_branch(Assembler *a, X86Condition condition, Fragment *target)
     x86_fork(a, condition, target, rest);
     x86_begin(a, rest);
 }
+
+void x86_patchable_call(Assembler *a, Label *target)
+{
+    x86_begin(a, x86_label(a));
+    a->current->is_patchable = true;
+    x86_emit_short(a, X86_CALL, 0);
+    x86_emit_distance(a, target, -(int32_t)sizeof(int32_t));
+}

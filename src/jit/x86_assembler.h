@@ -17,6 +17,7 @@ struct Fragment {
     Fragment *written_next;
     uint8_t condition;
     bool is_data;
+    bool is_patchable; /* it starts with x86_patchable_call */
 
     /* x86_layout.c's own. */
     bool is_skipped, is_placed, is_aligned, has_long_branch, has_long_jump;
@@ -86,6 +87,9 @@ Fragment *x86_label(Assembler *a);
 /* Goes on writing in `fragment`. The current one, if there is one, continues there. */
 void x86_begin(Assembler *a, Fragment *fragment);
 void x86_branch(Assembler *a, X86Condition condition, Fragment *target);
+
+/* A direct call whose displacement a running thread fetches in one piece, and so sees all of a change or none. */
+void x86_patchable_call(Assembler *a, Label *target);
 
 /* These end the current fragment. `target` is NULL if control does not reach its end. */
 void x86_jump(Assembler *a, Fragment *target);

@@ -2,9 +2,8 @@
 #include "jit/x86_generator.h"
 #include <math.h>
 
-enum { TWO_BYTE_NOP = 0x9066, CALL_SITE_NOP = 0x00841F0F, STACK_ALIGNMENT = 16 };
+enum { CALL_SITE_NOP = 0x00841F0F, STACK_ALIGNMENT = 16 };
 
-_Static_assert(offsetof(Code, instructions) - offsetof(Code, machine_entry) <= 128, "a call is three bytes long");
 _Static_assert(offsetof(Thread, site_stub) <= INT8_MAX, "a site's call is four bytes long");
 
 static void compare_with_poll_limit(Assembler *a)
@@ -174,10 +173,11 @@ void x86_generate_call(Generator *g, const Node *node)
     }
     x86_move(a, 0, in_register(RAX), regalloc_locate(g->r, node->inputs[0]));
     regalloc_vacate(g->r);
-    if (node_is_constant(node->inputs[0])) /* room for a direct call */
-        x86_emit_data(a, TWO_BYTE_NOP, 2);
-    x86_emit(a, X86_INDIRECT, DIGIT_CALL,
-             at_base(RAX, (int32_t)(offsetof(Code, machine_entry) - offsetof(Code, instructions))));
+    if (node_is_constant(node->inputs[0]))
+        x86_patchable_call(a, g->sites->to_interpreter);
+    else
+        x86_emit(a, X86_INDIRECT, DIGIT_CALL,
+                 at_base(RAX, (int32_t)(offsetof(Code, machine_entry) - offsetof(Code, instructions))));
     x86_emit_data(a, CALL_SITE_NOP, 4);
     sites_add(g->sites, SITE_CALL, node);
     if (done)

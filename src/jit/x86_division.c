@@ -1,5 +1,6 @@
 /* x86_division.c: integer division. By a constant it is a multiplication (Granlund and Montgomery, "Division by
  * invariant integers using multiplication", section 5). */
+#include "jit/range.h"
 #include "jit/x86_generator.h"
 
 /* These leave x / divisor in rax, for a positive divisor. `spare` is rdx if x is wide. */
@@ -32,8 +33,13 @@ static void divide_by_multiplying(Assembler *a, Opcode width, Register x, uint64
         x86_emit(a, X86_IMUL | WIDE, RAX, in_register(spare));
         x86_shift(a, SHIFT_SAR, WIDE, RAX, bits - 1 + log);
     }
+}
+
+/* That quotient was rounded down, so a negative x's is one too low. */
+static void round_toward_zero(Assembler *a, Opcode width, Register x, Register spare)
+{
     x86_move(a, width, in_register(spare), in_register(x));
-    x86_shift(a, SHIFT_SAR, width, spare, bits - 1);
+    x86_shift(a, SHIFT_SAR, width, spare, width ? 63 : 31);
     x86_arithmetic(a, ALU_SUB, width, in_register(RAX), in_register(spare));
 }
 
@@ -53,6 +59,8 @@ static void divide_by_constant(Generator *g, const Node *node, int64_t divisor)
         divide_by_power_of_two(a, width, x, __builtin_ctzll(magnitude));
     else
         divide_by_multiplying(a, width, x, magnitude, spare);
+    if (!is_power_of_two && range_of_node(node->inputs[0]).low < 0)
+        round_toward_zero(a, width, x, spare);
 
     if (node->op == IR_DIV) {
         if (divisor < 0)
@@ -71,6 +79,19 @@ static void divide_by_constant(Generator *g, const Node *node, int64_t divisor)
     x86_arithmetic(a, ALU_SUB, width, in_register(regalloc_define_over(g->r, node, node->inputs[0])), in_register(RAX));
 }
 
+/* idiv faults on the least value over -1, where Java wraps (JVMS 6.5 idiv). */
+static void divide_if_by_minus_one(Assembler *a, Opcode width, Operand divisor, Fragment *done)
+{
+    Fragment *by_minus_one = x86_fragment(a, 0), *otherwise = x86_label(a);
+    x86_arithmetic(a, ALU_CMP, width, divisor, immediate(-1));
+    x86_fork(a, IF_EQUAL, by_minus_one, otherwise);
+    x86_begin(a, by_minus_one);
+    x86_emit(a, X86_UNARY | width, DIGIT_NEG, in_register(RAX));
+    x86_load_bits(a, RDX, 0);
+    x86_jump(a, done);
+    x86_begin(a, otherwise);
+}
+
 void x86_generate_division(Generator *g, const Node *node)
 {
     if (node_is_constant(node->inputs[1]) && node->inputs[1]->value) {
@@ -83,16 +104,11 @@ void x86_generate_division(Generator *g, const Node *node)
     Operand divisor = x86_register_or_memory(g, node->inputs[1]);
     x86_move(a, width, in_register(RAX), x86_operand(g, node->inputs[0]));
 
-    /* idiv faults on the least value over -1, where Java wraps (JVMS 6.5 idiv). */
-    Fragment *by_minus_one = x86_fragment(a, 0), *done = x86_label(a);
-    x86_arithmetic(a, ALU_CMP, width, divisor, immediate(-1));
-    x86_branch(a, IF_EQUAL, by_minus_one);
+    Fragment *done = x86_label(a);
+    if (range_of_node(node->inputs[1]).low < 0)
+        divide_if_by_minus_one(a, width, divisor, done);
     x86_emit_short(a, X86_CDQ | width, 0);
     x86_emit(a, X86_UNARY | width, DIGIT_IDIV, divisor);
-    x86_jump(a, done);
-    x86_begin(a, by_minus_one);
-    x86_emit(a, X86_UNARY | width, DIGIT_NEG, in_register(RAX));
-    x86_load_bits(a, RDX, 0);
     x86_begin(a, done);
     x86_move(a, width, in_register(regalloc_define(g->r, node)), in_register(node->op == IR_DIV ? RAX : RDX));
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum { SHORT_BRANCH_BYTES = 2, LONG_BRANCH_BYTES = 6, LONG_JUMP_BYTES = 5, LOOP_ALIGNMENT = 32, MAX_PADDING = 20 };
+enum { FETCH_BYTES = 16 };
 enum { SHORT_BRANCH = 0x70, LONG_BRANCH = MAP_0F | 0x80, SHORT_JUMP = 0xEB, LONG_JUMP = 0xE9 };
 
 static const float RARE_FREQUENCY = 0.02F, HOT_LOOP_FREQUENCY = 6, MANY_TRIPS = 4;
@@ -185,7 +186,9 @@ static bool assign_positions(Assembler *a, uint32_t position)
     for (uint32_t i = 0; i < a->placed_count; i++) {
         Fragment *f = a->placed[i];
         if (f->is_aligned)
-            position = align_up(position, -position % LOOP_ALIGNMENT <= MAX_PADDING ? LOOP_ALIGNMENT : 16);
+            position = align_up(position, -position % LOOP_ALIGNMENT <= MAX_PADDING ? LOOP_ALIGNMENT : FETCH_BYTES);
+        if (f->is_patchable && (position + 1) % FETCH_BYTES > FETCH_BYTES - sizeof(int32_t))
+            position = align_up(position + 1, FETCH_BYTES) - 1;
         f->label.position = position;
         position = jump_end(f);
     }

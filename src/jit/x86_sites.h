@@ -25,7 +25,7 @@ typedef struct {
     bool is_trap;
     PendingSite *first, *last;
     uint32_t call_count, direct_call_count;
-    const Label *to_interpreter; /* a jump to the interpret stub, if there are calls */
+    Label *to_interpreter; /* a jump to the interpret stub, if there are calls */
     uint32_t tables_start, call_links_start;
     bool has_overflowed;
 } Sites;

@@ -111,8 +111,8 @@ typedef struct {
     Location roots[]; /* each register and frame slot that holds a live reference, once; the operands' included */
 } CompiledSite;
 
-/* A call of a known method. It is generated as a five-byte indirect call, which jit/direct_calls.h turns into a direct
- * one. Distances are back from the record. */
+/* A call of a known method. It is generated as a direct call of its fallback, and jit/direct_calls.h aims it at the
+ * callee's code. Distances are back from the record. */
 typedef struct {
     MetaAddress callee;         /* its entry */
     uint32_t end_distance;      /* to the return address */

@@ -164,6 +164,26 @@ TEST(test_a_branch_is_short_exactly_while_it_reaches)
     arena_release(&trial.arena);
 }
 
+TEST(test_a_patchable_call_keeps_its_displacement_within_16_bytes)
+{
+    Trial trial = {0};
+    for (uint32_t before = 0; before < 32; before++) {
+        Label target = {.position = 0x1000};
+        Assembler *a = begin(&trial);
+        for (uint32_t i = 0; i < before; i++)
+            x86_emit_short(a, X86_CDQ, 0);
+        x86_patchable_call(a, &target);
+        finish(&trial);
+        ZydisDisassembledInstruction read;
+        do
+            read = read_next(&trial);
+        while (read.info.mnemonic != ZYDIS_MNEMONIC_CALL);
+        assert_string_equal(read.text, "call 0x0000000000001000");
+        assert_int_equal((trial.position - 4) / 16, (trial.position - 1) / 16);
+    }
+    arena_release(&trial.arena);
+}
+
 TEST(test_a_loop_is_turned_to_end_at_its_test_and_slow_paths_go_last)
 {
     Trial trial = {0};
@@ -191,6 +211,7 @@ int main(void)
         cmocka_unit_test(test_moves_between_all_kinds_of_place),
         cmocka_unit_test(test_homes_and_labels_are_settled_late),
         cmocka_unit_test(test_a_branch_is_short_exactly_while_it_reaches),
+        cmocka_unit_test(test_a_patchable_call_keeps_its_displacement_within_16_bytes),
         cmocka_unit_test(test_a_loop_is_turned_to_end_at_its_test_and_slow_paths_go_last),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -296,7 +296,7 @@ static void check_graphs(uint64_t first_seed)
     assert_ptr_not_equal(memory, MAP_FAILED);
     Arena metadata = {.is_metadata = true};
     Code *callee = ARENA_NEW(&metadata, Code, 1);
-    callee->machine_entry = write_stub(memory, STUB_CALLEE);
+    callee->machine_entry = thread.interpret_stub = write_stub(memory, STUB_CALLEE);
     thread.site_stub = write_stub(memory, STUB_SITE);
     thread.poll_limit = UINTPTR_MAX;
     Enter enter = (Enter)write_stub(memory, STUB_ENTRY);
