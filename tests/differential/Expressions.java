@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
  * calls of a program run to the end.
  */
 final class Expressions {
-    private static final int VIRTUAL_CALL_COST = 25;
+    private static final int VIRTUAL_CALL_COST = 25, OPAQUE_CALL_COST = 30;
 
     private final Source source;
     /** False inside the methods of Base and Shape, which would otherwise recurse. */
@@ -41,8 +41,14 @@ final class Expressions {
             case 1, 2, 3 -> place(type, below);
             case 4 -> call(type, below);
             case 5 -> "(%s = %s)".formatted(place(type, 0), of(type, below));
+            case 6 -> source.oneIn(3) && source.canAfford(OPAQUE_CALL_COST) ? opaque(type, below) : leaf(type);
             default -> operation(type, below);
         };
+    }
+
+    private String opaque(Type type, int depth) {
+        source.spend(OPAQUE_CALL_COST);
+        return mayCallVirtual && type != BOOLEAN ? "((%s) opaque(%s))".formatted(type, of(type, depth)) : leaf(type);
     }
 
     String condition(int depth) {
@@ -227,7 +233,7 @@ final class Expressions {
             case 0 -> "(%s %s %s)".formatted(of(BOOLEAN, depth), source.pick("&&", "||", "^", "&"), of(BOOLEAN, depth));
             case 1 -> "((Object) %s %s %s)".formatted(of(reference, depth), source.pick("==", "!="), of(reference, depth));
             case 2 -> "((Object) %s instanceof %s)".formatted(of(source.anyType(), depth),
-                    source.pick("Base", "Left", "Right", "Late", "Shape", "Object[]", "Shape[]", "int[]", "Number"));
+                    source.pick("Base", "Left", source.lateClass(), "Shape", "Object[]", "Shape[]", "int[]"));
             case 3 -> "((%s & %d) == 0)".formatted(of(INT, depth), 1 + source.below(15));
             case 4 -> "((Object) %s.getClass() == %s.class)".formatted(dereferenced(BASE, depth), source.pick("Base", "Left"));
             default -> "(%s(%s %s %s))".formatted(source.pick("", "", "!"), of(number, depth),
@@ -239,7 +245,7 @@ final class Expressions {
         source.spend(10);
         return switch (source.below(8)) {
             case 0 -> "(%s ? %s.make(%s) : %s)".formatted(source.oneIn(2) ? source.late() : source.rare(),
-                    source.pick("Late", "Later"), of(INT, depth), of(BASE, depth));
+                    source.lateClass(), of(INT, depth), of(BASE, depth));
             case 1 -> "((Base) (%s ? (Object) \"text\" : %s))".formatted(source.rare(), of(BASE, depth));
             default -> "new %s(%s)".formatted(source.pick("Base", "Base", "Left", "Right"), of(INT, depth));
         };

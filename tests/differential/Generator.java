@@ -43,6 +43,7 @@ final class Generator {
             for (int count = 2 + source.below(4); count > 0; count--) {
                 staticMethod();
             }
+            disturb();
             step();
             longRun();
         });
@@ -62,6 +63,7 @@ final class Generator {
             virtualMethod("measure", INT);
             virtualMethod("weigh", LONG);
         });
+        source.line("static class Cell { int count; double weight; Cell next; Cell(int x) { count = x; } }");
         subclass("Left", "Base");
         subclass("Right", source.pick("Base", "Left"));
         subclass("Late", source.pick("Base", "Left", "Right"));
@@ -99,6 +101,7 @@ final class Generator {
     private void state() {
         source.line("static volatile long volatileValue;");
         source.line("static Shape shared_shapeValue;");
+        source.line("static Cell escapedCell;");
         Library.DECLARATIONS.lines().forEach(line -> source.line("%s", line));
         Type.ELEMENTS.forEach(type -> source.line("static %1$s shared_%2$s; static %1$s[] shared_%3$s = new %1$s[%4$d];",
                 type, type.field(), type.array().field(), 8 + source.below(source.oneIn(4) ? 64 : 16)));
@@ -148,6 +151,16 @@ final class Generator {
             source.line("return %s;", expressions.of(result, 3));
         });
         source.methods.add(new Source.Method(name, result, types, source.cost + 5));
+    }
+
+    private void disturb() {
+        source.block("public void disturb()", 1, () -> {
+            for (String late : List.of("Late", "Later")) {
+                source.line("if (%s && (tick & 3) == 0) shared_baseValue = %s.make(tick);", source.late(), late);
+            }
+            source.line("if %s throw new Failure(tick);", source.rare());
+            source.line("if %s churn();", source.rare());
+        });
     }
 
     private void step() {

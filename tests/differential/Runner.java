@@ -20,6 +20,9 @@ public final class Runner {
         void longRun();
 
         void observeState();
+
+        /** Runs inside each `opaque` call. */
+        void disturb();
     }
 
     private static int tracesLeft;
@@ -35,8 +38,8 @@ public final class Runner {
     }
 
     private static String run(String name) throws ReflectiveOperationException {
-        Support.start(name.hashCode());
         Program program = (Program) Class.forName(name).getConstructor().newInstance();
+        Support.start(program, name.hashCode());
         StringBuilder result = new StringBuilder(name);
         boolean longRunIsFirst = name.hashCode() % 2 == 0; // whichever part is first sees the late classes load
         for (int part = 0; part < 5; part++) {

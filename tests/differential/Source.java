@@ -28,10 +28,12 @@ final class Source {
     private final Random random;
     private final StringBuilder text = new StringBuilder();
     private final List<Type> favourites = new ArrayList<>(List.of(Type.INT, Type.INT));
+    private final boolean loadsLateAnywhere;
     private int indent, names;
 
     Source(long seed) {
         random = new Random(new SplittableRandom(seed).nextLong()); // Random starts alike for neighbouring seeds
+        loadsLateAnywhere = oneIn(3);
         while (favourites.size() < 6) {
             favourites.add(pick(Type.ELEMENTS));
         }
@@ -84,6 +86,11 @@ final class Source {
             case 1 -> "(tick >> 5 == %d)".formatted(1 + (tick >> 5));
             default -> "(tick > %d && (tick & 1023) == %d)".formatted(tick, below(1024));
         };
+    }
+
+    /** In some programs only `disturb` loads the late classes, and so always under frames that are compiled. */
+    String lateClass() {
+        return loadsLateAnywhere ? pick("Late", "Later") : pick("Left", "Right");
     }
 
     /** A condition that is false until late, and then holds for good. */

@@ -17,6 +17,7 @@ final class Statements {
     private final Loops loops;
     /** The break, continue and return statements that may stand here. */
     final List<String> jumps = new ArrayList<>();
+    private final List<String> cells = new ArrayList<>();
     private int nesting;
 
     Statements(Source source, Expressions expressions) {
@@ -64,6 +65,10 @@ final class Statements {
     }
 
     private void simple() {
+        if (!cells.isEmpty() && source.oneIn(2)) {
+            moveCells();
+            return;
+        }
         Type type = source.anyType();
         switch (source.below(20)) {
             case 0, 1, 2 -> declare(type);
@@ -71,7 +76,7 @@ final class Statements {
             case 5, 6, 7, 8, 9 -> update(expressions.place(source.numberType(), source.below(2)));
             case 10 -> leave();
             case 11 -> source.line("if %s %s;", source.rare(), source.pick("throw new Failure(tick)", "churn()",
-                    "shared_baseValue = Late.make(tick)", "shared_shapeValue = Later.make(tick)"));
+                    "shared_%sValue = %s.make(tick)".formatted(source.pick("base", "shape"), source.lateClass())));
             case 12 -> rotate(type);
             case 13 -> source.line("%s = %s;", expressions.place(BASE, 0), expressions.object(1));
             case 14 -> source.line("((Object[]) %s)[%d] = %s ? \"text\" : %s;", expressions.of(BASE.array(), 0),
@@ -99,7 +104,7 @@ final class Statements {
     }
 
     private void compound() {
-        switch (source.below(16)) {
+        switch (source.below(18)) {
             case 0, 1, 2 -> branch();
             case 3 -> source.block("if " + source.rare(), 0.2, () -> several(4));
             case 4 -> select();
@@ -109,6 +114,7 @@ final class Statements {
             case 9 -> localObject();
             case 10 -> loops.copy();
             case 11, 12 -> loops.overArrays();
+            case 13, 14 -> withCells();
             default -> loops.counted();
         }
     }
@@ -170,7 +176,8 @@ final class Statements {
         source.line("Object %s = %s;", name, lock);
         source.block("synchronized (%s)".formatted(name), 1, () -> {
             body.run();
-            source.line("if %s observe(Thread.holdsLock(%s));", source.rare(), name);
+            source.line("if %s %s;", source.rare(), source.pick("observe(Thread.holdsLock(%s))", "inflate(%s)")
+                    .formatted(name));
         });
         source.line("if %s observe(Thread.holdsLock(%s));", source.rare(), name);
     }
@@ -199,6 +206,33 @@ final class Statements {
         source.addVariable(name, Type.SHAPE, true);
         source.spend(20);
         source.line("observe(%s.measure(%s));", name, expressions.of(INT, 1));
+    }
+
+    /** Variables whose objects are replaced, shared and linked at any depth of the statements in their scope. */
+    private void withCells() {
+        List<String> names = List.of(source.newName("cell"), source.newName("cell"));
+        source.spend(20);
+        names.forEach(name -> source.line("Cell %s = new Cell(%s);", name, expressions.of(INT, 1)));
+        cells.addAll(names);
+        if (source.oneIn(2)) {
+            loops.counted();
+        } else {
+            branch();
+        }
+        several(3);
+        cells.removeAll(names);
+        names.forEach(name -> source.line("observe(%1$s.count + %1$s.weight);", name));
+    }
+
+    private void moveCells() {
+        source.spend(8);
+        source.line(source.pick("%1$s = new Cell(%2$s.count + %3$s);", "%1$s = new Cell(%3$s);", "%1$s = %2$s;",
+                "%1$s = %4$s ? %2$s : new Cell(%3$s);", "%1$s.count += %3$s;", "%1$s.weight += %2$s.count;",
+                "{ Cell saved = %1$s; %1$s = %2$s; %2$s = saved; }", "observe(%1$s == %2$s);", "%1$s.next = %2$s;",
+                "if (%1$s.next != null) %1$s.next.count++;", "if %5$s escapedCell = %1$s;",
+                "if (escapedCell != null) escapedCell.count--;", "synchronized (%1$s) { %2$s.count ^= %3$s; }",
+                "observe((Object) %1$s instanceof Shape);"),
+                source.pick(cells), source.pick(cells), expressions.of(INT, 1), expressions.condition(0), source.rare());
     }
 
     /** An object that no other statement can name, and that escapes rarely or never. */

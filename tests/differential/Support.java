@@ -1,6 +1,8 @@
 package differential;
 
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
 import java.util.Random;
@@ -38,11 +40,14 @@ public final class Support {
     public static int tick;
     static long checksum;
     static Object garbage;
-    private static int cursor;
+    private static int cursor, waitsLeft;
+    private static MethodHandle disturbance;
 
     private Support() {}
 
-    static void start(long seed) {
+    static void start(Runner.Program program, long seed) throws ReflectiveOperationException {
+        disturbance = MethodHandles.lookup().bind(program, "disturb", MethodType.methodType(void.class));
+        waitsLeft = 3;
         Random random = new Random(seed);
         for (int i = 0; i < POOL_SIZE; i++) {
             longs[i] = longFrom(random.nextLong());
@@ -79,6 +84,29 @@ public final class Support {
     public static void churn() {
         for (int i = 0; i < 64; i++) {
             garbage = new byte[2000];
+        }
+    }
+
+    /** A call that no compiler can see into, since its handle is not a constant. */
+    public static <T> T opaque(T value) {
+        try {
+            disturbance.invokeExact();
+            return value;
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    /** Waiting on a monitor inflates it. */
+    public static void inflate(Object held) {
+        try {
+            if (waitsLeft-- > 0) {
+                held.wait(1);
+            }
+        } catch (InterruptedException e) {
+            throw new AssertionError(e);
         }
     }
 
