@@ -14,13 +14,21 @@ static const Class *receiver_class(Arguments arguments)
 }
 
 /* A nested class has the modifiers of its InnerClasses entry, and an array the visibility of its element. */
-static int32_t modifiers_of(const Class *cls)
+static int32_t find_modifiers(const Class *cls)
 {
     const Class *element = class_element(cls);
     const InnerClass *entry = inner_class_entry(element);
     int32_t modifiers = (entry ? entry->access : element->access) & ~(ACC_SUPER | ACC_MODULE);
     return cls == element ? modifiers
                           : (modifiers & (ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED)) | ACC_ABSTRACT | ACC_FINAL;
+}
+
+/* ACC_SUPER is no modifier, so it can mark the answer as known. */
+static int32_t modifiers_of(const Class *cls)
+{
+    if (!cls->modifiers)
+        ((Class *)cls)->modifiers = find_modifiers(cls) | ACC_SUPER;
+    return cls->modifiers & ~ACC_SUPER;
 }
 
 static bool is_hidden(const Class *cls)

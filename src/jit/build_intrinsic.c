@@ -80,10 +80,53 @@ static Class *constant_class(const Builder *b, const Node *mirror)
     return mirror->op == IR_OBJECT && mirror->cls == known.Class ? mirror_class(constant_object(b, mirror)) : NULL;
 }
 
+static Node *class_behind(Builder *b, Node *mirror)
+{
+    const Class *cls = constant_class(b, mirror);
+    if (cls)
+        return class_constant(b, cls);
+    return add_load(b, (Access){.type = TYPE_INT, .place = PLACE_IMMUTABLE}, mirror, NULL, offset_of.Class_vm_class);
+}
+
 static Node *is_instance(Builder *b, const Spelling *spelling, Node *const *arguments)
 {
     Class *cls = constant_class(b, arguments[0]);
-    return cls && !class_is_primitive(cls) ? build_instance_of(b, arguments[1], cls) : NULL;
+    if (cls)
+        return class_is_primitive(cls) ? int_constant(b, 0) : build_instance_of(b, arguments[1], cls);
+    Edge *answers = NULL;
+    IrBlock *if_null = add_branch(b, IS_NE, arguments[1], null_constant(b), 0.95F);
+    leave_with(b, &answers,
+               add_pure(b, IR_IS_SUBTYPE, IR_I32, 0, INPUTS(class_of(b, arguments[1]), class_behind(b, arguments[0]))));
+    continue_in(b, if_null);
+    leave_with(b, &answers, int_constant(b, 0));
+    return join_values(b, answers);
+}
+
+static Node *is_assignable_from(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    const Class *super = constant_class(b, arguments[0]);
+    const Class *cls = constant_class(b, arguments[1]);
+    if (super && cls)
+        return int_constant(b, class_is_subtype(cls, super));
+    add_null_check(b, arguments[1]);
+    return add_pure(b, IR_IS_SUBTYPE, IR_I32, 0, INPUTS(class_behind(b, arguments[1]), class_behind(b, arguments[0])));
+}
+
+/* `op` is the offset of a byte in the Class, and `type` what it holds when the answer is no. */
+static Node *class_byte_differs(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    const Class *cls = constant_class(b, arguments[0]);
+    if (cls)
+        return int_constant(b, ((const uint8_t *)cls)[spelling->op] != spelling->type);
+    Node *value = add_metadata_load(b, PLACE_IMMUTABLE, TYPE_BYTE, class_behind(b, arguments[0]), spelling->op);
+    return add_select(b, IS_NE, value, int_constant(b, spelling->type), int_constant(b, 1), int_constant(b, 0));
+}
+
+static Node *refers_to(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    Access access = {.type = TYPE_REFERENCE, .place = PLACE_FIELD, .is_volatile = true};
+    Node *referent = add_load(b, access, arguments[0], NULL, offset_of.Reference_referent);
+    return add_select(b, IS_EQ, referent, arguments[1], int_constant(b, 1), int_constant(b, 0));
 }
 
 static Node *new_array(Builder *b, const Spelling *spelling, Node *const *arguments)
@@ -167,6 +210,10 @@ static const Spelling spellings[] = {
     {"java/lang/Object", "getClass", "()Ljava/lang/Class;", get_class, 0, 0},
     {"java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", current_thread, 0, 0},
     {"java/lang/Class", "isInstance", "(Ljava/lang/Object;)Z", is_instance, 0, 0},
+    {"java/lang/Class", "isAssignableFrom", "(Ljava/lang/Class;)Z", is_assignable_from, 0, 0},
+    {"java/lang/Class", "isArray", "()Z", class_byte_differs, offsetof(Class, dimensions), 0},
+    {"java/lang/Class", "isPrimitive", "()Z", class_byte_differs, offsetof(Class, basic_type), TYPE_REFERENCE},
+    {"java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z", refers_to, 0, 0},
     {"java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", new_array, 0, 0},
     {"jdk/internal/misc/Unsafe", "allocateInstance", "(Ljava/lang/Class;)Ljava/lang/Object;", allocate_instance, 0, 0},
     {"jdk/internal/reflect/Reflection", "getCallerClass", "()Ljava/lang/Class;", caller_class, 0, 0},

@@ -115,6 +115,34 @@ static void call_c(Assembler *a, uintptr_t function)
     x86_emit(a, X86_INDIRECT, DIGIT_CALL, in_register(RAX));
 }
 
+static void move_volatile_registers(Generator *g, bool saves)
+{
+    enum { KEPT_BY_C = 1 << RBX | 1 << RBP | 1 << R13 | 1 << R14 | 1 << RAX };
+    uint32_t count = 0;
+    REGISTERS_FOR_EACH (reg, (g->r->file.occupied | g->r->pinned) & ~(RegisterSet)KEPT_BY_C) {
+        Operand place = at_base(RSP, (int32_t)(sizeof(Slot) * count++));
+        x86_move(g->a, WIDE, saves ? place : in_register(reg), saves ? in_register(reg) : place);
+    }
+}
+
+void x86_try_monitor_call(Generator *g, uintptr_t function, Register ref, Register position, Fragment *done,
+                          Fragment *refused)
+{
+    Assembler *a = g->a;
+    Operand clearance = immediate(REGISTER_COUNT * sizeof(Slot));
+    x86_arithmetic(a, ALU_SUB, WIDE, in_register(RSP), clearance);
+    move_volatile_registers(g, true);
+    x86_emit(a, X86_LEA | WIDE, RAX, at_object(ref, 0));
+    x86_move(a, 0, in_register(RDX), in_register(position));
+    x86_move(a, WIDE, in_register(RSI), in_register(RAX));
+    x86_move(a, WIDE, in_register(RDI), in_register(CURRENT_THREAD));
+    call_c(a, function);
+    move_volatile_registers(g, false);
+    x86_arithmetic(a, ALU_ADD, WIDE, in_register(RSP), clearance);
+    x86_emit_with_immediate(a, X86_UNARY_BYTE, DIGIT_TEST, in_register(RAX), 1, 1);
+    x86_fork(a, IF_EQUAL, refused, done);
+}
+
 /* Below the return address that the call will push. */
 static int32_t argument_displacement(uint32_t slot)
 {

@@ -111,6 +111,10 @@ void x86_generate_float_remainder(Generator *g, const Node *node);
 void x86_generate_poll(Generator *g, const Node *node);
 void x86_generate_count(Generator *g, const Node *node);
 
+/* Calls `bool function(Thread *, Object *, uint32_t position)`, which cannot collect, keeping every register. */
+void x86_try_monitor_call(Generator *g, uintptr_t function, Register ref, Register position, Fragment *done,
+                          Fragment *refused);
+
 /* A site that never comes back, which ends the fragment. */
 void x86_exit(Generator *g, SiteKind kind, const Node *node);
 

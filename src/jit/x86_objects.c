@@ -149,6 +149,7 @@ void x86_generate_lock(Generator *g, const Node *node)
     Register locked = regalloc_temporary(g->r, GENERAL_REGISTERS);
     Operand class_word = at_object(ref, offsetof(Object, class_word));
     Fragment *slow = x86_fragment(a, 0), *again = x86_fragment(a, 0), *push = x86_label(a);
+    Fragment *inflated = x86_fragment(a, 0), *done = x86_label(a);
     x86_move(a, WIDE, in_register(top), THREAD_FIELD(locks.top));
     x86_arithmetic(a, ALU_CMP, WIDE, in_register(top), THREAD_FIELD(locks.limit));
     x86_branch(a, IF_EQUAL, slow);
@@ -163,16 +164,20 @@ void x86_generate_lock(Generator *g, const Node *node)
     x86_fork(a, IF_NOT_EQUAL, slow, push);
 
     x86_begin(a, again);
-    x86_arithmetic(a, ALU_OR, 0, in_register(position), immediate(HELD_AGAIN));
     x86_arithmetic(a, ALU_CMP, 0, at_base(top, (int32_t)(offsetof(HeldLock, object) - sizeof(HeldLock))),
                    in_register(ref));
-    x86_fork(a, IF_NOT_EQUAL, slow, push);
+    x86_branch(a, IF_NOT_EQUAL, inflated);
+    x86_arithmetic(a, ALU_OR, 0, in_register(position), immediate(HELD_AGAIN));
+    x86_jump(a, push);
+    x86_begin(a, inflated);
+    x86_try_monitor_call(g, (uintptr_t)monitor_try_enter_inflated, ref, position, done, slow);
 
     x86_begin(a, push);
     x86_move(a, 0, at_base(top, offsetof(HeldLock, object)), in_register(ref));
     x86_move(a, 0, at_base(top, offsetof(HeldLock, frame)), in_register(position));
     x86_arithmetic(a, ALU_ADD, WIDE, in_register(top), immediate(sizeof(HeldLock)));
     x86_move(a, WIDE, THREAD_FIELD(locks.top), in_register(top));
+    x86_begin(a, done);
     x86_slow_path(g, slow, SITE_LOCK, node);
 }
 
@@ -185,7 +190,7 @@ void x86_generate_unlock(Generator *g, const Node *node)
     Register counts = regalloc_temporary(g->r, GENERAL_REGISTERS);
     Operand flags = at_base(held, offsetof(HeldLock, frame));
     Fragment *slow = x86_fragment(a, 0), *flagged = x86_fragment(a, 0), *contended = x86_fragment(a, 0);
-    Fragment *pop = x86_label(a);
+    Fragment *inflated = x86_fragment(a, 0), *pop = x86_label(a), *done = x86_label(a);
     x86_move(a, WIDE, in_register(held), THREAD_FIELD(locks.top));
     x86_arithmetic(a, ALU_SUB, WIDE, in_register(held), immediate(sizeof(HeldLock)));
     x86_arithmetic(a, ALU_CMP, 0, at_base(held, offsetof(HeldLock, object)), in_register(ref));
@@ -203,9 +208,12 @@ void x86_generate_unlock(Generator *g, const Node *node)
     x86_jump(a, slow);
     x86_begin(a, flagged);
     test_byte(a, flags, HELD_AGAIN);
-    x86_fork(a, IF_EQUAL, slow, pop);
+    x86_fork(a, IF_EQUAL, inflated, pop);
+    x86_begin(a, inflated);
+    x86_try_monitor_call(g, (uintptr_t)monitor_exit, ref, ref, done, slow);
 
     x86_begin(a, pop);
     x86_move(a, WIDE, THREAD_FIELD(locks.top), in_register(held));
+    x86_begin(a, done);
     x86_slow_path(g, slow, SITE_UNLOCK, node);
 }

@@ -85,6 +85,7 @@ struct Class {
     bool is_cloneable;
     uint8_t late_final_stores; /* the compiler's note of whether static final fields change after <clinit> */
     uint16_t access;
+    uint16_t modifiers; /* Class.getModifiers keeps its answer here */
     uint16_t field_count, method_count, interface_count;
     uint32_t vtable_length;
     Ref *mirror;           /* a root of the domain */

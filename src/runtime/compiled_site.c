@@ -58,11 +58,8 @@ static Slot premark(const Object *object)
 
 MAY_GC static void lock(Thread *t)
 {
-    Object *object = ref_decode(operand(t, 0).ref);
-    if (monitor_try_enter_inflated(t, object, locker_position(t)))
-        return;
     HANDLE_SCOPE(t);
-    monitor_enter(t, handle_new(t, object), locker_position(t));
+    monitor_enter(t, handle_new(t, ref_decode(operand(t, 0).ref)), locker_position(t));
 }
 
 MAY_GC THROWS bool compiled_site_run(Thread *t, const char *const *return_address)
