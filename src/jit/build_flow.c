@@ -302,6 +302,7 @@ static void build_parameters(Builder *b)
         BasicType type = descriptor_type(parameter);
         slots[slot] = add_node(b, IR_PARAMETER, ir_type_of(type), 0, NULL);
         slots[slot]->value = slot;
+        note_declared_type(slots[slot], parameter);
         slot += basic_type_info[type].slots;
     }
     b->graph->parameter_slots = slot;

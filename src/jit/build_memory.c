@@ -39,6 +39,14 @@ static Access field_access(const Field *field)
                     .is_volatile = (field->info->access & ACC_VOLATILE) != 0};
 }
 
+void note_declared_type(Node *value, const char *descriptor)
+{
+    if (descriptor[0] == '[' && descriptor_type(descriptor + 1) != TYPE_REFERENCE) {
+        value->cls = known.array_of[descriptor_type(descriptor + 1)];
+        value->is_exact = true;
+    }
+}
+
 static Node *build_get(Builder *b)
 {
     const Field *field = current_field(b);
@@ -50,6 +58,7 @@ static Node *build_get(Builder *b)
     /* The collector clears a referent, so a loop that waits for that must read it each time. */
     access.is_volatile |= field->holder == known.Reference && field->offset == offset_of.Reference_referent;
     value = add_load(b, access, base, NULL, field->offset);
+    note_declared_type(value, field->info->descriptor->chars);
     if (base->op == IR_OBJECT && field->holder->name == SYMBOL("java/lang/invoke/CallSite") &&
         field->info->name == SYMBOL("target") && class_is_subtype(base->cls, field->holder) &&
         !b->compilation->code->call_sites_change) {

@@ -132,6 +132,9 @@ Node *class_constant(Builder *b, const Class *cls);
 Object *constant_object(const Builder *b, const Node *node);
 Node *class_of(Builder *b, Node *object);
 
+/* An array of primitives has no subtypes, which spares a store to a byte[] its test for a boolean[]. */
+void note_declared_type(Node *value, const char *descriptor);
+
 /* The value of a field of a constant object, or an element of a constant array, if it will not change; else NULL. */
 Node *fold_field(Builder *b, const Field *field, Node *object);
 Node *fold_element(Builder *b, Node *array, BasicType type, const Node *index);
