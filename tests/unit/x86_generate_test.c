@@ -93,7 +93,7 @@ static Node *evaluate_node(Graph *graph, const Node *node, const Slot *arguments
         return node_constant(graph, node->type,
                              node->type == IR_REF ? arguments[node->value].ref : arguments[node->value].j);
     if (node->op == IR_SELECT)
-        return inputs[holds(node) ? 2 : 3];
+        return evaluated(node->inputs[holds(node) ? 2 : 3]);
     if (node->op == IR_CALL)
         return node_constant(
             graph, node->type,
