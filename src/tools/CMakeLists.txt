@@ -35,3 +35,5 @@ list(TRANSFORM tools REPLACE "X\\(" "")
 foreach(name java ${tools})
     add_custom_command(TARGET tenure POST_BUILD COMMAND ln -f ${TENURE_VM} ${TENURE_HOME}/bin/${name} VERBATIM)
 endforeach()
+
+add_subdirectory(common)
