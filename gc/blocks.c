@@ -76,6 +76,7 @@ void blocks_initialize(size_t initial_bytes, size_t max_bytes)
     blocks.poisons = flags.GCStressInterval || flags.VerifyBeforeGC || flags.VerifyAfterGC;
     size_t reserved_bytes = blocks_bytes(blocks.reserved_count + 1);
     heap_base = reserve(CARD_TABLE_BYTES + reserved_bytes) + CARD_TABLE_BYTES;
+    advise_pages((char *)block_cards(0), CARD_TABLE_BYTES, CARD_TABLE_BYTES); /* see card_pages.h */
     advise_pages(heap_base, reserved_bytes, SMALL_PAGES_BYTES);
     blocks.starts = blocks_reserve_table(BLOCK_CARDS * sizeof(uint64_t));
     if (flags.AlwaysPreTouch)
@@ -170,8 +171,11 @@ void blocks_continue_range(BlockRange *range, BlockRun run)
 void blocks_set_aside(size_t size_bytes)
 {
     uint32_t block = 1;
-    for (uint32_t left = blocks_for(size_bytes); left && block < blocks.high_water; block++)
-        left -= blocks.states[block] == BLOCK_FREE;
+    for (uint32_t left = blocks_for(size_bytes); left && block < blocks.high_water;) {
+        BlockRun run = find_run(block, 1, left);
+        block = run.count ? MIN(run.first + run.count, blocks.high_water) : blocks.high_water;
+        left -= run.count;
+    }
     for (int i = 0; i < RUN_CLASSES; i++) {
         mutator_rovers[i] = block;
         collector_rovers[i] = 1;
@@ -294,11 +298,23 @@ bool block_is_pinned(uint32_t block)
     return may_have_pins && pins[block];
 }
 
-bool blocks_any_pinned(void)
+uint32_t blocks_find_young(uint32_t from)
 {
-    for (uint32_t block = 1; may_have_pins && block < blocks.high_water; block++)
-        if (pins[block])
-            return true;
-    may_have_pins = false;
-    return false;
+    while (from < blocks.high_water) {
+        uint64_t states = BLOCK_YOUNG;
+        if (from % sizeof(states) == 0)
+            memcpy(&states, blocks.states + from, sizeof(states));
+        if (!(states & UINT64_C(0x0101010101010101) * BLOCK_YOUNG))
+            from += sizeof(states);
+        else if (blocks.states[from] & BLOCK_YOUNG)
+            return from;
+        else
+            from++;
+    }
+    return 0;
+}
+
+bool blocks_may_be_pinned(void)
+{
+    return may_have_pins;
 }

@@ -198,6 +198,12 @@ void block_pin(uint32_t block);
 void block_unpin(uint32_t block);
 bool block_is_pinned(uint32_t block);
 
-/* In a pause: whether any block is pinned. */
-bool blocks_any_pinned(void);
+/* False until the first pin. */
+bool blocks_may_be_pinned(void);
+
+/* The first young block at or after `from`, or 0. It passes quickly over the others. */
+uint32_t blocks_find_young(uint32_t from);
+
+#define YOUNG_BLOCKS_FOR_EACH(block) \
+    for (uint32_t block = blocks_find_young(1); (block); (block) = blocks_find_young((block) + 1))
 #endif

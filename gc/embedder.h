@@ -25,14 +25,25 @@ void embedder_visit_thread(Thread *thread, RefVisitor *visitor, bool keep_classe
 
 /* Shows the weak places: interned strings, inflated monitors and the objects in compiled code. The visitor writes the
  * new reference, or 0 for a dead object, and the tables then drop or rekey the entry. With `young_only`, places known
- * to hold old objects
- * (`is_young` answered false after an earlier visit) may be left out. */
-typedef struct {
+ * to hold old objects (`is_young` answered false after an earlier visit) may be left out. */
+typedef struct WeakVisitor WeakVisitor;
+typedef void WeakRangeAction(WeakVisitor *weak, uint32_t first, uint32_t end);
+struct WeakVisitor {
     RefVisitor visitor;
     bool (*is_young)(Ref ref);
     bool young_only;
-} WeakVisitor;
+    /* Runs the action on ranges that make up [0, count), several at once. NULL if the visitor is for one thread. */
+    void (*share_out)(uint32_t count, WeakRangeAction *action);
+};
 void embedder_visit_weak_tables(WeakVisitor *weak);
+
+static inline void weak_visit_ranges(WeakVisitor *weak, uint32_t count, WeakRangeAction *action)
+{
+    if (weak->share_out)
+        weak->share_out(count, action);
+    else
+        action(weak, 0, count);
+}
 
 /* Forgets the classes of every unmarked domain. The collector frees the domains afterwards. */
 void embedder_unload_classes(void);

@@ -1,5 +1,6 @@
 /* full.c: the phases of a full collection, in order. */
 #include "gc/full.h"
+#include "gc/card_pages.h"
 #include "gc/embedder.h"
 #include "gc/evacuate.h"
 #include "gc/mark.h"
@@ -38,11 +39,8 @@ static void clear_task(Worker *worker, uint32_t segment)
     for (uint32_t block = segment * SEGMENT_BLOCKS; block < segment_end(segment); block++) {
         if (!live_block_is_empty(block))
             memset(live_map.chunks + (size_t)block * BLOCK_CHUNKS, 0, BLOCK_CHUNKS * sizeof(LiveChunk));
-        if (live_map.blocks[block].is_occupied) {
-            memset(block_cards(block), CARD_CLEAN, BLOCK_CARDS);
-            if (blocks.poisons)
-                block_poison_gaps(block);
-        }
+        if (blocks.poisons && live_map.blocks[block].is_occupied)
+            block_poison_gaps(block);
     }
 }
 
@@ -57,6 +55,7 @@ static void sweep(void)
             block_release(block);
         }
     }
+    card_pages_clean_all();
     memset(live_map.blocks, 0, live_map.block_count * sizeof(LiveBlock));
     memset(live_map.moves, false, live_map.block_count);
 }

@@ -11,7 +11,7 @@
 typedef enum { STRENGTH_WEAK, STRENGTH_FINAL, STRENGTH_PHANTOM, STRENGTH_COUNT } Strength;
 typedef VECTOR(Ref) RefVector;
 
-enum { REFERENCES_PER_TASK = 1024, PREFETCH_DISTANCE = 8 };
+enum { REFERENCES_PER_TASK = 1024, PREFETCH_DISTANCE = 8, PLACES_PER_TASK = 4096, PLACES_PER_EFFORT = 4 };
 
 static struct {
     CACHE_ALIGNED RefVector by_strength[STRENGTH_COUNT];
@@ -168,6 +168,8 @@ void references_settle(const Trace *trace)
 static struct {
     WeakVisitor weak;
     Ref (*survivor)(Ref ref);
+    WeakRangeAction *action;
+    uint32_t count;
 } sweep;
 
 static void sweep_place(RefVisitor *visitor, Ref *place)
@@ -185,17 +187,29 @@ static bool is_young_after_sweep(Ref ref)
 static void sweep_task(Worker *worker, uint32_t task)
 {
     (void)worker;
-    if (task == 0)
-        embedder_visit_weak_tables(&sweep.weak);
-    else
-        global_handles_visit(GLOBAL_WEAK, &sweep.weak.visitor);
+    sweep.action(&sweep.weak, task * PLACES_PER_TASK, MIN((task + 1) * PLACES_PER_TASK, sweep.count));
+}
+
+static void share_out(uint32_t count, WeakRangeAction *action)
+{
+    sweep.action = action;
+    sweep.count = count;
+    if (count)
+        workers_run(&(Phase){(count - 1) / PLACES_PER_TASK + 1,
+                             MIN(count, (uint32_t)PLACES_PER_TASK) / PLACES_PER_EFFORT, sweep_task, NULL});
+}
+
+static void sweep_weak_handles(WeakVisitor *weak, uint32_t first, uint32_t end)
+{
+    global_handles_visit_range(GLOBAL_WEAK, first, end, &weak->visitor);
 }
 
 void references_sweep_weak_places(Ref (*survivor)(Ref ref), bool young_only)
 {
-    sweep.weak = (WeakVisitor){.visitor = {sweep_place}, .is_young = is_young_after_sweep, .young_only = young_only};
+    sweep.weak = (WeakVisitor){{sweep_place}, is_young_after_sweep, young_only, share_out};
     sweep.survivor = survivor;
-    workers_run(&(Phase){2, 0, sweep_task, NULL});
+    embedder_visit_weak_tables(&sweep.weak);
+    share_out(global_handles_extent(GLOBAL_WEAK), sweep_weak_handles);
 }
 
 void references_visit_pending_list(RefVisitor *visitor)

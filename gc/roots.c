@@ -1,20 +1,26 @@
-/* roots.c: two tasks for the global roots, then one for each thread. */
+/* roots.c: two tasks for the VM's own roots, one for each thread, then some for the global handles. */
 #include "gc/roots.h"
 #include "gc/blocks.h"
 #include "gc/embedder.h"
 #include "gc/references.h"
 #include "object/handle.h"
 
-enum { TASK_DOMAINS, TASK_GLOBALS, FIRST_THREAD_TASK };
+enum { TASK_DOMAINS, TASK_PENDING_REFERENCES, FIRST_THREAD_TASK, HANDLES_PER_TASK = 4096 };
 
-uint32_t roots_task_count(void)
+static uint32_t first_handle_task(void)
 {
     return FIRST_THREAD_TASK + embedder_thread_count();
 }
 
+uint32_t roots_task_count(void)
+{
+    return first_handle_task() + global_handles_extent(GLOBAL_STRONG) / HANDLES_PER_TASK + 1;
+}
+
 bool roots_are_old(uint32_t task)
 {
-    return task >= FIRST_THREAD_TASK && thread_mutator(embedder_thread(task - FIRST_THREAD_TASK))->roots_are_old;
+    return task >= FIRST_THREAD_TASK && task < first_handle_task() &&
+           thread_mutator(embedder_thread(task - FIRST_THREAD_TASK))->roots_are_old;
 }
 
 void roots_forget_young(void)
@@ -53,10 +59,12 @@ static void visit_thread(RootSet set, Thread *thread, RefVisitor *visitor)
 
 void roots_visit(RootSet set, uint32_t task, RefVisitor *visitor)
 {
-    if (task >= FIRST_THREAD_TASK) {
+    if (task >= first_handle_task()) {
+        uint32_t first = (task - first_handle_task()) * HANDLES_PER_TASK;
+        global_handles_visit_range(GLOBAL_STRONG, first, first + HANDLES_PER_TASK, visitor);
+    } else if (task >= FIRST_THREAD_TASK) {
         visit_thread(set, embedder_thread(task - FIRST_THREAD_TASK), visitor);
-    } else if (task == TASK_GLOBALS) {
-        global_handles_visit(GLOBAL_STRONG, visitor);
+    } else if (task == TASK_PENDING_REFERENCES) {
         references_visit_pending_list(visitor);
     } else if (set == ROOTS_YOUNG) {
         domain_visit_recent_roots(visitor, ref_is_young);

@@ -1,6 +1,6 @@
 /* workers.c: the helper threads, work stealing, and the end of a phase.
  * Invariant: a worker that holds work, on its stack or on offer, is counted in `gate`. So a phase is over when worker 0
- * has none and closes a gate that counts no helper. */
+ * closes a gate that counts nobody. */
 #include "gc/workers.h"
 #include "base/memory.h"
 #include <pthread.h>
@@ -28,10 +28,10 @@ static struct {
     volatile uint32_t limit;
     uint64_t effort; /* of this pause, until it reaches WAKING_EFFORT */
     sem_t wake_ups;
-    CACHE_ALIGNED volatile uint32_t gate; /* GATE_OPEN, plus the helpers inside */
+    CACHE_ALIGNED volatile uint32_t gate; /* GATE_OPEN, plus the workers inside */
     volatile uint32_t awake;              /* helpers not asleep, or about to wake; only worker 0 raises it from 0 */
     volatile uint32_t started;            /* worker 0 included */
-    volatile uint32_t is_pausing, first_is_idle, is_recruiting;
+    volatile uint32_t is_pausing, is_recruiting;
     CACHE_ALIGNED volatile uint32_t next_task;
 } gang;
 
@@ -159,6 +159,7 @@ static void help_while_needed(Worker *worker)
     for (uint32_t spins = 0; gang.is_pausing && spins < SPINS_BEFORE_SLEEP; worker_wait(&spins)) {
         uint32_t gate = gang.gate;
         if ((gate & GATE_OPEN) && work_is_available() && atomic_cas_u32(&gang.gate, gate, gate + 1)) {
+            worker->is_alone = false;
             work(worker);
             atomic_add_u32(&gang.gate, UINT32_MAX);
             spins = 0;
@@ -213,6 +214,12 @@ static void recruit(void)
     atomic_store_u32(&gang.is_recruiting, false);
 }
 
+/* As whoever traces a long list does. The gate is read last: a worker that has taken work is counted by then. */
+static bool holds_all_work(const Worker *worker)
+{
+    return !tasks_remain() && !worker->offer_count && atomic_load_u32(&gang.gate) == GATE_OPEN + 1;
+}
+
 void worker_share(Worker *worker, uint32_t effort)
 {
     if (gang.limit == 1)
@@ -224,14 +231,13 @@ void worker_share(Worker *worker, uint32_t effort)
     bool has_spare = worker->top - worker->bottom >= LEAST_SPARE_ITEMS;
     if (has_spare || tasks_remain()) {
         /* One idle helper is no reason to stop calling: it may be waiting for a processor, or about to be busy. */
-        uint32_t idle = gang.awake - (gang.gate & ~GATE_OPEN) + gang.first_is_idle;
+        uint32_t idle = gang.awake + 1 - (gang.gate & ~GATE_OPEN);
         if (idle < 2)
             recruit();
         if (idle && has_spare && !worker->offer_count)
             make_offer(worker);
     }
-    if (worker->index == 0)
-        worker->is_alone = !atomic_load_u32(&gang.awake);
+    worker->is_alone = !atomic_load_u32(&gang.awake) || holds_all_work(worker);
 }
 
 void workers_run(const Phase *phase)
@@ -241,12 +247,11 @@ void workers_run(const Phase *phase)
     gang.next_task = 0;
     if ((uint64_t)phase->task_count * phase->task_effort >= WAKING_EFFORT)
         gang.effort = WAKING_EFFORT;
-    first->is_alone = !atomic_load_u32(&gang.awake);
-    atomic_store_u32(&gang.gate, GATE_OPEN);
     do {
-        gang.first_is_idle = false;
+        first->is_alone = !atomic_load_u32(&gang.awake);
+        atomic_add_u32(&gang.gate, gang.gate ? 1 : GATE_OPEN + 1);
         work(first);
-        gang.first_is_idle = true;
+        atomic_add_u32(&gang.gate, UINT32_MAX);
         for (uint32_t spins = 0; gang.gate != GATE_OPEN && !work_is_available();)
             worker_wait(&spins);
     } while (!atomic_cas_u32(&gang.gate, GATE_OPEN, 0));

@@ -1,7 +1,7 @@
 /* workers.h: runs a phase of a pause on as many threads as its work is worth.
  * The thread that stopped the world is worker 0 and starts alone. It calls in helpers only once the pause has proved
  * long and there is work to spare, and never waits for a helper that has not begun; helpers that find nothing go back
- * to sleep. While it is alone, nothing needs an atomic instruction.
+ * to sleep. A worker that is alone, or holds all the work, needs no atomic instruction.
  * Each worker has a private stack that grows without bound. When another is idle it offers the stack's oldest items,
  * which stand for the most work, and idle workers steal from the offers. */
 #ifndef TENURE_GC_WORKERS_H

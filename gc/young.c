@@ -2,15 +2,17 @@
 #include "gc/young.h"
 #include "base/flags.h"
 #include "gc/blocks.h"
+#include "gc/card_pages.h"
 #include "gc/cards.h"
 #include "gc/evacuate.h"
 #include "gc/report.h"
 #include "gc/roots.h"
 #include <string.h>
 
-enum { BLOCKS_PER_TASK = 64, TASK_EFFORT = 12 };
+enum { TASK_EFFORT = 12 };
 
-static uint32_t root_task_count, card_block_count;
+static uint32_t root_task_count;
+static CardPages card_pages;
 
 static void evacuate_task(Worker *worker, uint32_t task)
 {
@@ -18,10 +20,11 @@ static void evacuate_task(Worker *worker, uint32_t task)
         roots_visit(ROOTS_YOUNG, task, evacuation_root_visitor(worker));
         return;
     }
-    uint32_t first = (task - root_task_count) * BLOCKS_PER_TASK;
-    for (uint32_t block = first; block < MIN(first + BLOCKS_PER_TASK, card_block_count); block++) {
+    uint32_t page = card_pages.numbers[task - root_task_count];
+    for (uint32_t block = page * CARD_PAGE_BLOCKS; block < (page + 1) * CARD_PAGE_BLOCKS; block++) {
         uint32_t effort = atomic_load_u8(&blocks.states[block]) == BLOCK_OLD ? cards_scan_block(worker, block) : 0;
         if (effort) {
+            card_page_note_dirty(page);
             worker_share(worker, effort);
             evacuation_trace.drain(worker);
         }
@@ -30,10 +33,10 @@ static void evacuate_task(Worker *worker, uint32_t task)
 
 static void hold_pinned_blocks(void)
 {
-    if (!blocks_any_pinned())
+    if (!blocks_may_be_pinned())
         return;
-    for (uint32_t block = 1; block < blocks.high_water; block++)
-        if ((blocks.states[block] & BLOCK_CONDEMNED) && block_is_pinned(block))
+    YOUNG_BLOCKS_FOR_EACH (block)
+        if (block_is_pinned(block))
             blocks.states[block] |= BLOCK_IN_PLACE;
 }
 
@@ -78,10 +81,8 @@ static uint32_t age_large_object(uint32_t first, const Plan *plan, YoungResult *
 static void sweep(const Plan *plan, YoungResult *result)
 {
     Ref last_kept = 0;
-    for (uint32_t block = 1, end = blocks.high_water; block < end; block++) {
+    YOUNG_BLOCKS_FOR_EACH (block) {
         uint8_t state = blocks.states[block];
-        if (!(state & BLOCK_YOUNG))
-            continue;
         if (state == BLOCK_NEW_SURVIVOR)
             blocks.states[block] = BLOCK_SURVIVOR;
         else if (!(state & BLOCK_KEPT))
@@ -99,9 +100,8 @@ YoungResult young_collect(const Plan *plan, Outcome *outcome)
     references_begin(SOFT_KEEP_ALL, 0);
     evacuation_begin(plan);
     root_task_count = roots_task_count();
-    card_block_count = blocks.high_water;
-    uint32_t task_count = root_task_count + (card_block_count + BLOCKS_PER_TASK - 1) / BLOCKS_PER_TASK;
-    workers_run(&(Phase){task_count, TASK_EFFORT, evacuate_task, evacuation_trace.drain});
+    card_pages = card_pages_to_scan();
+    workers_run(&(Phase){root_task_count + card_pages.count, TASK_EFFORT, evacuate_task, evacuation_trace.drain});
     report_phase("Evacuate");
 
     references_settle(&evacuation_trace);
@@ -113,19 +113,18 @@ YoungResult young_collect(const Plan *plan, Outcome *outcome)
     for (int age = 0; age < AGE_COUNT; age++)
         result.survivor_bytes += outcome->aged_bytes[age];
     sweep(plan, &result);
+    card_pages_drop_clean();
     report_phase("Free Blocks");
     return result;
 }
 
 void young_promote_all(void)
 {
-    for (uint32_t block = 1; block < blocks.high_water; block++) {
-        if (blocks.states[block] == BLOCK_FREE)
-            continue;
+    YOUNG_BLOCKS_FOR_EACH (block) {
         ASSERT(blocks.states[block] & BLOCK_HAS_STARTS);
         blocks.states[block] = BLOCK_OLD;
     }
-    memset(block_cards(0), CARD_CLEAN, (size_t)blocks.high_water * BLOCK_CARDS);
+    card_pages_clean_all();
     roots_forget_young();
     report_phase("Promote In Place");
 }

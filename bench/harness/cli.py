@@ -18,6 +18,10 @@ def _positive(text: str) -> float:
     return float(text)
 
 
+def _factors(text: str) -> list[float]:
+    return [_positive(word) for word in text.split(",")]
+
+
 def _count(text: str) -> int:
     _positive(text)
     return int(text)
@@ -39,8 +43,8 @@ def _parse() -> argparse.Namespace:
     add("--flags", type=shlex.split, default=[], help="more options for Tenure alone: --flags='-Xmn64m'")
     add("--scale", type=_positive, default=1.0, metavar="F", help="multiply the size of each workload (1)")
     add("--heap", type=_count, metavar="MB", help="give every VM this -Xms and -Xmx")
-    add("--heap-factor", type=_positive, default=2.0, metavar="F",
-        help="in gc mode, the heap as a multiple of HotSpot 17's smallest (2)")
+    add("--heap-factor", type=_factors, default=[2.0], metavar="F,G",
+        help="in gc mode, the heaps as multiples of HotSpot 17's smallest (2)")
     add("--timeout", type=_positive, default=900.0, metavar="SECONDS", help="fail a run that takes longer (900)")
     add("--reuse-peers", action="store_true", help="reuse HotSpot's figures from the last run that measured them")
     add("--list", action="store_true", help="list the workloads")
@@ -67,8 +71,8 @@ def _chosen_workloads(options: argparse.Namespace) -> list[workloads.Workload]:
 
 
 def _plan(options: argparse.Namespace, chosen_vms: list[vms.Vm]) -> Plan:
-    return Plan(MODES[options.mode], chosen_vms, options.runs, options.scale, options.heap_factor, options.heap,
-                options.timeout, options.reuse_peers)
+    return Plan(MODES[options.mode], chosen_vms, options.runs, options.scale, options.heap, options.timeout,
+                options.reuse_peers)
 
 
 def main() -> int:
@@ -78,13 +82,14 @@ def main() -> int:
             print(f"{workload.name:18}{workload.group}")
         return 0
     if options.print_command:
-        print(shlex.join(Comparison(_plan(options, []), workloads.find(options.print_command)).arguments()))
+        comparison = Comparison(_plan(options, []), workloads.find(options.print_command), options.heap_factor[0])
+        print(shlex.join(comparison.arguments()))
         return 0
     chosen = _chosen_workloads(options)
     for tool in {tool for workload in chosen for tool in workload.tools}:
         install(tool)
     plan = _plan(options, _chosen_vms(options))
-    comparisons = [Comparison(plan, workload) for workload in chosen]
+    comparisons = [Comparison(plan, workload, factor) for workload in chosen for factor in options.heap_factor]
     table = Table(plan)
     table.print_heading()
     rows = []

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from . import heap_size, measure, output, programs
 from .errors import RunError, note
-from .modes import Mode
+from .modes import Mode, with_collector
 from .vms import Vm, hotspot
 from .workloads import Workload
 
@@ -15,7 +15,6 @@ class Plan:
     vms: list[Vm]
     runs: int
     scale_factor: float
-    heap_factor: float
     heap_mb: int | None
     timeout_seconds: float
     reuse_peers: bool
@@ -28,14 +27,19 @@ class Row:
     failed: list[Vm] = field(default_factory=list)
     heap_mb: int | None = None
 
+    @property
+    def name(self) -> str:
+        return self.workload.name + (f" {self.heap_mb}MB" if self.heap_mb else "")
+
 
 def _is_reference(vm: Vm) -> bool:
     return vm.is_peer and vm.library_release == 17
 
 
 class Comparison:
-    def __init__(self, plan: Plan, workload: Workload) -> None:
+    def __init__(self, plan: Plan, workload: Workload, heap_factor: float) -> None:
         self._plan = plan
+        self._heap_factor = heap_factor
         self._row = Row(workload)
         self._scale = plan.mode.scale(workload, plan.scale_factor)
         self._plain_arguments = programs.arguments(workload, self._scale)
@@ -46,7 +50,8 @@ class Comparison:
         plan, row = self._plan, self._row
         row.heap_mb = plan.heap_mb
         if row.heap_mb is None and "pauses" in plan.mode.figures:
-            row.heap_mb = round(plan.heap_factor * self._smallest_heap_mb(hotspot(17), reuse=True))
+            smallest_mb = self._smallest_heap_mb(with_collector(hotspot(17), "G1"), reuse=True)
+            row.heap_mb = round(self._heap_factor * smallest_mb)
         heap_options = heap_size.options(row.heap_mb) if row.heap_mb else ()
         return programs.arguments(row.workload, self._scale, plan.mode.options + heap_options)
 
@@ -72,7 +77,7 @@ class Comparison:
         figures = self._plan.mode.figures
         try:
             if "heap" in figures:
-                megabytes = self._smallest_heap_mb(vm, reuse=False)
+                megabytes = self._smallest_heap_mb(vm, reuse=vm.is_peer and self._plan.reuse_peers)
                 return [measure.Run(self._reference or "", {"heap": megabytes << 20})]
             run = measure.run(vm, arguments, self._plan.timeout_seconds, log_pauses="pauses" in figures)
             self._check(vm, run.output)

@@ -44,7 +44,7 @@ def run(vm: Vm, arguments: tuple[str, ...], timeout_seconds: float, log_pauses: 
     command = [str(vm.launcher), *vm.options, *arguments]
     with tempfile.TemporaryDirectory(prefix="tenure-bench-") as name:
         stdout, stderr, gc_log = (Path(name, file) for file in ("stdout", "stderr", "gc.log"))
-        own_options = [f"-Djava.io.tmpdir={name}", *([f"-Xlog:gc:file={gc_log}"] if log_pauses else [])]
+        own_options = [f"-Djava.io.tmpdir={name}", *([f"-Xlog:gc,safepoint:file={gc_log}"] if log_pauses else [])]
         with stdout.open("wb") as out, stderr.open("wb") as err:
             start = time.perf_counter()
             process = subprocess.Popen([command[0], *own_options, *command[1:]], cwd=name,
@@ -57,8 +57,7 @@ def run(vm: Vm, arguments: tuple[str, ...], timeout_seconds: float, log_pauses: 
             last_lines = (printed + stderr.read_text(errors="replace")).splitlines()[-_ERROR_LINES:]
             raise RunError("\n".join([f"{cause}: {shlex.join(command)}", *last_lines]))
         if log_pauses:
-            pauses = output.pause_seconds(gc_log.read_text())
-            figures |= {"pauses": sum(pauses), "longest": max(pauses, default=0.0)}
+            figures |= output.pause_figures(gc_log.read_text())
     return Run(printed, figures | output.reported_seconds(printed))
 
 

@@ -7,6 +7,11 @@ from .workloads import Workload
 _COLLECTORS = ("Serial", "Parallel", "G1")
 
 
+def with_collector(peer: Vm, name: str) -> Vm:
+    headers = ("-XX:+UseCompactObjectHeaders",) if peer.library_release >= 25 else ()
+    return peer.variant(f"-{name.lower()}", f"-XX:+Use{name}GC", *headers)
+
+
 @dataclass(frozen=True)
 class Mode:
     name: str
@@ -24,14 +29,13 @@ class Mode:
     def variants(self, vm: Vm) -> list[Vm]:
         if not (self.each_collector and vm.is_peer):
             return [vm]
-        headers = ("-XX:+UseCompactObjectHeaders",) if vm.library_release >= 25 else ()
-        return [vm.variant(f"-{name.lower()}", f"-XX:+Use{name}GC", *headers) for name in _COLLECTORS]
+        return [with_collector(vm, name) for name in _COLLECTORS]
 
 
 MODES = {mode.name: mode for mode in (
     Mode("int", ("-Xint",)),
     Mode("default"),
     Mode("long", ("-Dwarm=true",), is_long=True),
-    Mode("gc", figures=("pauses", "longest", "wall"), groups=("heap",), each_collector=True),
+    Mode("gc", figures=("pauses", "longest", "stopping", "wall"), groups=("heap",), each_collector=True),
     Mode("min-heap", figures=("heap",), groups=("apps",), each_collector=True),
 )}

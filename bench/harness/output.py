@@ -1,9 +1,10 @@
-"""Reads what a run printed: the lines of java/support/Report.java, and the pauses of -Xlog:gc."""
+"""Reads what a run printed: the lines of java/support/Report.java, and the pauses of -Xlog:gc,safepoint."""
 import re
 
 from .errors import RunError
 
 _PAUSE = re.compile(r"\bPause\b.* ([0-9.]+)ms$", re.MULTILINE)
+_REACHING = re.compile(r"Reaching safepoint: (\d+) ns")
 _TIME = re.compile(r"^time (wall|cpu) (\d+)$", re.MULTILINE)
 
 
@@ -11,8 +12,11 @@ def reported_seconds(output: str) -> dict[str, float]:
     return {figure: int(nanoseconds) / 1e9 for figure, nanoseconds in _TIME.findall(output)}
 
 
-def pause_seconds(gc_log: str) -> list[float]:
-    return [float(milliseconds) / 1e3 for milliseconds in _PAUSE.findall(gc_log)]
+def pause_figures(log: str) -> dict[str, float]:
+    """Return the total and the longest pause, and the mean time that it took to stop the threads."""
+    pauses = [float(milliseconds) / 1e3 for milliseconds in _PAUSE.findall(log)]
+    stops = [int(nanoseconds) / 1e9 for nanoseconds in _REACHING.findall(log)]
+    return {"pauses": sum(pauses), "longest": max(pauses, default=0.0), "stopping": sum(stops) / max(len(stops), 1)}
 
 
 def check(output: str, reference: str, same_library: bool) -> None:

@@ -21,6 +21,7 @@ _RATIOS = (
     Ratio("total/17", "pauses", lambda vm: vm.library_release == 17),
     Ratio("total/25", "pauses", lambda vm: vm.library_release == 25),
     Ratio("longest", "longest", lambda vm: "-XX:+UseG1GC" not in vm.options),
+    Ratio("stopping", "stopping"),
     Ratio("wall", "wall"),
     Ratio("cpu", "cpu"),
     Ratio("rss", "rss"),
@@ -73,7 +74,7 @@ class Table:
 
     def print_row(self, row: Row) -> None:
         ratios = [ratio(row, kind) for kind in self._ratios]
-        self._print(row.workload.name + (f" {row.heap_mb}MB" if row.heap_mb else ""),
+        self._print(row.name,
                     ["-" if value is None else f"{value:.2f}" for value in ratios],
                     ["FAILED" if vm in row.failed else _cells([_amount(*item) for item in row.medians[vm].items()])
                      for vm in self._plan.vms])
@@ -82,7 +83,7 @@ class Table:
         for group in GROUPS:
             members = [row for row in rows if row.workload.group == group]
             for kind in self._ratios:
-                known = {row.workload.name: value for row in members if (value := ratio(row, kind)) is not None}
+                known = {row.name: value for row in members if (value := ratio(row, kind)) is not None}
                 if known:
                     mean = statistics.geometric_mean(known.values()) if all(known.values()) else 0.0
                     worst = max(known, key=known.__getitem__)
@@ -90,4 +91,4 @@ class Table:
                           f"worst {known[worst]:.2f} ({worst})")
         for row in rows:
             if row.failed:
-                print(f"FAILED: {row.workload.name} on {', '.join(vm.name for vm in row.failed)}")
+                print(f"FAILED: {row.name} on {', '.join(vm.name for vm in row.failed)}")

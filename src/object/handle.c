@@ -127,9 +127,28 @@ bool global_handle_is(GlobalKind kind, Handle handle)
     return false;
 }
 
-void global_handles_visit(GlobalKind kind, RefVisitor *visitor)
+uint32_t global_handles_extent(GlobalKind kind)
 {
     const GlobalTable *table = &global_tables[kind];
+    uint32_t extent = 0;
     for (uint32_t i = 0; i < table->segment_count; i++)
-        visit_places(table->segments[i].first, table->segments[i].top, visitor);
+        extent += (uint32_t)(table->segments[i].top - table->segments[i].first);
+    return extent;
+}
+
+void global_handles_visit_range(GlobalKind kind, uint32_t first, uint32_t end, RefVisitor *visitor)
+{
+    const GlobalTable *table = &global_tables[kind];
+    for (uint32_t i = 0; i < table->segment_count; i++) {
+        Ref *places = table->segments[i].first;
+        uint32_t count = (uint32_t)(table->segments[i].top - places);
+        visit_places(places + MIN(first, count), places + MIN(end, count), visitor);
+        first -= MIN(first, count);
+        end -= MIN(end, count);
+    }
+}
+
+void global_handles_visit(GlobalKind kind, RefVisitor *visitor)
+{
+    global_handles_visit_range(kind, 0, UINT32_MAX, visitor);
 }

@@ -66,4 +66,8 @@ Handle global_handle_new(GlobalKind kind, const Object *object);
 void global_handle_free(GlobalKind kind, Handle handle);
 bool global_handle_is(GlobalKind kind, Handle handle);
 void global_handles_visit(GlobalKind kind, RefVisitor *visitor);
+
+/* For sharing a visit out: a kind's places, used or free, are numbered from 0 up to its extent. */
+uint32_t global_handles_extent(GlobalKind kind);
+void global_handles_visit_range(GlobalKind kind, uint32_t first, uint32_t end, RefVisitor *visitor);
 #endif

@@ -28,6 +28,7 @@ typedef struct Table {
 } Table;
 
 enum { LEAST_CAPACITY = 4096 };
+#define NO_ENTRY UINT32_MAX
 
 static Table *table;                    /* stored with release */
 static uint32_t live_count, used_count; /* used entries are live or dead */
@@ -184,13 +185,25 @@ MAY_GC THROWS Object *string_of_class_name(Thread *t, const Class *cls)
     return name;
 }
 
-/* Returns whether the entry holds a young string afterwards. */
-static bool visit_entry(WeakVisitor *weak, uint32_t index)
+static void visit_entries(WeakVisitor *weak, uint32_t first, uint32_t end)
 {
-    Ref *string = &table->entries[index].string;
-    weak->visitor.visit(&weak->visitor, string);
-    live_count -= !*string;
-    return *string && weak->is_young(*string);
+    uint32_t dead_count = 0;
+    for (uint32_t i = first; i < end; i++) {
+        Ref *string = &table->entries[weak->young_only ? young.items[i] : i].string;
+        if (*string) {
+            weak->visitor.visit(&weak->visitor, string);
+            dead_count += !*string;
+        }
+    }
+    atomic_add_u32(&live_count, -dead_count);
+}
+
+static void strike_out_old_entries(WeakVisitor *weak, uint32_t first, uint32_t end)
+{
+    for (uint32_t *index = young.items + first; index != young.items + end; index++) {
+        Ref string = table->entries[*index].string;
+        *index = string && weak->is_young(string) ? *index : NO_ENTRY;
+    }
 }
 
 static void free_replaced_tables(void)
@@ -206,21 +219,15 @@ void intern_table_visit(WeakVisitor *weak)
 {
     if (!table)
         return;
-    uint32_t young_count = young.count;
-    young.count = 0;
-    if (weak->young_only) {
-        for (uint32_t i = 0; i < young_count; i++) {
-            if (visit_entry(weak, young.items[i]))
-                young.items[young.count++] = young.items[i];
-        }
-    } else {
-        for (uint32_t index = 0; index <= table->mask; index++) {
-            if (table->entries[index].string && visit_entry(weak, index))
-                VECTOR_PUSH(&young, index);
-        }
-        if (table->mask >= LEAST_CAPACITY && live_count < table->mask / 16)
-            rebuild();
-    }
+    weak_visit_ranges(weak, weak->young_only ? young.count : table->mask + 1, visit_entries);
+    weak_visit_ranges(weak, young.count, strike_out_old_entries);
+    uint32_t kept = 0;
+    VECTOR_FOR_EACH (index, &young)
+        if (*index != NO_ENTRY)
+            young.items[kept++] = *index;
+    young.count = kept;
+    if (!weak->young_only && table->mask >= LEAST_CAPACITY && live_count < table->mask / 16)
+        rebuild();
     free_replaced_tables();
 }
 

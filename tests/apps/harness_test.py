@@ -32,8 +32,10 @@ class OutputTest(unittest.TestCase):
     def test_only_pauses_are_counted(self) -> None:
         log = ("[0.1s][info][gc] GC(0) Pause Young (Allocation Failure) 17M->1M(61M) 2.000ms\n"
                "[0.2s][info][gc] GC(1) Concurrent Mark Cycle 90.000ms\n"
-               "[0.3s][info][gc] GC(1) Pause Remark 9M->9M(61M) 500.000ms\n")
-        self.assertEqual(output.pause_seconds(log), [0.002, 0.5])
+               "[0.3s][info][gc] GC(1) Pause Remark 9M->9M(61M) 500.000ms\n"
+               '[0.3s][info][safepoint] Safepoint "A", Reaching safepoint: 1000 ns, At safepoint: 7 ns\n'
+               '[0.4s][info][safepoint] Safepoint "B", Reaching safepoint: 1000 ns, At safepoint: 9 ns\n')
+        self.assertEqual(output.pause_figures(log), {"pauses": 0.502, "longest": 0.5, "stopping": 1e-6})
 
 
 class FigureTest(unittest.TestCase):

@@ -1,4 +1,6 @@
 /* gc_heap_test.c: allocation, pinning, exhaustion, references and unloading, on a mock embedder. */
+#include "gc/card_pages.h"
+#include "gc/policy.h"
 #include "mock_embedder.h"
 
 static Object *new_node(int32_t id)
@@ -351,6 +353,45 @@ HEAP_TEST(test_handle_scopes_nest_across_chunks, "")
     assert_ptr_equal(global_handle_new(GLOBAL_STRONG, NULL).place, global.place);
 }
 
+/* Each array has 8 pages of cards. Its memory is never written, and so never backed. */
+HEAP_TEST(test_young_collections_read_only_the_cards_that_were_written, "MaxHeapSize=1g MaxNewSize=6m")
+{
+    enum { ARRAYS = 16, LENGTH = 4 << 20 };
+    Handle arrays[ARRAYS];
+    for (int i = 0; i < ARRAYS; i++)
+        arrays[i] = hold(mock_array(i % 8 ? mock.bytes : mock.references, i % 8 ? 4 * LENGTH : LENGTH));
+    collect_fully();
+    for (int32_t round = 0; round < 3; round++) {
+        for (int i = 0; i < 2 * AGE_COUNT; i++)
+            collect_young();
+        uint32_t clean_count = card_pages_to_scan().count;
+        assert_in_range(clean_count, 0, 8);
+        Object *node = new_node(round);
+        array_store_ref(handle_get(arrays[8]), LENGTH / 2, node);
+        assert_int_equal(card_pages_to_scan().count, clean_count + 1);
+        collect_young();
+        assert_ptr_not_equal(array_load_ref(handle_get(arrays[8]), LENGTH / 2), node);
+        assert_int_equal(id_of(array_load_ref(handle_get(arrays[8]), LENGTH / 2)), round);
+    }
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){0});
+    assert_true(card_pages_to_scan().count >= 8 * ARRAYS);
+}
+
+HEAP_TEST(test_many_global_handles_are_shared_out, VERIFIED "ParallelGCThreads=8")
+{
+    enum { COUNT = 50000 };
+    static Handle weak[COUNT];
+    for (int32_t i = 0; i < COUNT; i++) {
+        weak[i] = global_handle_new(GLOBAL_WEAK, new_node(i));
+        if (i % 3)
+            global_handle_new(GLOBAL_STRONG, handle_get(weak[i]));
+    }
+    collect_young();
+    collect_fully();
+    for (int32_t i = 0; i < COUNT; i++)
+        assert_int_equal(handle_get(weak[i]) ? id_of(handle_get(weak[i])) : -1, i % 3 ? i : -1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -372,6 +413,8 @@ int main(void)
         cmocka_unit_test(test_metadata_growth_unloads_classes),
         cmocka_unit_test(test_young_collections_skip_domain_roots_that_are_old),
         cmocka_unit_test(test_young_collections_skip_sleeping_threads_whose_roots_are_old),
+        cmocka_unit_test(test_young_collections_read_only_the_cards_that_were_written),
+        cmocka_unit_test(test_many_global_handles_are_shared_out),
         cmocka_unit_test(test_handle_scopes_nest_across_chunks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

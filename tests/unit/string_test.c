@@ -94,7 +94,7 @@ static void count_and_clear(__attribute__((unused)) RefVisitor *self, Ref *place
 static uint32_t collect(bool young_only)
 {
     visit_count = 0;
-    intern_table_visit(&(WeakVisitor){{count_and_clear}, is_young, young_only});
+    intern_table_visit(&(WeakVisitor){{count_and_clear}, is_young, young_only, NULL});
     return visit_count;
 }
 
