@@ -74,8 +74,8 @@ function(add_source_options pattern)
     set_property(SOURCE ${vm_sources} APPEND PROPERTY COMPILE_OPTIONS ${ARGN})
 endfunction()
 
-# JNI, the JDK and the interpreter's dispatch fix the signatures in these rooms.
-add_source_options("^(native/|src/interp/|src/jit/build_intrinsic)" -Wno-unused-parameter)
+# JNI, the JDK, tables of commands and the interpreter's dispatch fix the signatures in these rooms.
+add_source_options("^(native/|src/diag/(commands|attach_operations|management_agent)|src/interp/|src/jit/build_intrinsic)" -Wno-unused-parameter)
 # Each handler ends in a tail call, which must be a jump in every build type.
 add_source_options("^src/interp/handlers_" -O2 -foptimize-sibling-calls -fno-ipa-icf -fno-tree-vectorize
                    -fomit-frame-pointer -fno-lto)

@@ -1,42 +1,151 @@
-/* census.c: a depth-first trace, with marks of its own. */
+/* census.c: a parallel trace that marks the first word of each object, in a map of its own, and then a sweep of that
+ * map. A work item is a reference shifted left by one, or slices of an array. */
 #include "gc/census.h"
-#include "base/vector.h"
+#include "base/memory.h"
 #include "gc/blocks.h"
 #include "gc/roots.h"
 #include "gc/scan.h"
 
-typedef struct {
-    RefVisitor visitor;
-    uint64_t *marks; /* a bit for each word of the heap */
-    VECTOR(Ref) unscanned;
-} Census;
+enum { TASK_MARK_WORDS = 512, BATCH_OBJECTS = 256, TASK_EFFORT = 1024 };
 
-static void reach(void *context, Ref *place)
+_Static_assert((int)CENSUS_MAX_WORKERS == (int)MAX_WORKERS, "a worker's number is its index");
+
+static struct {
+    uint64_t *marks; /* a bit for each word of the heap */
+    size_t mark_words;
+    CensusBatchAction *action;
+    void *context;
+} census;
+
+static ALWAYS_INLINE void push_target(void *worker, Ref *place)
 {
-    Census *census = context;
-    Ref ref = *place;
-    uint64_t bit = UINT64_C(1) << (ref % 64);
-    if (!ref || (census->marks[ref / 64] & bit))
-        return;
-    census->marks[ref / 64] |= bit;
-    VECTOR_PUSH(&census->unscanned, ref);
+    if (*place)
+        worker_push(worker, (WorkItem)*place << 1);
 }
 
-static void reach_root(RefVisitor *visitor, Ref *place)
+static ALWAYS_INLINE void push_plain_target(void *pushing, Ref *place)
 {
-    reach(visitor, place);
+    if (*place)
+        *((Pushing *)pushing)->top++ = (WorkItem)*place << 1;
+}
+
+static void visit_root(RefVisitor *visitor, Ref *place)
+{
+    push_target(visitor, place);
+}
+
+static void root_task(Worker *worker, uint32_t task)
+{
+    worker->visitor.visit = visit_root;
+    roots_visit(ROOTS_ALL, task, &worker->visitor);
+}
+
+/* False if the object was marked already. */
+static ALWAYS_INLINE bool mark(const Worker *worker, Ref ref)
+{
+    uint64_t bit = UINT64_C(1) << (ref % 64), *word = &census.marks[ref / 64];
+    return !(*word & bit) && !(worker_set_bits_u64(worker, word, bit) & bit);
+}
+
+static ALWAYS_INLINE void prefetch_object(void *worker, WorkItem item)
+{
+    (void)worker;
+    prefetch(&census.marks[(item >> 1) / 64]);
+    prefetch(ref_decode_nonnull((Ref)(item >> 1)));
+}
+
+static ALWAYS_INLINE bool process_plain_object(void *worker, WorkItem item, Pushing *pushing)
+{
+    Object *object = ref_decode_nonnull((Ref)(item >> 1));
+    uint64_t map = object_class(object)->ref_map;
+    if (map && mark(worker, (Ref)(item >> 1)))
+        scan_mapped(object, map, push_plain_target, pushing);
+    return map;
+}
+
+static void process_any_object(Worker *worker, WorkItem item)
+{
+    Ref ref = (Ref)(item >> 1);
+    Object *object = ref_decode_nonnull(ref);
+    if (!mark(worker, ref))
+        return;
+    class_make_ref_map(object_class(object));
+    if (object_class(object)->shape == SHAPE_REFERENCE_ARRAY && array_length(object) > SLICE_ELEMENTS)
+        worker_push(worker, slices_of_array(ref, array_length(object)));
+    else
+        scan_object(object, push_target, worker);
+}
+
+static void process_slices(Worker *worker, WorkItem item)
+{
+    scan_slices(worker, item, push_target, worker);
+}
+
+static void drain(Worker *worker)
+{
+    scan_drain(worker, (Traversal){prefetch_object, process_plain_object, process_any_object, process_slices}, worker);
+}
+
+/* Returns the number of tasks in the sweep. */
+static uint32_t trace(CensusBatchAction *action, void *context)
+{
+    census.mark_words = align_up(block_first_word(blocks.high_water) / 64 + 1, TASK_MARK_WORDS);
+    census.marks = mem_alloc_zeroed(census.mark_words, sizeof(uint64_t));
+    census.action = action;
+    census.context = context;
+    workers_begin_pause();
+    workers_run(&(Phase){roots_task_count(), 16, root_task, drain});
+    return (uint32_t)(census.mark_words / TASK_MARK_WORDS);
+}
+
+static void sweep(uint32_t worker_index, uint32_t task)
+{
+    Object *batch[BATCH_OBJECTS + 64];
+    size_t count = 0;
+    for (size_t word = (size_t)task * TASK_MARK_WORDS, end = word + TASK_MARK_WORDS; word < end; word++) {
+        for (uint64_t bits = census.marks[word]; bits; bits &= bits - 1) {
+            batch[count] = ref_decode_nonnull((Ref)(word * 64 + (size_t)__builtin_ctzll(bits)));
+            prefetch(batch[count++]);
+        }
+        if (count >= BATCH_OBJECTS || (count && word + 1 == end)) {
+            census.action(census.context, worker_index, batch, count);
+            count = 0;
+        }
+    }
+}
+
+static void sweep_task(Worker *worker, uint32_t task)
+{
+    sweep(worker->index, task);
+}
+
+void census_in_parallel(CensusBatchAction *action, void *context)
+{
+    uint32_t task_count = trace(action, context);
+    workers_run(&(Phase){task_count, TASK_EFFORT, sweep_task, NULL});
+    workers_end_pause();
+    mem_free(census.marks);
+}
+
+typedef struct {
+    CensusAction *action;
+    void *context;
+} SingleAction;
+
+static void show_singly(void *context, uint32_t worker, Object *const *objects, size_t count)
+{
+    (void)worker;
+    const SingleAction *single = context;
+    for (size_t i = 0; i < count; i++)
+        single->action(single->context, objects[i]);
 }
 
 void census_for_each_object(CensusAction *action, void *context)
 {
-    AUTO_FREE uint64_t *marks = mem_alloc_zeroed(block_first_word(blocks.high_water) / 64 + 1, sizeof(uint64_t));
-    Census census = {.visitor = {reach_root}, .marks = marks};
-    for (uint32_t task = 0; task < roots_task_count(); task++)
-        roots_visit(ROOTS_ALL, task, &census.visitor);
-    while (census.unscanned.count) {
-        Object *object = ref_decode_nonnull(VECTOR_POP(&census.unscanned));
-        action(context, object);
-        scan_object(object, reach, &census);
-    }
-    VECTOR_FREE(&census.unscanned);
+    SingleAction single = {action, context};
+    uint32_t task_count = trace(show_singly, &single);
+    workers_end_pause();
+    for (uint32_t task = 0; task < task_count; task++)
+        sweep(0, task);
+    mem_free(census.marks);
 }

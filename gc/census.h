@@ -1,10 +1,19 @@
-/* census.h: shows diagnostics the objects in the heap. Dead ones leave unreadable gaps, so it traces from the roots. */
+/* census.h: shows diagnostics the objects in the heap. Dead ones leave unreadable gaps, so it traces from the roots.
+ * Each function is for while the world is stopped, shows each object that is reachable, however weakly, once, and
+ * moves nothing. */
 #ifndef TENURE_GC_CENSUS_H
 #define TENURE_GC_CENSUS_H
 #include "object/object.h"
 
 typedef void CensusAction(void *context, Object *object);
 
-/* While the world is stopped: calls `action` once for each object that is reachable, however weakly. Moves nothing. */
+/* On the calling thread, in the order of addresses. */
 void census_for_each_object(CensusAction *action, void *context);
+
+enum { CENSUS_MAX_WORKERS = 256 };
+
+typedef void CensusBatchAction(void *context, uint32_t worker, Object *const *objects, size_t count);
+
+/* On the collector's workers. Calls with one `worker` never overlap. */
+void census_in_parallel(CensusBatchAction *action, void *context);
 #endif

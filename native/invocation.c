@@ -3,7 +3,7 @@
 #include "native/invocation.h"
 #include "base/clock.h"
 #include "diag/crash.h"
-#include "diag/signals.h"
+#include "diag/diagnostics.h"
 #include "native/entry.h"
 #include "native/library.h"
 #include "runtime/boot.h"
@@ -45,6 +45,7 @@ MAY_GC static void end_vm(Thread *t)
 {
     safepoint_begin(t, "Exit");
     atomic_store_u32(&vm_state, VM_ENDED);
+    diagnostics_stop();
 }
 
 static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon)
@@ -168,9 +169,11 @@ JNIEXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *init_argu
     library_load_libjava();
 
     Thread *t = boot_create_vm();
+    diagnostics_prepare();
     boot_start_library(t);
-    signals_initialize();
     atomic_store_u32(&vm_state, VM_LIVE);
+    diagnostics_start(t);
+    boot_fail_if_pending(t);
     thread_enter_safe(t);
     *vm = jni_java_vm();
     *env = env_of_thread(t);

@@ -4,6 +4,8 @@
 #include "base/lock.h"
 #include "base/log.h"
 #include "base/machine.h"
+#include "diag/heap_dump.h"
+#include "diag/vm_option.h"
 #include "gc/barrier.h"
 #include "linker/loader.h"
 #include "runtime/allocate.h"
@@ -134,7 +136,7 @@ static jlong get_counter(JNIEnv *env, jobject bean, Counter counter)
     case COLLECTION_EXTRA_COUNT:
         return JMM_EXTRA_COUNT;
     case FLAGS_COUNT:
-        return jmm_flag_count();
+        return vm_option_count;
     case SAFEPOINT_COUNT:
         return safepoint_totals.count;
     case SAFEPOINT_STOPPING_MILLIS:
@@ -237,7 +239,11 @@ static jint get_internal_thread_times(JNIEnv *env, jobjectArray names, jlongArra
 static jint dump_heap(JNIEnv *env, jstring path, jboolean is_live_only)
 {
     ENTER_VM(t, env);
-    exception_raise(t, JAVA_LANG "UnsupportedOperationException", "Tenure does not write heap dumps");
+    AUTO_FREE char *chars = string_to_utf8(jni_object(path));
+    TEXT(problem);
+    if (heap_dump(t, &(HeapDumpRequest){chars, .collects_first = is_live_only}, &problem) >= 0)
+        return JNI_OK;
+    exception_raise(t, "java/io/IOException", "%s", problem.chars);
     return JNI_ERR;
 }
 
@@ -279,7 +285,7 @@ JNIEXPORT const void *JVM_GetManagement(jint version)
         jmm_set_collection_notifications,
         jmm_get_command_names,
         jmm_get_command_infos,
-        jmm_get_command_arguments,
+        jmm_get_command_parameters,
         jmm_execute_command,
         jmm_set_command_notifications,
     };

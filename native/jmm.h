@@ -93,7 +93,6 @@ typedef struct {
     void *reserved[2];
 } JmmFlag;
 
-jint jmm_flag_count(void);
 jobjectArray jmm_get_flag_names(JNIEnv *env);
 jint jmm_get_flags(JNIEnv *env, jobjectArray names, JmmFlag *results, jint count);
 void jmm_set_flag(JNIEnv *env, jstring name, jvalue value);
@@ -101,15 +100,25 @@ void jmm_set_flag(JNIEnv *env, jstring name, jvalue value);
 /* ---- jmm_commands.c */
 
 typedef struct {
+    const char *class_name, *name, *action;
+} JmmPermission;
+
+typedef struct {
+    const char *name, *description, *type, *default_value;
+    jboolean is_mandatory, is_option, is_repeatable;
+    int position;
+} JmmParameterInfo;
+
+typedef struct {
     const char *name, *description, *impact;
-    const char *permission_class, *permission_name, *permission_action;
-    int argument_count;
+    JmmPermission permission;
+    int parameter_count;
     jboolean is_enabled;
 } JmmCommandInfo;
 
 jobjectArray jmm_get_command_names(JNIEnv *env);
 void jmm_get_command_infos(JNIEnv *env, jobjectArray names, JmmCommandInfo *infos);
-void jmm_get_command_arguments(JNIEnv *env, jstring name, void *infos, jint count);
+void jmm_get_command_parameters(JNIEnv *env, jstring name, JmmParameterInfo *infos, jint count);
 jstring jmm_execute_command(JNIEnv *env, jstring line);
 void jmm_set_command_notifications(JNIEnv *env, jboolean is_enabled);
 #endif

@@ -65,8 +65,7 @@ static bool put_property(JNIEnv *env, jobject properties, const char *key, const
 JNIEXPORT jobject JNICALL JVM_InitAgentProperties(JNIEnv *env, jobject properties)
 {
     TEXT(arguments);
-    VECTOR_FOR_EACH (word, &options.vm_arguments)
-        text_printf(&arguments, "%s%s", arguments.length ? " " : "", *word);
+    options_print_vm_arguments(&arguments);
     bool is_done = put_property(env, properties, "sun.java.command", options_property("sun.java.command")) &&
                    put_property(env, properties, "sun.jvm.flags", "") &&
                    put_property(env, properties, "sun.jvm.args", arguments.chars);

@@ -122,23 +122,23 @@ void flag_reset(FlagId id)
     origins[id] = ORIGIN_DEFAULT;
 }
 
-void flag_print_value(Text *text, FlagId id)
+void flag_print_typed_value(Text *text, FlagKind kind, const void *value)
 {
-    switch (flag_info[id].kind) {
+    switch (kind) {
     case FLAG_KIND_BOOL:
-        text_append(text, FLAG_VALUE(id, BOOL) ? "true" : "false");
+        text_append(text, *(const FlagTypeBOOL *)value ? "true" : "false");
         break;
     case FLAG_KIND_INT:
-        text_printf(text, "%" PRId64, FLAG_VALUE(id, INT));
+        text_printf(text, "%" PRId64, *(const FlagTypeINT *)value);
         break;
     case FLAG_KIND_SIZE:
-        text_printf(text, "%zu", FLAG_VALUE(id, SIZE));
+        text_printf(text, "%zu", *(const FlagTypeSIZE *)value);
         break;
     case FLAG_KIND_DOUBLE:
-        text_printf(text, "%f", FLAG_VALUE(id, DOUBLE));
+        text_printf(text, "%f", *(const FlagTypeDOUBLE *)value);
         break;
     case FLAG_KIND_STRING:
-        text_append(text, FLAG_VALUE(id, STRING) ? FLAG_VALUE(id, STRING) : "");
+        text_append(text, *(const FlagTypeSTRING *)value ?: "");
         break;
     }
 }
@@ -154,6 +154,7 @@ void flags_print(Text *text)
         [ORIGIN_DEFAULT] = "default",         [ORIGIN_COMMAND_LINE] = "command line",
         [ORIGIN_ENVIRONMENT] = "environment", [ORIGIN_CONFIG_FILE] = "config file",
         [ORIGIN_MANAGEMENT] = "management",   [ORIGIN_ERGONOMIC] = "ergonomic",
+        [ORIGIN_ATTACH] = "attach",
     };
     FlagId sorted[FLAG_COUNT];
     for (FlagId id = 0; id < FLAG_COUNT; id++)
@@ -163,7 +164,7 @@ void flags_print(Text *text)
     text_append(text, "[Global flags]\n");
     for (const FlagId *id = sorted; id < sorted + FLAG_COUNT; id++) {
         TEXT(value);
-        flag_print_value(&value, *id);
+        flag_print_typed_value(&value, flag_info[*id].kind, (const char *)&flags + flag_info[*id].offset);
         text_printf(text, "%9s %-40s = %-30s %20s {%s}\n", kinds[flag_info[*id].kind].hotspot_name, flag_info[*id].name,
                     text_chars(&value), "{product}", origin_names[flag_origin(*id)]);
     }

@@ -35,6 +35,18 @@
     X(BOOL, DisableExplicitGC, false, "make System.gc() do nothing")                                               \
     X(BOOL, ExitOnOutOfMemoryError, false, "exit with 3 when the heap or the metadata's room runs out")            \
     X(BOOL, CrashOnOutOfMemoryError, false, "abort with a crash report in that case")                              \
+    X(BOOL, HeapDumpOnOutOfMemoryError, false, "dump the heap the first time that happens")                        \
+    X(STRING, HeapDumpPath, NULL, "the file or folder for that dump; %p is the process id")                        \
+    X(INT, HeapDumpGzipLevel, 0, "compress that dump, at a level from 1 to 9")                                     \
+    X(STRING, OnOutOfMemoryError, NULL, "a shell command to run that first time; %p is the process id")            \
+    X(BOOL, PrintConcurrentLocks, false, "list java.util.concurrent's locks in the dump that SIGQUIT prints")      \
+    X(BOOL, PrintClassHistogram, false, "print a class histogram after that dump")                                 \
+    X(BOOL, DisableAttachMechanism, false, "let no tool attach")                                                   \
+    X(BOOL, StartAttachListener, false, "listen for tools from the start")                                         \
+    X(BOOL, UsePerfData, true, "keep the counters that jps and jstat read")                                        \
+    X(BOOL, PerfDisableSharedMem, false, "keep those counters out of /tmp")                                        \
+    X(STRING, CPUProfile, NULL, "sample the stacks, and write them to this file at exit; %p is the process id")    \
+    X(INT, CPUProfileIntervalMillis, 10, "processor time between samples")                                         \
     X(BOOL, ReduceSignalUsage, false, "-Xrs: leave SIGHUP, SIGINT, SIGQUIT and SIGTERM alone")                     \
     X(BOOL, IgnoreUnrecognizedVMOptions, false, "skip unknown options")                                            \
     X(BOOL, PrintWarnings, true, "say which HotSpot flags were ignored")                                           \
@@ -99,6 +111,7 @@ typedef enum {
     ORIGIN_ENVIRONMENT,
     ORIGIN_CONFIG_FILE,
     ORIGIN_MANAGEMENT,
+    ORIGIN_ATTACH,
     ORIGIN_ERGONOMIC
 } FlagOrigin;
 
@@ -117,7 +130,9 @@ FlagOrigin flag_origin(FlagId id);
 /* Takes "true" or "false", a number, which may end in k, m, g or t, or any string. False if `value` does not suit. */
 bool flag_set(FlagId id, const char *value, FlagOrigin origin);
 void flag_reset(FlagId id);
-void flag_print_value(Text *text, FlagId id);
+
+/* `value` points at the kind's FlagType. */
+void flag_print_typed_value(Text *text, FlagKind kind, const void *value);
 
 /* Reads digits with an optional k, m, g or t after them. False on anything else, and on overflow. */
 bool parse_size(const char *text, size_t *size);

@@ -249,3 +249,41 @@ void log_print_help(Text *text)
     for (LogTags set = 0; set < LOG_TAG_SET_COUNT; set++)
         text_printf(text, "  %s\n", tag_sets[set]);
 }
+
+static void print_output(Text *text, const LogOutput *output)
+{
+    text_printf(text, "%s%s all=off", output->path ? "file=" : "", output->name);
+    for (LogTags set = 0; set < LOG_TAG_SET_COUNT; set++) {
+        if (output->levels[set] == LEVEL_OFF)
+            continue;
+        text_append(text, ",");
+        for (const char *at = tag_sets[set]; *at; at++)
+            text_append_bytes(text, *at == ',' ? "+" : at, 1);
+        text_printf(text, "=%s", level_names[output->levels[set]]);
+    }
+    text_append(text, output->decorators ? "" : " none");
+    for (uint32_t bits = output->decorators; bits; bits &= bits - 1)
+        text_printf(text, "%c%s", bits == output->decorators ? ' ' : ',', decorator_names[__builtin_ctz(bits)][0]);
+    if (output->path)
+        text_printf(text, " filecount=%zu,filesize=%zu", output->file_count, output->file_limit_bytes);
+}
+
+void log_print_configuration(Text *text)
+{
+    text_append(text, "Log output configuration:\n");
+    LOCK_SCOPE(LOCK_LOG);
+    int number = 0;
+    for (const LogOutput *output = &standard_output; output; output = output->next) {
+        text_printf(text, " #%d: ", number++);
+        print_output(text, output);
+        text_append(text, "\n");
+    }
+}
+
+void log_rotate(void)
+{
+    LOCK_SCOPE(LOCK_LOG);
+    for (LogOutput *output = &standard_output; output; output = output->next)
+        if (output->file_count)
+            log_output_start_file(output);
+}

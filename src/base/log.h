@@ -41,6 +41,18 @@ bool log_configure(const char *setting, Text *problem);
 /* Appends the answer to -Xlog:help. */
 void log_print_help(Text *text);
 
+/* Appends each output, with its number, selections and decorators. */
+void log_print_configuration(Text *text);
+
+/* Archives each file that rotates, and starts a new one. */
+void log_rotate(void);
+
+/* Appends the time as the decorator `time` gives it. */
+void log_print_local_time(Text *text);
+
+/* Replaces %p with the process id and %t with the time. The caller frees the result. */
+char *log_expand_path(const char *name);
+
 /* Evaluates its arguments only when the line is wanted. */
 #define LOG(tags, level, ...) (log_is_enabled(tags, level) ? log_write(tags, level, __VA_ARGS__) : (void)0)
 #endif

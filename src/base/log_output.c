@@ -27,7 +27,12 @@ static void append_iso_time(Text *text, struct tm *(*split)(const time_t *second
     append_time(text, "%z", &time);
 }
 
-static char *expand_path(const char *name)
+void log_print_local_time(Text *text)
+{
+    append_iso_time(text, localtime_r);
+}
+
+char *log_expand_path(const char *name)
 {
     Text path = {0};
     text_append(&path, "");
@@ -72,8 +77,7 @@ static size_t choose_first_archive(const LogOutput *output)
     return oldest;
 }
 
-/* Archives the file, if there is one, and starts an empty one. */
-static bool start_file(LogOutput *output)
+bool log_output_start_file(LogOutput *output)
 {
     if (output->file_count) {
         TEXT(archive);
@@ -95,13 +99,13 @@ static bool start_file(LogOutput *output)
 
 bool log_output_open_file(LogOutput *output)
 {
-    output->path = expand_path(output->name);
+    output->path = log_expand_path(output->name);
     output->descriptor = -1;
     struct stat status;
     if (lstat(output->path, &status) == 0 && !S_ISREG(status.st_mode))
         output->file_count = 0; /* a pipe, a device or a link such as /dev/stdout must stay where it is */
     output->next_archive = choose_first_archive(output);
-    return start_file(output);
+    return log_output_start_file(output);
 }
 
 static void append_decoration(Text *line, LogDecorator decorator, const char *level, const char *tags)
@@ -110,7 +114,7 @@ static void append_decoration(Text *line, LogDecorator decorator, const char *le
     int64_t uptime_millis = clock_uptime_nanos() / NANOS_PER_MILLI;
     switch (decorator) {
     case DECORATOR_TIME:
-        append_iso_time(line, localtime_r);
+        log_print_local_time(line);
         break;
     case DECORATOR_UTC_TIME:
         append_iso_time(line, gmtime_r);
@@ -167,5 +171,5 @@ void log_output_write(LogOutput *output, const char *level, const char *tags, co
     int written = dprintf(output->descriptor, "%s", line.chars);
     output->written_bytes += (size_t)MAX(written, 0);
     if (output->file_count && output->file_limit_bytes && output->written_bytes >= output->file_limit_bytes)
-        start_file(output);
+        log_output_start_file(output);
 }

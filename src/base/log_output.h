@@ -37,5 +37,8 @@ typedef struct LogOutput {
 /* Opens the file `name`, with %p and %t expanded, after archiving an older one. False leaves the reason in errno. */
 bool log_output_open_file(LogOutput *output);
 
+/* Archives the file, if there is one, and starts an empty one. */
+bool log_output_start_file(LogOutput *output);
+
 void log_output_write(LogOutput *output, const char *level, const char *tags, const char *message);
 #endif

@@ -152,3 +152,35 @@ bool mem_is_exhausted(void)
     free(probe);
     return is_exhausted;
 }
+
+static size_t read_statistic(const char *name)
+{
+    size_t value = 0;
+    mallctl(name, &value, &(size_t){sizeof value}, NULL, 0);
+    return value;
+}
+
+MallocUsage mem_usage(void)
+{
+    if (!mallctl) {
+        struct mallinfo2 info = mallinfo2();
+        return (MallocUsage){"libc", info.uordblks + info.hblkhd, info.arena + info.hblkhd, info.arena + info.hblkhd};
+    }
+    mallctl("epoch", NULL, NULL, &(uint64_t){1}, sizeof(uint64_t)); /* refreshes the statistics */
+    return (MallocUsage){"jemalloc", read_statistic("stats.allocated"), read_statistic("stats.resident"),
+                         read_statistic("stats.mapped") + read_statistic("stats.retained")};
+}
+
+extern void malloc_stats_print(void (*write)(void *context, const char *chars), void *context, const char *options)
+    __attribute__((weak, visibility("default")));
+
+static void append_statistics(void *text, const char *chars)
+{
+    text_append(text, chars);
+}
+
+void mem_print_statistics(Text *text)
+{
+    if (malloc_stats_print)
+        malloc_stats_print(append_statistics, text, "gaxe"); /* less its settings, single arenas, mutexes and extents */
+}

@@ -4,7 +4,7 @@
  * next class definition or thread start throw. */
 #ifndef TENURE_BASE_MEMORY_H
 #define TENURE_BASE_MEMORY_H
-#include "base/defs.h"
+#include "base/text.h"
 
 void *mem_try_alloc(size_t size_bytes);
 void *mem_try_realloc(void *block, size_t size_bytes);
@@ -17,6 +17,17 @@ void mem_free(void *block);
 
 /* True while the reserve is spent and cannot be bought back. */
 bool mem_is_exhausted(void);
+
+/* Of the whole process's malloc. */
+typedef struct {
+    const char *name;
+    size_t allocated_bytes, resident_bytes, reserved_bytes;
+} MallocUsage;
+
+MallocUsage mem_usage(void);
+
+/* Appends jemalloc's own report, if it is there. */
+void mem_print_statistics(Text *text);
 
 static inline void mem_free_indirect(void *variable)
 {

@@ -1,13 +1,7 @@
 /* commands.h: the diagnostic commands, under the names that jcmd knows. */
 #ifndef TENURE_DIAG_COMMANDS_H
 #define TENURE_DIAG_COMMANDS_H
-#include "base/text.h"
-#include "threads/thread.h"
-
-typedef struct {
-    const char *name, *description, *impact;
-    MAY_GC void (*run)(Thread *t, Text *output);
-} Command;
+#include "diag/command.h"
 
 extern const Command commands[];
 extern const int command_count;
@@ -15,6 +9,9 @@ extern const int command_count;
 /* NULL if there is none. */
 const Command *command_find(const char *name);
 
-/* Runs "NAME", or "help NAME". Any other line is an IllegalArgumentException. */
-MAY_GC THROWS bool command_execute(Thread *t, const char *line, Text *output);
+/* Runs each line in turn. An unknown command is an IllegalArgumentException. */
+MAY_GC THROWS bool commands_execute(Thread *t, const char *lines, bool is_from_attach, Text *output);
+
+/* Appends the system properties, or the agent properties, in the format of Properties.store. */
+MAY_GC THROWS bool commands_print_properties(Thread *t, bool of_agents, Text *output);
 #endif

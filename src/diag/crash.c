@@ -1,6 +1,7 @@
 /* crash.c: the report allocates nothing and takes none of the VM's locks. The Java stack comes last, since walking it
  * may fault again; a second fault, or the alarm, ends the process. */
 #include "diag/crash.h"
+#include "diag/exit_files.h"
 #include "diag/native_symbol.h"
 #include "runtime/stack_walk.h"
 #include "threads/mapped_fault.h"
@@ -82,6 +83,7 @@ static void report_crash(int number, siginfo_t *info, void *context)
     uint32_t self = (uint32_t)gettid(), first = atomic_exchange_if_u32(&reporter, 0, self);
     if (!first) {
         alarm(REPORT_SECONDS);
+        exit_files_remove();
         const greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
         char name[16] = "";
         prctl(PR_GET_NAME, name);

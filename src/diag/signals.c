@@ -1,6 +1,8 @@
 /* signals.c: the signal dispatcher. */
 #include "diag/signals.h"
 #include "base/flags.h"
+#include "diag/attach.h"
+#include "diag/histogram.h"
 #include "diag/thread_dump.h"
 #include "linker/loader.h"
 #include "runtime/call.h"
@@ -35,10 +37,12 @@ static int await_signal(void)
     }
 }
 
-MAY_GC static void dump_threads(Thread *t)
+MAY_GC void signals_dump_threads(Thread *t)
 {
     TEXT(dump);
-    thread_dump_print(t, &dump);
+    thread_dump_print(t, (ThreadDumpDetail){.lists_synchronizers = flags.PrintConcurrentLocks}, &dump);
+    if (flags.PrintClassHistogram)
+        histogram_print(t, true, &dump);
     thread_enter_safe(t); /* the reader may be slow */
     fputs(text_chars(&dump), stdout);
     fflush(stdout);
@@ -52,7 +56,7 @@ MAY_GC THROWS static void dispatch(Thread *t, int number)
         thread_create_object(t, thread_system_group(), "Signal Dispatcher", true);
     if (number == SIGQUIT) {
         exception_take(t); /* a dump needs no java.lang.Thread, and is most wanted when the heap is full */
-        dump_threads(t);
+        signals_dump_threads(t);
     } else if (!exception_pending(t)) {
         Class *signal_class = loader_load(t, loader_boot(), SYMBOL("jdk/internal/misc/Signal"));
         if (signal_class)
@@ -85,6 +89,8 @@ NORETURN static void *run_dispatcher(void *unused)
         unblock_own_signals();
     for (Thread *t = NULL;;) {
         int number = await_signal();
+        if (number == SIGQUIT && attach_answer_signal())
+            continue;
         if (t)
             thread_leave_safe(t);
         else
@@ -113,12 +119,16 @@ static void defuse(int number)
         signal(number, do_nothing);
 }
 
+void signals_take_quit(void)
+{
+    if (!flags.ReduceSignalUsage)
+        signals_install(SIGQUIT, signals_forward);
+}
+
 void signals_initialize(void)
 {
     defuse(SIGPIPE);
     defuse(SIGXFSZ);
-    if (!flags.ReduceSignalUsage)
-        signals_install(SIGQUIT, signals_forward);
     pthread_t dispatcher;
     int error = pthread_create(&dispatcher, NULL, run_dispatcher, NULL);
     if (error)

@@ -2,6 +2,7 @@
 #include "diag/thread_dump.h"
 #include "base/clock.h"
 #include "diag/thread_snapshot.h"
+#include "gc/statistics.h"
 #include "object/known.h"
 #include "runtime/java_string.h"
 #include "runtime/options.h"
@@ -15,19 +16,19 @@
 typedef struct {
     ThreadStatus status;
     const char *activity, *state;
-    const char *awaiting; /* introduces the lock that the thread waits for */
+    const char *awaiting; /* comes before the lock that the thread waits for */
 } StatusWords;
 
 static const StatusWords *words_for(ThreadStatus status)
 {
     static const StatusWords words[] = {
-        {STATUS_RUNNABLE, "runnable", "RUNNABLE", "waiting on"},
+        {STATUS_RUNNABLE, "runnable", "RUNNABLE", "waiting on "},
         {STATUS_SLEEPING, "waiting on condition", "TIMED_WAITING (sleeping)", NULL},
-        {STATUS_WAITING, "in Object.wait()", "WAITING (on object monitor)", "waiting on"},
-        {STATUS_WAITING_TIMED, "in Object.wait()", "TIMED_WAITING (on object monitor)", "waiting on"},
-        {STATUS_PARKED, "waiting on condition", "WAITING (parking)", "parking to wait for "},
-        {STATUS_PARKED_TIMED, "waiting on condition", "TIMED_WAITING (parking)", "parking to wait for "},
-        {STATUS_BLOCKED, "waiting for monitor entry", "BLOCKED (on object monitor)", "waiting to lock"},
+        {STATUS_WAITING, "in Object.wait()", "WAITING (on object monitor)", "waiting on "},
+        {STATUS_WAITING_TIMED, "in Object.wait()", "TIMED_WAITING (on object monitor)", "waiting on "},
+        {STATUS_PARKED, "waiting on condition", "WAITING (parking)", "parking to wait for  "},
+        {STATUS_PARKED_TIMED, "waiting on condition", "TIMED_WAITING (parking)", "parking to wait for  "},
+        {STATUS_BLOCKED, "waiting for monitor entry", "BLOCKED (on object monitor)", "waiting to lock "},
     };
     const StatusWords *found = &words[COUNT_OF(words) - 1];
     while (found != words && found->status != status)
@@ -53,34 +54,59 @@ static void print_kind(Text *text, const Object *object)
 
 static void print_lock(Text *text, const char *relation, const Object *object)
 {
-    text_printf(text, "\t- %s <" ADDRESS "> (", relation, (uintptr_t)object);
+    text_printf(text, "\t- %s<" ADDRESS "> (", relation, (uintptr_t)object);
     print_kind(text, object);
     text_append(text, ")\n");
 }
 
-static void print_stack(Thread *t, Text *text, const LockGraph *graph, Thread *thread)
+typedef struct {
+    ThreadDumpDetail detail;
+    LockGraph graph;
+    ThreadSnapshot *snapshots; /* by list_index */
+    Map frame_lines;           /* the threads of a server mostly stand in the same few places */
+} Dump;
+
+static void print_frame(Dump *dump, Text *text, BacktraceFrame frame)
 {
-    HANDLE_SCOPE(t);
-    ThreadSnapshot snapshot = thread_snapshot_take(t, graph, thread, UINT32_MAX);
+    const void *key = (const void *)((uintptr_t)frame.body << 32 | frame.pc);
+    char *line = map_get(&dump->frame_lines, key);
+    if (!line) {
+        Text fresh = {0};
+        text_append(&fresh, "\tat ");
+        backtrace_print_frame(&fresh, frame);
+        text_append(&fresh, "\n");
+        map_put(&dump->frame_lines, key, line = fresh.chars);
+    }
+    text_append(text, line);
+}
+
+static void print_stack(Dump *dump, Text *text, const Thread *thread)
+{
+    const ThreadSnapshot *snapshot = &dump->snapshots[thread->list_index];
     uint32_t next_monitor = 0;
-    for (uint32_t depth = 0; depth < snapshot.trace.count; depth++) {
-        text_append(text, "\tat ");
-        backtrace_print_frame(text, snapshot.trace.items[depth]);
-        text_append(text, "\n");
-        if (depth == 0 && handle_get(snapshot.awaited_lock))
-            print_lock(text, words_for(snapshot.status)->awaiting, handle_get(snapshot.awaited_lock));
-        for (; next_monitor < snapshot.monitors.count; next_monitor++) {
-            const LockedMonitor *monitor = &snapshot.monitors.items[next_monitor];
+    for (uint32_t depth = 0; depth < snapshot->trace.count; depth++) {
+        print_frame(dump, text, snapshot->trace.items[depth]);
+        if (depth == 0 && handle_get(snapshot->awaited_lock))
+            print_lock(text, words_for(snapshot->status)->awaiting, handle_get(snapshot->awaited_lock));
+        for (; next_monitor < snapshot->monitors.count; next_monitor++) {
+            const LockedMonitor *monitor = &snapshot->monitors.items[next_monitor];
             if (monitor->depth > (int32_t)depth)
                 break;
             if (monitor->depth != LOCKED_BY_JNI)
-                print_lock(text, "locked", handle_get(monitor->object));
+                print_lock(text, "locked ", handle_get(monitor->object));
         }
     }
-    thread_snapshot_free(&snapshot);
 }
 
-static void print_thread(Thread *t, Text *text, const LockGraph *graph, Thread *thread)
+static void print_synchronizers(Text *text, const ThreadSnapshot *snapshot)
+{
+    text_append(text, "   Locked ownable synchronizers:\n");
+    VECTOR_FOR_EACH (synchronizer, &snapshot->synchronizers)
+        print_lock(text, "", handle_get(*synchronizer));
+    text_append(text, snapshot->synchronizers.count ? "\n" : "\t- None\n\n");
+}
+
+static void print_thread(Dump *dump, Text *text, Thread *thread)
 {
     const Object *object = ref_decode(thread->object);
     const StatusWords *words = words_for(thread->status);
@@ -89,10 +115,14 @@ static void print_thread(Thread *t, Text *text, const LockGraph *graph, Thread *
                 thread->is_daemon ? "daemon " : "", OBJECT_FIELD(object, int32_t, offset_of.Thread_priority),
                 (double)thread_cpu_nanos(thread, true) / NANOS_PER_MILLI,
                 (double)(clock_uptime_nanos() - thread->start_uptime_nanos) / NANOS_PER_SECOND);
+    if (dump->detail.shows_allocation)
+        text_printf(text, "allocated=%" PRIu64 "B ", heap_thread_allocated_bytes(thread));
     text_printf(text, "tid=" ADDRESS " nid=0x%x %s  [" ADDRESS "]\n   java.lang.Thread.State: %s\n", (uintptr_t)thread,
                 thread->native_id, words->activity, align_down((uintptr_t)thread->anchor.frame, 4 * KB), words->state);
-    print_stack(t, text, graph, thread);
+    print_stack(dump, text, thread);
     text_append(text, "\n");
+    if (dump->detail.lists_synchronizers)
+        print_synchronizers(text, &dump->snapshots[thread->list_index]);
 }
 
 static void print_cycle_link(Text *text, const Thread *thread, const Thread *owner)
@@ -110,17 +140,17 @@ static void print_cycle_link(Text *text, const Thread *thread, const Thread *own
     text_append(text, "\n\n");
 }
 
-static void print_cycle(Thread *t, Text *text, const LockGraph *graph, Thread *first)
+static void print_cycle(Dump *dump, Text *text, Thread *first)
 {
     TEXT(stacks);
     text_append(text, "\nFound one Java-level deadlock:\n=============================\n");
     Thread *thread = first;
     do {
-        Thread *owner = lock_graph_successor(graph, thread, true);
+        Thread *owner = lock_graph_successor(&dump->graph, thread, true);
         print_cycle_link(text, thread, owner);
         print_quoted_name(&stacks, thread);
         text_append(&stacks, ":\n");
-        print_stack(t, &stacks, graph, thread);
+        print_stack(dump, &stacks, thread);
         thread = owner;
     } while (thread != first);
     text_printf(text,
@@ -138,22 +168,62 @@ static void print_heading(Text *text)
                 options_property("java.vm.version"), options_property("java.vm.info"));
 }
 
-MAY_GC void thread_dump_print(Thread *t, Text *text)
+typedef struct {
+    RefVisitor visitor;
+    size_t count;
+} Counter;
+
+static void count_place(RefVisitor *visitor, Ref *place)
 {
-    print_heading(text);
-    safepoint_begin(t, "PrintThreads");
-    LockGraph graph = lock_graph_build();
-    THREADS_FOR_EACH (thread) {
-        if (thread->is_counted)
-            print_thread(t, text, &graph, thread);
-    }
+    (void)place;
+    ((Counter *)visitor)->count++;
+}
+
+/* Analysers take this line for the end of the threads. */
+static void print_global_references(Text *text)
+{
+    Counter strong = {{count_place}, 0}, weak = strong;
+    global_handles_visit(GLOBAL_STRONG, &strong.visitor);
+    global_handles_visit(GLOBAL_WEAK, &weak.visitor);
+    text_printf(text, "JNI global refs: %zu, weak refs: %zu\n\n", strong.count, weak.count);
+}
+
+static void print_deadlocks(Dump *dump, Text *text)
+{
     ThreadVector cycles = {0};
-    lock_graph_find_cycles(&graph, true, &cycles);
+    lock_graph_find_cycles(&dump->graph, true, &cycles);
     VECTOR_FOR_EACH (first, &cycles)
-        print_cycle(t, text, &graph, *first);
+        print_cycle(dump, text, *first);
     if (cycles.count)
         text_printf(text, "\nFound %u deadlock%s.\n\n", cycles.count, cycles.count == 1 ? "" : "s");
     VECTOR_FREE(&cycles);
-    lock_graph_free(&graph);
+}
+
+MAY_GC void thread_dump_print(Thread *t, ThreadDumpDetail detail, Text *text)
+{
+    HANDLE_SCOPE(t);
+    print_heading(text);
+    safepoint_begin(t, "PrintThreads");
+    uint32_t count = thread_list.threads.count;
+    Dump dump = {detail, lock_graph_build(), mem_alloc_zeroed(count, sizeof(ThreadSnapshot)), {0}};
+    THREADS_FOR_EACH (thread) {
+        if (thread->is_counted)
+            dump.snapshots[thread->list_index] = thread_snapshot_take(t, &dump.graph, thread, UINT32_MAX);
+    }
+    if (detail.lists_synchronizers)
+        thread_snapshots_add_synchronizers(t, dump.snapshots, count);
+    THREADS_FOR_EACH (thread) {
+        if (thread->is_counted)
+            print_thread(&dump, text, thread);
+    }
+    print_global_references(text);
+    print_deadlocks(&dump, text);
     safepoint_end(t);
+    for (uint32_t i = 0; i < count; i++)
+        thread_snapshot_free(&dump.snapshots[i]);
+    mem_free(dump.snapshots);
+    MAP_FOR_EACH (entry, &dump.frame_lines)
+        mem_free(entry->value);
+    map_free(&dump.frame_lines);
+    lock_graph_free(&dump.graph);
 }

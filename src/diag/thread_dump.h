@@ -4,5 +4,10 @@
 #include "base/text.h"
 #include "threads/thread.h"
 
-MAY_GC void thread_dump_print(Thread *t, Text *text);
+typedef struct {
+    bool lists_synchronizers; /* jstack -l, which traces the heap */
+    bool shows_allocation;    /* jstack -e */
+} ThreadDumpDetail;
+
+MAY_GC void thread_dump_print(Thread *t, ThreadDumpDetail detail, Text *text);
 #endif

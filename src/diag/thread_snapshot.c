@@ -2,6 +2,7 @@
 #include "diag/thread_snapshot.h"
 #include "base/clock.h"
 #include "gc/census.h"
+#include "object/known.h"
 #include "threads/monitor.h"
 #include "threads/safepoint.h"
 #include "threads/thread_status.h"
@@ -68,6 +69,8 @@ static void add_if_owned(void *context, Object *object)
 
 void thread_snapshots_add_synchronizers(Thread *t, ThreadSnapshot *snapshots, uint32_t count)
 {
+    if (!known.AbstractOwnableSynchronizer)
+        return;
     SynchronizerSearch search = {.t = t};
     for (uint32_t i = 0; i < count; i++) {
         if (snapshots[i].object.place)

@@ -31,7 +31,7 @@ MAY_GC THROWS static bool check_memory(Thread *t, const Definition *definition)
         return true;
     heap_collect_fully(t, "Metadata GC Threshold", true);
     if (metadata_is_exhausted()) {
-        exception_report_exhaustion("Metaspace");
+        exception_report_exhaustion(t, "Metaspace");
         exception_raise_out_of_memory(t, "Metaspace");
     } else if (mem_is_exhausted()) {
         exception_raise_out_of_memory(t, "C heap space");

@@ -27,7 +27,7 @@ MAY_GC THROWS Object *object_allocate(Thread *t, Class *cls, size_t size_bytes)
     Object *object = allocate_or_null(t, cls, size_bytes);
     if (LIKELY(object))
         return object;
-    exception_report_exhaustion("Java heap space");
+    exception_report_exhaustion(t, "Java heap space");
     if (size_bytes > SMALL_REQUEST_BYTES)
         exception_raise_out_of_memory(t, "Java heap space");
     else
@@ -80,7 +80,7 @@ MAY_GC THROWS Object *array_new(Thread *t, Class *array_class, int32_t length)
         return NULL;
     if (UNLIKELY(length > ARRAY_MAX_LENGTH)) {
         const char *message = "Requested array size exceeds VM limit";
-        exception_report_exhaustion(message);
+        exception_report_exhaustion(t, message);
         exception_raise_out_of_memory(t, message);
         return NULL;
     }

@@ -31,7 +31,7 @@ static void print_throwable(Text *text, const Object *throwable)
     }
 }
 
-static void fail_if_pending(Thread *t)
+void boot_fail_if_pending(Thread *t)
 {
     if (!exception_pending(t))
         return;
@@ -51,7 +51,7 @@ MAY_GC static Class *initialize(Thread *t, const char *name)
     Class *cls = loader_load(t, loader_boot(), symbol_intern(name));
     if (cls)
         class_initialize(t, cls);
-    fail_if_pending(t);
+    boot_fail_if_pending(t);
     return cls;
 }
 
@@ -68,17 +68,17 @@ MAY_GC static void create_main_thread(Thread *t)
 {
     HANDLE_SCOPE(t);
     Handle system_group = handle_new(t, call_constructor(t, known.ThreadGroup, SYMBOL("()V")));
-    fail_if_pending(t);
+    boot_fail_if_pending(t);
     Handle name = handle_new(t, string_from_utf8(t, "main"));
-    fail_if_pending(t);
+    boot_fail_if_pending(t);
     Object *group =
         call_constructor(t, known.ThreadGroup, SYMBOL("(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V"),
                          NULL_HANDLE, system_group, name);
-    fail_if_pending(t);
+    boot_fail_if_pending(t);
     main_thread_group = global_handle_new(GLOBAL_STRONG, group);
     initialize(t, "java/lang/Thread");
     thread_create_object(t, main_thread_group, "main", false);
-    fail_if_pending(t);
+    boot_fail_if_pending(t);
 }
 
 /* The class's initialiser stores zeros, for the VM to overwrite. */
@@ -104,7 +104,7 @@ MAY_GC static void start_module_system(Thread *t)
 {
     /* The library reports a failure itself, on standard output. */
     Slot status = call_named(t, known.System, SYMBOL("initPhase2"), SYMBOL("(ZZ)I"), false, TENURE_DEBUG);
-    fail_if_pending(t);
+    boot_fail_if_pending(t);
     if (status.i != 0)
         _exit(1);
 }
@@ -138,13 +138,13 @@ MAY_GC void boot_start_library(Thread *t)
     initialize(t, "java/lang/reflect/Method");
     initialize(t, "java/lang/ref/Finalizer"); /* starts the Reference Handler and the Finalizer */
     call_named(t, known.System, SYMBOL("initPhase1"), SYMBOL("()V"));
-    fail_if_pending(t);
+    boot_fail_if_pending(t);
     exception_bootstrap(t);
-    fail_if_pending(t);
+    boot_fail_if_pending(t);
     keep_reflection_native(t);
     start_module_system(t);
     call_named(t, known.System, SYMBOL("initPhase3"), SYMBOL("()V"));
-    fail_if_pending(t);
+    boot_fail_if_pending(t);
 }
 
 Handle boot_main_thread_group(void)

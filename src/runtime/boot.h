@@ -9,6 +9,9 @@ Thread *boot_create_vm(void);
 /* Runs the class library's start-up, as far as the system class loader. A failure ends the process with 1. */
 MAY_GC void boot_start_library(Thread *t);
 
+/* Reports a pending exception, and ends the process with 1. */
+void boot_fail_if_pending(Thread *t);
+
 /* The group "main", which attached threads join by default. */
 Handle boot_main_thread_group(void);
 

@@ -3,7 +3,6 @@
  * there may be no stack or no heap to run one. */
 #include "runtime/exception.h"
 #include "base/atomics.h"
-#include "base/flags.h"
 #include "base/log.h"
 #include "gc/barrier.h"
 #include "linker/initialize.h"
@@ -13,9 +12,7 @@
 #include "runtime/backtrace.h"
 #include "runtime/call.h"
 #include "runtime/java_string.h"
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { SPARE_ERROR_COUNT = 4, CLASS_CACHE_SIZE = 64 };
 
@@ -142,14 +139,12 @@ MAY_GC static void raise_unconstructed(Thread *t, Class *cls, const char *messag
     exception_throw(t, handle_get(error));
 }
 
-void exception_report_exhaustion(const char *message)
+MAY_GC void (*exception_exhaustion_observer)(Thread *t, const char *message);
+
+MAY_GC void exception_report_exhaustion(Thread *t, const char *message)
 {
-    if (flags.CrashOnOutOfMemoryError)
-        fatal("aborting due to java.lang.OutOfMemoryError: %s", message);
-    if (flags.ExitOnOutOfMemoryError) {
-        dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
-        _exit(3);
-    }
+    if (exception_exhaustion_observer)
+        exception_exhaustion_observer(t, message);
 }
 
 MAY_GC void exception_raise_out_of_memory(Thread *t, const char *message)

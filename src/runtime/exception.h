@@ -21,8 +21,9 @@ MAY_GC void exception_raise_class(Thread *t, Class *cls, const char *message);
 MAY_GC void exception_raise_out_of_memory(Thread *t, const char *message);
 MAY_GC void exception_raise_stack_overflow(Thread *t);
 
-/* Comes before the errors for the heap and for metadata: obeys ExitOnOutOfMemoryError and CrashOnOutOfMemoryError. */
-void exception_report_exhaustion(const char *message);
+/* Comes before the errors for the heap and for metadata, and tells the observer, which may end the process. */
+MAY_GC void exception_report_exhaustion(Thread *t, const char *message);
+extern MAY_GC void (*exception_exhaustion_observer)(Thread *t, const char *message);
 
 /* "Java heap space", allocating nothing: for when even a small object has found no room. */
 void exception_raise_heap_exhausted(Thread *t);

@@ -378,3 +378,9 @@ bool options_parse(const char *const *arguments, size_t count, bool ignore_unrec
         fprintf(stderr, "%s\n", text_chars(&problem));
     return is_good;
 }
+
+void options_print_vm_arguments(Text *text)
+{
+    for (uint32_t i = 0; i < options.vm_arguments.count; i++)
+        text_printf(text, "%s%s", i ? " " : "", options.vm_arguments.items[i]);
+}

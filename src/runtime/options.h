@@ -44,6 +44,9 @@ void options_add_vm_properties(const char *jdk_version);
 /* The value that a system property starts with, or NULL. */
 const char *options_property(const char *key);
 
+/* Appends `vm_arguments`, with blanks between them. */
+void options_print_vm_arguments(Text *text);
+
 /* Copies both strings. */
 void options_set_property(const char *key, const char *value);
 #endif

@@ -69,6 +69,14 @@ static void visit_frame(FrameAnchor at, RefVisitor *visitor)
         visitor->visit(visitor, &frame_slot(at.frame, slot)->ref);
 }
 
+void frame_visit_roots(const FrameCursor *cursor, RefVisitor *visitor)
+{
+    if (!cursor->scope)
+        visit_frame(cursor->at, visitor);
+    else if (!cursor->scope->caller)
+        compiled_frame_visit_roots(cursor->at, visitor);
+}
+
 #define ANCHORS_FOR_EACH(at, thread) \
     for (FrameAnchor at = (thread)->anchor; (at).frame; (at) = frame_caller(thread, at, true))
 

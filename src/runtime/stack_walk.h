@@ -24,6 +24,9 @@ void frame_next(FrameCursor *cursor);
 /* The value of a parameter that the frame's method never assigns, and that is still live. */
 Slot frame_parameter(const FrameCursor *cursor, uint32_t slot);
 
+/* Shows the live references in one frame. Those of a compiled frame count as its outermost method's. */
+void frame_visit_roots(const FrameCursor *cursor, RefVisitor *visitor);
+
 /* Shows the live references in the thread's frames: see embedder_visit_thread. */
 void frames_visit_roots(Thread *thread, RefVisitor *visitor, bool keep_classes);
 #endif
