@@ -16,8 +16,6 @@
 
 #define LEAST_METADATA_LIMIT_BYTES (64 * MB)
 
-enum { STRESS_PAUSES_PER_FULL = 8 };
-
 typedef struct {
     CollectionKind kind;
     const char *cause;
@@ -120,6 +118,13 @@ MAY_GC void heap_collect_fully(Thread *t, const char *cause, bool clear_soft_ref
     trim_after_full();
 }
 
+MAY_GC void heap_collect_young(Thread *t, const char *cause)
+{
+    embedder_stop_world(t);
+    collect((Request){generations.plan.next_kind, cause, false});
+    embedder_resume_world(t);
+}
+
 static Grant collect_and_grant(Mutator *mutator, size_t size_bytes, Request request)
 {
     collect(request);
@@ -167,7 +172,7 @@ MAY_GC static void collect_for_stress(Thread *t)
         return;
     embedder_stop_world(t);
     uint64_t pause = count / interval;
-    bool is_full = pause % STRESS_PAUSES_PER_FULL == 0;
+    bool is_full = flags.GCStressFullEvery && pause % (uint64_t)flags.GCStressFullEvery == 0;
     CollectionKind kind = is_full ? COLLECT_FULL : generations.plan.next_kind;
     collect((Request){kind, "GC Stress", false});
     embedder_resume_world(t);

@@ -30,6 +30,9 @@ void heap_retire_buffer(Thread *t);
 /* Runs a full collection. `cause` goes in the log, as in "System.gc()". */
 MAY_GC void heap_collect_fully(Thread *t, const char *cause, bool clear_soft_references);
 
+/* Runs the collection that a full nursery would, which is a young one unless the old generation is full too. */
+MAY_GC void heap_collect_young(Thread *t, const char *cause);
+
 /* Gives memory back to the OS if the program has gone quiet, which may take a full collection. Some thread calls it
  * now and then; it returns the milliseconds until the next call is due, or 0 if none ever is. */
 MAY_GC int64_t heap_tend_idle(Thread *t);

@@ -117,7 +117,7 @@ static bool refill_buffer(AllocationBuffer *buffer, size_t size_bytes, Allowance
 /* How far ahead a buffer is zeroed, which is as far as the fast path may allocate unseen. */
 static size_t piece_bytes(void)
 {
-    if (flags.GCStressInterval)
+    if (flags.GCStressInterval || flags.AllocationFailureInterval)
         return 0;
     size_t threshold = flags.PretenureSizeThreshold;
     return threshold ? MIN(align_down(threshold - 1, OBJECT_ALIGNMENT), (size_t)PIECE_BYTES) : PIECE_BYTES;

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "linker/loader.h"
 #include "object/known.h"
+#include "threads/yield_point.h"
 #include <pthread.h>
 #include <string.h>
 
@@ -74,11 +75,21 @@ static bool is_better_inlined(const Method *method)
     return is_listed;
 }
 
+/* An intrinsic has no yield points, and would hide the races in these. */
+static bool needs_yield_points(const Method *method)
+{
+    const char *name = method->holder->name->chars;
+    return yield_points.are_on && (has_prefix(name, "java/util/") ? strstr(name, "Map") || strstr(name, "List")
+                                                                  : strstr(name, "StringBu") != NULL);
+}
+
 Intrinsic native_find_intrinsic(const Method *method)
 {
     /* For some native methods, as for those of Unsafe, the intrinsic is all that there is. */
     Intrinsic intrinsic = find(method).intrinsic;
     if (!intrinsic || (method->access & ACC_NATIVE))
         return intrinsic;
-    return flags.UseIntrinsics && !(flags.UseCompiler && is_better_inlined(method)) ? intrinsic : NULL;
+    return flags.UseIntrinsics && !needs_yield_points(method) && !(flags.UseCompiler && is_better_inlined(method))
+               ? intrinsic
+               : NULL;
 }

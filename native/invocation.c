@@ -3,6 +3,7 @@
 #include "native/invocation.h"
 #include "base/clock.h"
 #include "diag/crash.h"
+#include "diag/deadlock.h"
 #include "diag/diagnostics.h"
 #include "native/entry.h"
 #include "native/library.h"
@@ -10,6 +11,7 @@
 #include "runtime/exception.h"
 #include "runtime/jdk_release.h"
 #include "runtime/options.h"
+#include "threads/scheduler.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -174,6 +176,8 @@ JNIEXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *init_argu
     atomic_store_u32(&vm_state, VM_LIVE);
     diagnostics_start(t);
     boot_fail_if_pending(t);
+    deadlock_install_hooks();
+    scheduler_begin_program(t);
     thread_enter_safe(t);
     *vm = jni_java_vm();
     *env = env_of_thread(t);

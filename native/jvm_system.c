@@ -10,11 +10,13 @@ static volatile int64_t last_explicit_gc_uptime_nanos;
 
 JNIEXPORT jlong JNICALL JVM_CurrentTimeMillis(JNIEnv *env, jclass unused)
 {
+    clock_tick();
     return clock_wall_nanos() / NANOS_PER_MILLI;
 }
 
 JNIEXPORT jlong JNICALL JVM_NanoTime(JNIEnv *env, jclass unused)
 {
+    clock_tick();
     return clock_monotonic_nanos();
 }
 
@@ -22,6 +24,7 @@ JNIEXPORT jlong JNICALL JVM_NanoTime(JNIEnv *env, jclass unused)
 JNIEXPORT jlong JNICALL JVM_GetNanoTimeAdjustment(JNIEnv *env, jclass unused, jlong offset_seconds)
 {
     const int64_t limit_seconds = INT64_C(1) << 32;
+    clock_tick();
     int64_t now = clock_wall_nanos(), seconds = now / NANOS_PER_SECOND - offset_seconds;
     if (seconds >= limit_seconds || seconds <= -limit_seconds)
         return -1;
@@ -35,7 +38,7 @@ static IntrinsicResult current_time_millis(Thread *t, Arguments arguments)
 
 static IntrinsicResult nano_time(Thread *t, Arguments arguments)
 {
-    return INTRINSIC_DONE(slot_of_long(clock_monotonic_nanos()));
+    return INTRINSIC_DONE(slot_of_long(JVM_NanoTime(NULL, NULL)));
 }
 
 BUILTINS("java/lang/System", {"currentTimeMillis", "()J", NULL, current_time_millis},

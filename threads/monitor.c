@@ -5,6 +5,8 @@
 #include "runtime/exception.h"
 #include "threads/monitor_table.h"
 #include "threads/safepoint.h"
+#include "threads/scheduler.h"
+#include "threads/spurious_wake.h"
 #include "threads/thread_memory.h"
 #include "threads/thread_status.h"
 #include <string.h>
@@ -300,6 +302,9 @@ MAY_GC THROWS bool monitor_wait(Thread *t, Handle object, int64_t timeout_millis
         monitor_raise_not_owner(t);
         return false;
     }
+    if (UNLIKELY(scheduler_is_on) && !thread_is_interrupted(t) &&
+        spurious_wake_choose(t, handle_get(object), timeout_millis))
+        return true;
     /* JLS 17.2.4: a thread that is both notified and interrupted returns, so the notification is not lost. */
     if (!thread_is_interrupted(t) && wait_on(t, handle_get(object), timeout_millis, true))
         return true;
@@ -318,16 +323,23 @@ bool monitor_notify(Thread *t, Object *object, bool all)
 {
     if (!monitor_is_held(t, object))
         return false;
+    if (UNLIKELY(scheduler_is_on))
+        spurious_wake_note_notify(object);
     if (!is_inflated(object))
         return true;
     Monitor *monitor = monitor_table_find(monitor_key(object));
     for (Thread *waiter; (waiter = monitor->waiting.first);) {
+        if (UNLIKELY(scheduler_is_on) && !all)
+            waiter = scheduler_choose_waiter(t, waiter);
         queue_remove(waiter);
         if (!atomic_cas_u32(&waiter->waiter.is_waiting, true, false))
             continue;
-        /* Waking it now would only have it block on the lock. */
+        /* Waking it now would only have it block on the lock; but a seed must be free to choose who gets that. */
         thread_set_status(waiter, STATUS_BLOCKED);
-        queue_append(&monitor->notified, waiter);
+        if (UNLIKELY(scheduler_is_on))
+            event_send(waiter, EVENT_NOTIFY);
+        else
+            queue_append(&monitor->notified, waiter);
         if (!all)
             break;
     }

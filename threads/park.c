@@ -2,6 +2,7 @@
 #include "threads/park.h"
 #include "base/clock.h"
 #include "base/machine.h"
+#include "threads/scheduler.h"
 #include <errno.h>
 #include <linux/futex.h>
 #include <sched.h>
@@ -32,7 +33,7 @@ Deadline deadline_at_wall_millis(int64_t millis)
     return __builtin_mul_overflow(MAX(millis, 0), NANOS_PER_MILLI, &nanos) ? NO_DEADLINE : (Deadline){nanos, true};
 }
 
-bool park_while(volatile uint32_t *word, uint32_t value, Deadline deadline)
+bool park_in_kernel(volatile uint32_t *word, uint32_t value, Deadline deadline)
 {
     struct timespec time = {deadline.nanos / NANOS_PER_SECOND, deadline.nanos % NANOS_PER_SECOND};
     int operation = FUTEX_WAIT_BITSET_PRIVATE | (deadline.is_wall_time ? FUTEX_CLOCK_REALTIME : 0);
@@ -44,14 +45,49 @@ bool park_while(volatile uint32_t *word, uint32_t value, Deadline deadline)
     return is_in_time;
 }
 
-void park_wake(volatile uint32_t *word, int count)
+void park_wake_in_kernel(volatile uint32_t *word, int count)
 {
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, count);
 }
 
+/* For a helper thread that has no seat, and so must wait in real time. */
+static Deadline real_deadline(Deadline deadline)
+{
+    int64_t left_nanos = deadline.nanos - (deadline.is_wall_time ? clock_wall_nanos() : clock_monotonic_nanos());
+    return (Deadline){clock_real_nanos() + MIN(MAX(left_nanos, 0), INT64_MAX / 2), false};
+}
+
+/* The calling thread, if its waits are the seeded scheduler's. Those of a pause are not: it keeps the turn. */
+static Thread *scheduled_thread(void)
+{
+    Thread *t = UNLIKELY(scheduler_is_on) ? thread_current() : NULL;
+    return t && t->state == THREAD_SAFE ? t : NULL;
+}
+
+bool park_while(volatile uint32_t *word, uint32_t value, Deadline deadline)
+{
+    Thread *t = scheduled_thread();
+    if (t)
+        return scheduler_park(t, word, value, deadline);
+    if (UNLIKELY(scheduler_is_on) && deadline.nanos != INT64_MAX)
+        deadline = real_deadline(deadline);
+    return park_in_kernel(word, value, deadline);
+}
+
+void park_wake(volatile uint32_t *word, int count)
+{
+    if (UNLIKELY(scheduler_is_on))
+        scheduler_wake();
+    park_wake_in_kernel(word, count);
+}
+
 void park_yield(void)
 {
-    sched_yield();
+    Thread *t = scheduled_thread();
+    if (t)
+        scheduler_yield(t);
+    else
+        sched_yield();
 }
 
 bool park_may_spin(void)
@@ -59,7 +95,7 @@ bool park_may_spin(void)
     static volatile uint32_t processors;
     if (!processors)
         processors = (uint32_t)machine_processor_count();
-    return processors > 1;
+    return processors > 1 && !scheduler_is_on;
 }
 
 /* Sets and clears bits of the thread's events, and returns the old ones. */

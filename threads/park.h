@@ -27,6 +27,10 @@ void park_wake(volatile uint32_t *word, int count);
 
 void park_yield(void);
 
+/* The same in real time, unseen by the seeded scheduler. */
+bool park_in_kernel(volatile uint32_t *word, uint32_t value, Deadline deadline);
+void park_wake_in_kernel(volatile uint32_t *word, int count);
+
 /* Whether another processor could end a wait while this one spins. */
 bool park_may_spin(void);
 

@@ -6,6 +6,7 @@
 #include "runtime/exception.h"
 #include "threads/mapped_fault.h"
 #include "threads/park.h"
+#include "threads/scheduler.h"
 #include "threads/thread_list.h"
 #include <errno.h>
 #include <inttypes.h>
@@ -69,6 +70,12 @@ MAY_GC void safepoint_block(Thread *t)
 {
     ASSERT(!lock_any_held());
     mapped_fault_uncover(t);
+    while (t->requests & REQUEST_TURN) {
+        thread_enter_safe(t);
+        scheduler_await_turn(t);
+        t->state = THREAD_RUNNING;
+        atomic_fence();
+    }
     for (uint32_t requests; (requests = t->requests) & (REQUEST_PAUSE | REQUEST_SUSPEND);) {
         bool is_paused = requests & REQUEST_PAUSE;
         if (is_paused)

@@ -11,6 +11,7 @@ typedef enum {
     REQUEST_SUSPEND = 1 << 1, /* Thread.suspend */
     REQUEST_THROW = 1 << 2,   /* Thread.stop */
     REQUEST_FAULT = 1 << 3,   /* see mapped_fault.h */
+    REQUEST_TURN = 1 << 7,    /* see scheduler.h */
 } Request;
 
 static inline bool safepoint_is_requested(const Thread *t)

@@ -1,8 +1,10 @@
 /* thread.c: the life of a thread, from its start or attachment to its end. */
 #include "threads/thread.h"
+#include "base/flags.h"
 #include "base/memory.h"
 #include "gc/barrier.h"
 #include "gc/heap.h"
+#include "linker/loader.h"
 #include "object/known.h"
 #include "runtime/allocate.h"
 #include "runtime/call.h"
@@ -11,11 +13,14 @@
 #include "runtime/native_method.h"
 #include "threads/monitor.h"
 #include "threads/safepoint.h"
+#include "threads/schedule_log.h"
 #include "threads/thread_list.h"
 #include "threads/thread_memory.h"
 #include "threads/thread_status.h"
+#include "threads/yield_point.h"
 #include <stdio.h>
 #include <sys/prctl.h>
+#include <unistd.h>
 
 enum { NORMAL_PRIORITY = 5, KERNEL_NAME_UNITS = 15 };
 
@@ -74,6 +79,8 @@ Thread *thread_attach(void)
 {
     Thread *t = enlist_new_thread(NULL, 0);
     if (t) {
+        if (scheduler_is_on)
+            scheduler_add(NULL, t);
         thread_bind(t);
         thread_leave_safe(t);
     }
@@ -167,15 +174,23 @@ MAY_GC static bool launch(Thread *t, Thread *child, Handle object)
     set_alive(handle_get(object), child);
     thread_set_status(child, STATUS_RUNNABLE);
     thread_count_in(child);
+    if (scheduler_is_on)
+        scheduler_add(t, child);
+    if (yield_points.are_on)
+        yield_points_note_start(t);
     thread_enter_safe(t);
     bool is_created = create_pthread(child);
     thread_leave_safe(t);
+    if (is_created && scheduler_is_on)
+        scheduler_note_started(t, child);
     if (is_created)
         return true;
     thread_count_out(child);
     thread_set_status(child, STATUS_NEW);
     set_alive(handle_get(object), NULL);
     thread_list_remove(t, child);
+    if (scheduler_is_on)
+        scheduler_remove(t, child);
     thread_free(child);
     return false;
 }
@@ -215,9 +230,8 @@ MAY_GC THROWS bool thread_start_service(Thread *t, const char *name, void (*serv
     return join_group(t, object) && start(t, object, service);
 }
 
-MAY_GC static void report_uncaught(Thread *t, Handle object)
+MAY_GC static void dispatch_uncaught(Thread *t, Handle object, Handle exception)
 {
-    Handle exception = handle_new(t, exception_take(t));
     call_named(t, known.Thread, SYMBOL("dispatchUncaughtException"), SYMBOL("(Ljava/lang/Throwable;)V"), object,
                exception);
     if (!exception_pending(t))
@@ -227,6 +241,20 @@ MAY_GC static void report_uncaught(Thread *t, Handle object)
     AUTO_FREE char *name = string_to_utf8(object_load_ref(handle_get(object), offset_of.Thread_name));
     fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
             text_chars(&class_name), name);
+}
+
+MAY_GC static void report_uncaught(Thread *t, Handle object)
+{
+    Handle exception = handle_new(t, exception_take(t));
+    const Class *cls = object_class(handle_get(exception));
+    bool ends_run = flags.ExitOnUncaughtException && !class_extends_boot_class(cls, SYMBOL(JAVA_LANG "ThreadDeath"));
+    if (ends_run && scheduler_is_on)
+        schedule_log_uncaught(t, handle_get(exception));
+    dispatch_uncaught(t, object, exception);
+    if (ends_run) {
+        fflush(NULL);
+        _exit(1);
+    }
 }
 
 MAY_GC static void terminate(Thread *t)
@@ -255,6 +283,8 @@ MAY_GC void thread_detach(Thread *t)
     monitor_exit_all(t);
     heap_retire_buffer(t);
     thread_list_remove(t, t);
+    if (scheduler_is_on)
+        scheduler_remove(t, t);
     thread_unbind(t);
     thread_free(t);
 }

@@ -12,6 +12,7 @@
 #include <pthread.h>
 
 typedef struct Frame Frame;
+typedef struct Seat Seat;
 typedef struct WaitQueue WaitQueue;
 
 /* Where a thread's Java frames end, while it is in C code. Belongs to interp/. */
@@ -102,6 +103,12 @@ struct Thread {
     uint8_t spin_failures, spins_to_skip;
     volatile uint32_t events;
     Waiter waiter;
+
+    /* scheduler.h's and yield_point.h's. */
+    Seat *seat;
+    const Class *awaited_class; /* that another thread is initialising */
+    int32_t points_left;
+    bool is_linking;
 
     pthread_t pthread; /* good once native_id is set */
     volatile uint32_t native_id;

@@ -5,6 +5,8 @@
 #include "object/known.h"
 #include "runtime/exception.h"
 #include "threads/safepoint.h"
+#include "threads/scheduler.h"
+#include "threads/spurious_wake.h"
 
 enum { STATUS_WAITING_BIT = 0x80 };
 
@@ -94,6 +96,8 @@ MAY_GC void thread_park(Thread *t, bool is_absolute, int64_t time)
 {
     if (time < 0 || (is_absolute && time == 0))
         return;
+    if (UNLIKELY(scheduler_is_on) && !thread_is_interrupted(t) && spurious_wake_choose(t, NULL, time))
+        return;
     Deadline deadline = is_absolute ? deadline_at_wall_millis(time) : time ? deadline_after(time, 1) : NO_DEADLINE;
     thread_set_status(t, time ? STATUS_PARKED_TIMED : STATUS_PARKED);
     thread_await_interruptibly(t, EVENT_PERMIT, deadline);
@@ -102,6 +106,8 @@ MAY_GC void thread_park(Thread *t, bool is_absolute, int64_t time)
 
 static void send_if_alive(const Object *object, uint32_t events)
 {
+    if (UNLIKELY(scheduler_is_on))
+        spurious_wake_note_unpark(object);
     Thread *thread = thread_of_object(object);
     if (thread)
         event_send(thread, events);

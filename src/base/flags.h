@@ -54,6 +54,15 @@
     X(BOOL, VerifyBeforeGC, false, "check the whole heap before each collection")                                  \
     X(BOOL, VerifyAfterGC, false, "check the whole heap after each collection")                                    \
     X(INT, GCStressInterval, 0, "collect at every Nth allocation")                                                 \
+    X(INT, GCStressFullEvery, 8, "every Nth of those collections is a full one; 0 for none")                       \
+    X(INT, AllocationFailureInterval, 0, "throw OutOfMemoryError at every Nth allocation that the program causes") \
+    X(INT, ScheduleSeed, 0, "if given: run one thread at a time, in virtual time, as this seed decides")           \
+    X(STRING, ScheduleLog, NULL, "write the seed's choices and switches to this file")                             \
+    X(STRING, ScheduleChoices, NULL, "make only these choices, from a ScheduleLog")                                \
+    X(INT, ScheduleIOPatienceMillis, 1000, "real time that a time-out waits for threads that are blocked in I/O")  \
+    X(BOOL, ChaosScheduling, false, "delay threads at random, wherever ScheduleSeed could switch")                 \
+    X(BOOL, ExitOnUncaughtException, false, "exit with 1 once any thread has died of an exception")                \
+    X(BOOL, CheckJNICalls, false, "-Xcheck:jni: check how native code uses JNI")                                   \
     X(BOOL, KeepDeadLocals, false, "treat a reference in a dead local variable as a root")                         \
     X(BOOL, PrintLivenessMaps, false, "print the liveness maps of each method outside the JDK when it first runs") \
     X(STRING, LivenessMapsFilter, NULL, "print only the methods whose Class.method matches this shell pattern")    \

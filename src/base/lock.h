@@ -6,6 +6,7 @@
 #include "base/defs.h"
 
 #define LOCKS(X)      \
+    X(TURN)           \
     X(THREADS)        \
     X(LIBRARIES)      \
     X(LOADERS)        \

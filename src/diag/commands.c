@@ -88,7 +88,7 @@ COMMAND(print_code_cache)
 
 COMMAND(print_threads)
 {
-    thread_dump_print(t, (ThreadDumpDetail){value_is_true(values[0]), value_is_true(values[1])}, output);
+    thread_dump_print(t, (ThreadDumpDetail){value_is_true(values[0]), value_is_true(values[1]), NULL}, output);
 }
 
 COMMAND(print_flags)

@@ -106,7 +106,7 @@ static void print_synchronizers(Text *text, const ThreadSnapshot *snapshot)
     text_append(text, snapshot->synchronizers.count ? "\n" : "\t- None\n\n");
 }
 
-static void print_thread(Dump *dump, Text *text, Thread *thread)
+static void print_title(const Dump *dump, Text *text, Thread *thread)
 {
     const Object *object = ref_decode(thread->object);
     const StatusWords *words = words_for(thread->status);
@@ -119,10 +119,19 @@ static void print_thread(Dump *dump, Text *text, Thread *thread)
         text_printf(text, "allocated=%" PRIu64 "B ", heap_thread_allocated_bytes(thread));
     text_printf(text, "tid=" ADDRESS " nid=0x%x %s  [" ADDRESS "]\n   java.lang.Thread.State: %s\n", (uintptr_t)thread,
                 thread->native_id, words->activity, align_down((uintptr_t)thread->anchor.frame, 4 * KB), words->state);
+}
+
+static void print_thread(Dump *dump, Text *text, Thread *thread)
+{
+    const ThreadSnapshot *snapshot = &dump->snapshots[thread->list_index];
+    if (!dump->detail.print_title)
+        print_title(dump, text, thread);
+    else if (!dump->detail.print_title(text, &dump->graph, thread))
+        return;
     print_stack(dump, text, thread);
     text_append(text, "\n");
-    if (dump->detail.lists_synchronizers)
-        print_synchronizers(text, &dump->snapshots[thread->list_index]);
+    if (dump->detail.lists_synchronizers && (snapshot->synchronizers.count || !dump->detail.print_title))
+        print_synchronizers(text, snapshot);
 }
 
 static void print_cycle_link(Text *text, const Thread *thread, const Thread *owner)
@@ -202,7 +211,8 @@ static void print_deadlocks(Dump *dump, Text *text)
 MAY_GC void thread_dump_print(Thread *t, ThreadDumpDetail detail, Text *text)
 {
     HANDLE_SCOPE(t);
-    print_heading(text);
+    if (!detail.print_title)
+        print_heading(text);
     safepoint_begin(t, "PrintThreads");
     uint32_t count = thread_list.threads.count;
     Dump dump = {detail, lock_graph_build(), mem_alloc_zeroed(count, sizeof(ThreadSnapshot)), {0}};
@@ -216,8 +226,10 @@ MAY_GC void thread_dump_print(Thread *t, ThreadDumpDetail detail, Text *text)
         if (thread->is_counted)
             print_thread(&dump, text, thread);
     }
-    print_global_references(text);
-    print_deadlocks(&dump, text);
+    if (!detail.print_title) {
+        print_global_references(text);
+        print_deadlocks(&dump, text);
+    }
     safepoint_end(t);
     for (uint32_t i = 0; i < count; i++)
         thread_snapshot_free(&dump.snapshots[i]);

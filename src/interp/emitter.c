@@ -2,6 +2,7 @@
 #include "base/flags.h"
 #include "interp/fusion.h"
 #include "interp/liveness.h"
+#include "interp/yield_points.h"
 #include "object/domain.h"
 #include "runtime/compiler.h"
 #include <string.h>
@@ -47,6 +48,8 @@ void emit_site(Emitter *emitter)
 
 static void emit_op(Emitter *emitter, Op op, Destination destination)
 {
+    if (UNLIKELY(emitter->pointed_method))
+        yield_points_emit_before(emitter, op);
     if (op_info[op].effects & FX_SITE)
         emit_site(emitter);
     if (destination.is_reference && op != OP_MOVE)
@@ -64,6 +67,8 @@ void emit(Emitter *emitter, Op op, Destination destination, const int32_t *sourc
         emit_slot(emitter, sources[i]);
     for (uint32_t i = 0; i < info->immediates; i++, immediates >>= 16)
         emit_unit(emitter, immediates);
+    if (UNLIKELY(emitter->pointed_method))
+        yield_points_emit_after(emitter, op, destination);
 }
 
 void emit_list(Emitter *emitter, Op op, Destination destination, const int32_t *sources, uint32_t count)
@@ -86,6 +91,8 @@ void emit_constant(Emitter *emitter, int32_t slot, BasicType type, uint64_t bits
 
 void emit_prologue(Emitter *emitter, const Method *method, bool has_intrinsic, bool is_large)
 {
+    if (yield_points.are_on)
+        yield_points_begin_method(emitter, method);
     if (has_intrinsic)
         emit(emitter, OP_TRY_INTRINSIC, NO_DESTINATION, NULL, 0);
     if (flags.UseCompiler && method->body->bytecode)

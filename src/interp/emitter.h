@@ -13,6 +13,8 @@ typedef struct {
     VECTOR(uint32_t) reference_results; /* offsets of the instructions that write a reference, MOVE apart */
     uint32_t pc, catch_list;            /* of the sites to come */
     uint32_t local_count, slot_count;
+    const Method *pointed_method; /* NULL unless it gets yield points */
+    uint8_t point_level;          /* their PointLevel */
 } Emitter;
 
 /* Starts again, with no instructions and only the locals. */

@@ -10,6 +10,7 @@
 #include "linker/resolve.h"
 #include "runtime/box.h"
 #include "runtime/exception.h"
+#include "threads/yield_point.h"
 
 typedef struct {
     MethodBody *body;
@@ -139,6 +140,7 @@ MAY_GC THROWS static Op install(Thread *t, const Request *request, Link link)
 
 MAY_GC THROWS Op slow_link(Thread *t)
 {
+    LINKING_SCOPE(t, true);
     const Code *code = frame_code(t->anchor.frame);
     const Site *site = anchor_site(t);
     Request request = {code->body, site, code->body->bytecode->code[site->pc], code_pool_index(code, site),

@@ -152,6 +152,7 @@ enum {
     X(COUNT_LOOP, 0, 0, 4, FX_SITE) \
     X(COUNT_BLOCK, 0, 0, 4, 0) \
     X(PROFILE_RECEIVER, 0, 1, 11, 0) \
+    X(YIELD_POINT, 0, 0, 9, FX_SITE)     /* see yield_points.h */ \
     X(EXIT_TO_COMPILED, 0, 0, 0, FX_ENDS) \
     X(EXIT, 0, 0, 0, FX_ENDS)            /* returns to C */
 /* clang-format on */

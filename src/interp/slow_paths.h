@@ -12,7 +12,7 @@ SlowPath slow_link;
 /* Fills the cache that a virtual or interface call missed; or translates a method handle's target. */
 SlowPath slow_select, slow_handle_target;
 
-SlowPath slow_report_count, slow_poll, slow_check_stack;
+SlowPath slow_report_count, slow_poll, slow_yield_point, slow_check_stack;
 SlowPath slow_new, slow_new_array, slow_new_multi_array, slow_register_finalizer;
 SlowPath slow_monitor_enter, slow_monitor_exit, slow_unlock_method, slow_check_unlocked;
 SlowPath slow_null_pointer, slow_division_by_zero, slow_array_index, slow_array_store, slow_class_cast;

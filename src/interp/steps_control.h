@@ -4,6 +4,7 @@
 #include "interp/steps.h"
 #include "threads/monitor.h"
 #include "threads/safepoint.h"
+#include "threads/yield_point.h"
 
 static ALWAYS_INLINE bool is_past_limit(const Frame *checked)
 {
@@ -90,6 +91,13 @@ STEP(POLL)
 {
     if (safepoint_is_requested(self))
         return leave_to(slow_poll);
+    advance(next, length);
+}
+
+STEP(YIELD_POINT)
+{
+    if (!yield_point_passes(self, (YieldPoint *)(ip + 1)))
+        return leave_to(slow_yield_point);
     advance(next, length);
 }
 

@@ -4,6 +4,7 @@
 #include "interp/liveness.h"
 #include "interp/stubs.h"
 #include "interp/translator.h"
+#include "interp/yield_points.h"
 #include "runtime/exception.h"
 #include <string.h>
 
@@ -63,6 +64,8 @@ bool translator_goes_back(Translator *translator, Block *target)
 {
     translator->has_new_loops |= target->is_placed && !target->is_loop_head;
     target->is_loop_head |= target->is_placed;
+    if (UNLIKELY(translator->emitter.pointed_method) && target->is_placed)
+        yield_points_emit_in_loop(&translator->emitter);
     return target->is_placed;
 }
 

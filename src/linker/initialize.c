@@ -14,6 +14,7 @@
 #include "runtime/exception.h"
 #include "runtime/java_string.h"
 #include "threads/monitor.h"
+#include "threads/yield_point.h"
 #include <inttypes.h>
 
 #define INITIALIZER_ERROR JAVA_LANG "ExceptionInInitializerError"
@@ -37,8 +38,10 @@ MAY_GC static void await_other_thread(Thread *t, const Class *cls)
 {
     atomic_add_u32(&waiter_count, 1); /* before reading the state; finish does the reverse */
     monitor_enter(t, (Handle){waiting_room}, 0);
+    t->awaited_class = cls;
     while (atomic_load_u8(&cls->state) == CLASS_INITIALIZING)
         monitor_wait_uninterruptibly(t, (Handle){waiting_room});
+    t->awaited_class = NULL;
     monitor_exit(t, ref_decode(*waiting_room));
     atomic_add_u32(&waiter_count, UINT32_MAX);
 }
@@ -117,6 +120,7 @@ MAY_GC THROWS static bool run_initializer(Thread *t, const Class *cls)
         method = NULL;
     LOG(LOG_CLASS_INIT, LEVEL_INFO, "%u Initializing '%s'%s (0x%016" PRIxPTR ")", atomic_add_u32(&logged_count, 1),
         cls->name->chars, method ? "" : "(no method)", (uintptr_t)cls);
+    LINKING_SCOPE(t, cls->is_trusted);
     if (method)
         call_exact(t, method, &SLOT_VOID);
     return !exception_pending(t);

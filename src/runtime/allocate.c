@@ -1,11 +1,14 @@
 /* allocate.c: makes objects and arrays, and turns a full heap into an OutOfMemoryError. */
 #include "runtime/allocate.h"
+#include "base/flags.h"
 #include "gc/barrier.h"
 #include "linker/initialize.h"
 #include "linker/loader.h"
 #include "object/known.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
+#include "runtime/stack_walk.h"
+#include "threads/yield_point.h"
 #include <string.h>
 
 /* After a larger request fails there is probably room for a new error. After a smaller one, trying would only cost
@@ -22,8 +25,31 @@ MAY_GC static Object *allocate_or_null(Thread *t, const Class *cls, size_t size_
     return object;
 }
 
+static bool runs_for_program(Thread *t)
+{
+    FRAMES_FOR_EACH (frame, t) {
+        if (!frame.body->method->holder->is_trusted)
+            return !t->is_linking;
+    }
+    return false;
+}
+
+/* -XX:AllocationFailureInterval. A ScheduleSeed shifts the count, so that a range of seeds tries each allocation. */
+MAY_GC THROWS COLD static bool inject_failure(Thread *t)
+{
+    static volatile uint64_t count;
+    if (!runs_for_program(t) ||
+        (atomic_add_u64(&count, 1) + 1 + (uint64_t)flags.ScheduleSeed) % (uint64_t)flags.AllocationFailureInterval)
+        return false;
+    LINKING_SCOPE(t, true);
+    exception_raise_out_of_memory(t, "Java heap space (injected by AllocationFailureInterval)");
+    return true;
+}
+
 MAY_GC THROWS Object *object_allocate(Thread *t, Class *cls, size_t size_bytes)
 {
+    if (UNLIKELY(flags.AllocationFailureInterval) && inject_failure(t))
+        return NULL;
     Object *object = allocate_or_null(t, cls, size_bytes);
     if (LIKELY(object))
         return object;

@@ -11,6 +11,8 @@
 #include "runtime/exception.h"
 #include "runtime/java_string.h"
 #include "runtime/options.h"
+#include "threads/scheduler.h"
+#include "threads/spurious_wake.h"
 #include <stdio.h>
 #include <unistd.h>
 
@@ -111,6 +113,7 @@ MAY_GC static void start_module_system(Thread *t)
 
 Thread *boot_create_vm(void)
 {
+    scheduler_initialize();
     heap_initialize();
     compiler_initialize();
     if (flags.PrintFlagsFinal) {
@@ -156,6 +159,7 @@ MAY_GC void boot_run_shutdown(Thread *t)
 {
     HANDLE_SCOPE(t);
     thread_await_last_non_daemon(t);
+    spurious_wake_check_debts(t);
     exception_take(t);
     Class *shutdown = loader_load(t, loader_boot(), SYMBOL("java/lang/Shutdown"));
     if (shutdown)

@@ -37,3 +37,4 @@ foreach(name java ${tools})
 endforeach()
 
 add_subdirectory(common)
+add_subdirectory(stress)

@@ -120,7 +120,7 @@ static ChildEnd watch(Child *child, gint64 start_micros)
 {
     const ChildSpec *spec = child->spec;
     gint64 next_tick = 0;
-    while (!child->is_unwanted) {
+    while (!child->is_unwanted && !(spec->stop && g_atomic_int_get(spec->stop))) {
         gint64 elapsed = (g_get_monotonic_time() - start_micros) / 1000;
         double left = spec->timeout_seconds > 0 ? spec->timeout_seconds * 1000 - (double)elapsed : TICK_MILLIS;
         if (spec->on_tick && elapsed >= next_tick) {

@@ -24,6 +24,8 @@ typedef struct {
     /* Optional. Called about once a second. */
     void (*on_tick)(void *context);
     void *context;
+    /* Optional. The child is killed within a second of another thread's setting this. */
+    const gint *stop;
 } ChildSpec;
 
 typedef enum { CHILD_EXITED, CHILD_SIGNALLED, CHILD_TIMED_OUT, CHILD_STOPPED_BY_CALLER } ChildEnd;

@@ -1,0 +1,110 @@
+/* schedule_strategy.c: random walk, PCT (Burckhardt and others, 2010) and partial-order sampling (Yuan and others,
+ * 2018). A run's length is not known beforehand, so each chance falls with the visits of its yield point: switches go
+ * to code that is new, and a long loop gets few. */
+#include "threads/schedule_strategy.h"
+#include "base/random.h"
+
+typedef enum { RANDOM_WALK, PCT, PARTIAL_ORDER } Strategy;
+
+enum { FRESH_VISITS = 16 };
+
+static uint64_t state;
+static Strategy strategy;
+static Interest reach;
+static uint32_t change_odds;     /* of a random walk's step, or a change point of PCT */
+static uint32_t collection_odds; /* 0 for no collections */
+static bool has_spurious_wakes;
+static int64_t lowest_priority;
+
+void strategy_initialize(uint64_t seed)
+{
+    static const Strategy mix[] = {PCT, PCT, PARTIAL_ORDER, RANDOM_WALK};
+    state = seed;
+    strategy = mix[random_below(&state, COUNT_OF(mix))];
+    reach = random_below(&state, INTEREST_NONE);
+    change_odds = strategy == PCT ? 3 << random_below(&state, 5) : 2 << random_below(&state, 4);
+    collection_odds = random_one_in(&state, 4) ? 2 << random_below(&state, 5) : 0;
+    has_spurious_wakes = random_one_in(&state, 4);
+}
+
+void strategy_describe(Text *text)
+{
+    static const char *const names[] = {"random walk", "PCT", "partial-order sampling"};
+    static const char *const reaches[] = {"synchronisation", "shared objects", "all escaped objects"};
+    text_printf(text, "%s over %s%s%s", names[strategy], reaches[reach], collection_odds ? ", with collections" : "",
+                has_spurious_wakes ? ", with spurious wake-ups" : "");
+}
+
+void strategy_rank(Seat *seat)
+{
+    seat->priority = random_below(&state, UINT32_MAX);
+}
+
+void strategy_demote(Seat *seat)
+{
+    seat->priority = --lowest_priority;
+}
+
+/* The seat has done its last operation: those that raced with it, and its own next one, get new priorities. */
+static void sample_partial_order(Seat *seat, const Operation *operation)
+{
+    SEATS_FOR_EACH(other)
+    {
+        bool races = other->next_location == seat->next_location && (other->next_is_write || seat->next_is_write);
+        if (other == seat || races)
+            strategy_rank(other);
+    }
+    seat->next_location = operation->location;
+    seat->next_is_write = operation->is_write;
+}
+
+bool strategy_consider(Seat *seat, const Operation *operation)
+{
+    if (operation->interest > reach)
+        return false;
+    uint32_t staleness = 1 + operation->visits / FRESH_VISITS;
+    if (strategy == PCT) {
+        if (random_one_in(&state, change_odds * staleness))
+            strategy_demote(seat);
+        return true;
+    }
+    if (!random_one_in(&state, strategy == RANDOM_WALK ? change_odds * staleness : staleness))
+        return false;
+    if (strategy == PARTIAL_ORDER) {
+        sample_partial_order(seat, operation);
+    } else {
+        SEATS_FOR_EACH(other)
+        strategy_rank(other);
+    }
+    return true;
+}
+
+Seat *strategy_favourite(void)
+{
+    Seat *best = NULL;
+    SEATS_FOR_EACH(seat)
+    {
+        if (seat->state == SEAT_READY && (!best || seat->priority > best->priority))
+            best = seat;
+    }
+    return best;
+}
+
+/* A collection takes a millisecond or more, so each makes the next less likely. */
+SeededCollection strategy_collection(uint32_t visits)
+{
+    if (!collection_odds || !random_one_in(&state, collection_odds * visits))
+        return COLLECTION_NONE;
+    collection_odds = MIN(collection_odds + collection_odds / 2, UINT32_MAX / HOT_VISITS / 2);
+    return random_one_in(&state, 3) ? COLLECTION_FULL : COLLECTION_YOUNG;
+}
+
+bool strategy_wakes_spuriously(void)
+{
+    return has_spurious_wakes && random_one_in(&state, 2);
+}
+
+uint32_t strategy_any_below(uint32_t bound)
+{
+    return random_below(&state, bound);
+}

@@ -1,0 +1,448 @@
+/* scheduler.c: seats, parking, virtual time, and finding out that nothing will ever run again. */
+#include "base/clock.h"
+#include "base/flags.h"
+#include "base/lock.h"
+#include "base/random.h"
+#include "object/known.h"
+#include "threads/safepoint.h"
+#include "threads/schedule_log.h"
+#include "threads/schedule_outside.h"
+#include "threads/schedule_strategy.h"
+#include "threads/sharing.h"
+#include "threads/turn.h"
+#include "threads/yield_point.h"
+#include <unistd.h>
+
+#define NANOS_PER_HOUR (3600 * NANOS_PER_SECOND)
+#define NANOS_PER_YEAR (365 * 24 * NANOS_PER_HOUR)
+#define NEVER INT64_MAX
+
+/* The wall clock starts in the year after this moment, the first of 2027. */
+#define EARLIEST_WALL_NANOS (INT64_C(1798761600) * NANOS_PER_SECOND)
+/* Later deadlines count as none, which keeps the wall clock from overflowing. */
+#define LATEST_DEADLINE_NANOS (200 * NANOS_PER_YEAR)
+/* Time-outs this close together end together, as the kernel's may, so that their threads can race. */
+#define TIMER_SLACK_NANOS NANOS_PER_MILLI
+/* Spinning that has changed nothing for this long is taken to wait for a time-out. */
+#define PATIENT_SPIN_NANOS (100 * NANOS_PER_MILLI)
+
+enum { SEEDED_PROCESSORS = 4, SEEDED_RAM_GB = 16, YIELD_NANOS = 10000, HOPELESS_JUMPS = 100000 };
+
+bool scheduler_is_on;
+DeadlockHooks scheduler_deadlock_hooks;
+Schedule schedule = {.next_deadline_nanos = NEVER};
+
+static volatile uint32_t has_wakes;
+static Seat *first_seat;
+static __thread Seat *kept_seat; /* first_seat, on its own pthread */
+static const char *verdict;      /* once set, the next thread to get the turn reports it */
+
+/* Since a thread that is no daemon last ran, or had a time-out to wait for. */
+static struct {
+    uint32_t jumps;
+    int64_t start_nanos;
+} drought;
+
+static uint64_t seed_part(uint64_t number)
+{
+    return random_mix(random_mix((uint64_t)flags.ScheduleSeed, 0), number);
+}
+
+void scheduler_initialize(void)
+{
+    scheduler_is_on = flag_is_set(FLAG_ScheduleSeed);
+    yield_points_initialize();
+    if (!scheduler_is_on)
+        return;
+    flags.ParallelGCThreads = 1;
+    flags.IdleGCDelayMillis = 0;
+    flags.ActiveProcessorCount = flags.ActiveProcessorCount > 0 ? flags.ActiveProcessorCount : SEEDED_PROCESSORS;
+    flags.MaxRAM = flags.MaxRAM ?: SEEDED_RAM_GB * GB;
+    clock_become_virtual(NANOS_PER_HOUR + (int64_t)(seed_part(1) % NANOS_PER_HOUR),
+                         EARLIEST_WALL_NANOS + (int64_t)(seed_part(2) % NANOS_PER_YEAR));
+    strategy_initialize(seed_part(3));
+    schedule_log_initialize();
+}
+
+MAY_GC void scheduler_begin_program(Thread *t)
+{
+    yield_points.has_begun = true;
+    if (!scheduler_is_on)
+        return;
+    while (schedule_refresh(), schedule.ready_count > 1)
+        schedule_switch(t, schedule_successor(t->seat));
+    /* The boot takes other paths on a terminal than on a pipe, and the program must not notice. */
+    clock_advance(NANOS_PER_SECOND - clock_uptime_nanos());
+    t->hash_state = seed_part(4);
+    schedule.has_begun = true;
+    outside_start_watching();
+}
+
+/* ---- Seats */
+
+void seat_set_state(Seat *seat, SeatState state)
+{
+    schedule.ready_count += (state == SEAT_READY) - (seat->state == SEAT_READY);
+    schedule.outside_count += (state == SEAT_OUTSIDE) - (seat->state == SEAT_OUTSIDE);
+    seat->state = state;
+}
+
+void schedule_enroll(Seat *seat)
+{
+    static uint32_t count;
+    seat->number = ++count;
+    VECTOR_PUSH(&schedule.seats, seat);
+    schedule.ready_count++;
+    schedule.program_count += !seat->is_system;
+    strategy_rank(seat);
+}
+
+/* The library starts that one in a class initialiser, whenever it is first needed. */
+static bool is_common_cleaner(const Thread *t, const Thread *added)
+{
+    return t->is_linking &&
+           object_class(ref_decode(added->object))->name == SYMBOL("jdk/internal/misc/InnocuousThread");
+}
+
+void scheduler_add(Thread *t, Thread *added)
+{
+    Seat *seat = !t && kept_seat ? kept_seat : mem_alloc_zeroed(1, sizeof(Seat));
+    turn_set_thread(seat, added);
+    if (seat->number)
+        return;
+    seat->calm_points = UINT32_MAX;
+    if (!t && first_seat) {
+        outside_add_newcomer(seat);
+        return;
+    }
+    seat->is_system = t && (!schedule.has_begun || added->service || is_common_cleaner(t, added));
+    schedule_enroll(seat);
+    added->hash_state = seed_part(4 + (uint64_t)seat->number);
+    if (t)
+        sharing_note_escape(t->seat);
+    if (!first_seat) {
+        kept_seat = first_seat = seat;
+        turn_give(seat);
+    }
+}
+
+MAY_GC void scheduler_note_started(Thread *t, Thread *started)
+{
+    yield_points_note_threads(schedule.program_count);
+    if (started->seat->is_system && schedule.has_begun)
+        schedule_switch(t, started->seat); /* it goes to sleep, and is out of the way */
+}
+
+static void unseat(Seat *seat)
+{
+    seat_set_state(seat, SEAT_PARKED);
+    schedule.program_count -= !seat->is_system;
+    uint32_t kept = 0;
+    SEATS_FOR_EACH(other)
+    {
+        if (other != seat)
+            schedule.seats.items[kept++] = other;
+    }
+    schedule.seats.count = kept;
+    yield_points_note_threads(schedule.program_count);
+}
+
+void scheduler_remove(Thread *t, Thread *removed)
+{
+    Seat *seat = removed->seat;
+    if (seat == first_seat) {
+        /* The launcher attaches again at once, and no other thread may run for an unknown time in between. */
+        turn_set_thread(seat, NULL);
+        return;
+    }
+    unseat(seat);
+    if (removed == t) {
+        GUARANTEE(turn_release(seat));
+        schedule_pass_turn(seat, "ends");
+    }
+    mem_free(seat);
+}
+
+bool scheduler_is_stuck(const Thread *thread)
+{
+    const Seat *seat = thread->seat;
+    return seat && seat->state == SEAT_PARKED && seat->deadline_nanos == NEVER && *seat->word == seat->value;
+}
+
+bool scheduler_is_background(const Thread *thread)
+{
+    return !thread->seat || thread->seat->is_system;
+}
+
+/* ---- Who runs next */
+
+void schedule_refresh(void)
+{
+    int64_t now = clock_monotonic_nanos();
+    if (!(has_wakes && atomic_swap_u32(&has_wakes, false)) && now < schedule.next_deadline_nanos)
+        return;
+    schedule.next_deadline_nanos = NEVER;
+    SEATS_FOR_EACH(seat)
+    {
+        if (seat->state != SEAT_PARKED)
+            continue;
+        if (*seat->word != seat->value || seat->deadline_nanos <= now)
+            seat_set_state(seat, SEAT_READY);
+        else
+            schedule.next_deadline_nanos = MIN(schedule.next_deadline_nanos, seat->deadline_nanos);
+    }
+}
+
+Seat *schedule_successor(const Seat *seat)
+{
+    Seat *lowest = NULL;
+    SEATS_FOR_EACH(other)
+    {
+        if (other->state == SEAT_READY && other->number > seat->number)
+            return other;
+        if (other->state == SEAT_READY && !lowest)
+            lowest = other;
+    }
+    return lowest;
+}
+
+Seat *schedule_choose(uint64_t key, Seat *usual, bool asks_strategy)
+{
+    uint32_t wanted = choice_find(key, asks_strategy ? strategy_favourite()->number : 0);
+    if (!wanted || wanted == usual->number || !schedule.has_begun)
+        return usual;
+    SEATS_FOR_EACH(seat)
+    {
+        if (seat->number == wanted && seat->state == SEAT_READY) {
+            choice_record(key, wanted);
+            return seat;
+        }
+    }
+    return usual;
+}
+
+Thread *scheduler_choose_waiter(Thread *t, Thread *first)
+{
+    if (!first->waiter.next)
+        return first;
+    uint32_t count = 0;
+    for (const Thread *waiter = first; waiter; waiter = waiter->waiter.next)
+        count++;
+    uint64_t key = choice_key(t->seat, CHOICE_NOTIFY);
+    uint32_t rank = choice_find(key, strategy_any_below(count));
+    if (!rank || rank >= count)
+        return first;
+    choice_record(key, rank);
+    while (rank--)
+        first = first->waiter.next;
+    TEXT(what);
+    text_append(&what, "notifies ");
+    schedule_log_append_name(&what, first);
+    text_append(&what, ", which has not waited longest");
+    schedule_log_step(t, true, what.chars);
+    return first;
+}
+
+/* ---- Time */
+
+Seat *schedule_first_timer(void)
+{
+    Seat *first = NULL;
+    SEATS_FOR_EACH(seat)
+    {
+        if (seat->state == SEAT_PARKED && !seat->awaits_collector && !seat->is_system &&
+            seat->deadline_nanos < (first ? first->deadline_nanos : NEVER))
+            first = seat;
+    }
+    return first;
+}
+
+void schedule_spend_time(int64_t nanos, bool is_hinted, bool is_polling)
+{
+    clock_advance(nanos);
+    int64_t now = clock_monotonic_nanos(), spun_nanos = now - schedule.progress_nanos;
+    if (spun_nanos < PATIENT_SPIN_NANOS || schedule.outside_count)
+        return;
+    /* A loop that only reads may be real work: it may cut a sleep short, but must not make a time-out expire. */
+    const Seat *timer = schedule_first_timer();
+    if (timer && (is_hinted || (is_polling && timer->thread->status == STATUS_SLEEPING)))
+        clock_advance(MIN(spun_nanos / 8, timer->deadline_nanos - now));
+}
+
+static void jump_to(int64_t deadline_nanos)
+{
+    int64_t end_nanos = deadline_nanos;
+    bool only_daemons_wait = true;
+    SEATS_FOR_EACH(seat)
+    {
+        if (seat->state != SEAT_PARKED || seat->deadline_nanos == NEVER)
+            continue;
+        only_daemons_wait &= seat->thread->is_daemon;
+        if (seat->deadline_nanos <= deadline_nanos + TIMER_SLACK_NANOS)
+            end_nanos = MAX(end_nanos, seat->deadline_nanos);
+    }
+    clock_advance(end_nanos - clock_monotonic_nanos());
+    schedule.progress_nanos = end_nanos;
+    if (!only_daemons_wait || schedule.outside_count || !drought.jumps++) {
+        drought.jumps = MIN(drought.jumps, 1);
+        drought.start_nanos = end_nanos;
+    } else if (drought.jumps >= HOPELESS_JUMPS && end_nanos - drought.start_nanos >= NANOS_PER_HOUR) {
+        verdict = "only daemons have run for over an hour, and they keep going back to sleep";
+    }
+}
+
+/* Returns when a seat is READY, or there is a verdict. */
+static void await_ready_seat(void)
+{
+    while (schedule_refresh(), !schedule.ready_count && !verdict) {
+        Seat *timer = schedule_first_timer();
+        if (outside_admit() || outside_await(timer))
+            continue;
+        if (timer)
+            jump_to(timer->deadline_nanos);
+        else
+            verdict = "no thread can run, and no time-out is pending";
+    }
+}
+
+/* ---- Passing the turn */
+
+NORETURN void schedule_fail(Thread *t, const char *reason)
+{
+    atomic_store_u32(&t->state, THREAD_RUNNING);
+    schedule_log_deadlock();
+    scheduler_deadlock_hooks.report(t, reason);
+    _exit(1);
+}
+
+/* Any thread that is sure to be waiting for the turn. */
+static Seat *find_reporter(void)
+{
+    SEATS_FOR_EACH(seat)
+    {
+        if (seat->thread && seat->state != SEAT_OUTSIDE)
+            return seat;
+    }
+    fatal("no thread is left to report a deadlock");
+}
+
+void schedule_pass_turn(Seat *seat, const char *what)
+{
+    if (seat->thread && !seat->thread->is_daemon)
+        drought.jumps = 0;
+    await_ready_seat();
+    Seat *usual = schedule_successor(seat);
+    Seat *next = verdict ? find_reporter() : schedule_choose(choice_key(seat, CHOICE_SUCCESSOR), usual, true);
+    if (seat->thread && (next != seat || verdict))
+        schedule_log_step(seat->thread, false, what);
+    turn_give(next);
+}
+
+static void resume(Thread *t)
+{
+    Seat *seat = t->seat;
+    turn_await(seat);
+    if (verdict)
+        schedule_fail(t, verdict);
+    if (seat->writes_seen != schedule.write_count)
+        seat->calm_points = 0;
+}
+
+void scheduler_await_turn(Thread *t)
+{
+    Seat *seat = t->seat;
+    seat->native_id = t->native_id;
+    /* Before the turn is ours, since from then on it may be taken again. */
+    lock_acquire(LOCK_THREADS);
+    safepoint_change_requests(t, 0, REQUEST_TURN);
+    lock_release(LOCK_THREADS);
+    if (!turn_is_with(seat))
+        outside_arrive(seat);
+    turn_await(seat);
+    seat->has_arrived = false;
+    if (verdict)
+        schedule_fail(t, verdict);
+}
+
+/* Afterwards the caller, which is SAFE, is the one to choose. */
+static void release_turn(Thread *t)
+{
+    while (!turn_release(t->seat))
+        scheduler_await_turn(t);
+    t->seat->writes_seen = schedule.write_count;
+}
+
+MAY_GC void schedule_switch(Thread *t, Seat *next)
+{
+    release_turn(t);
+    thread_enter_safe(t);
+    turn_give(next);
+    resume(t);
+    thread_leave_safe(t);
+}
+
+static int64_t monotonic_nanos_of(Deadline deadline)
+{
+    if (deadline.nanos == NEVER)
+        return NEVER;
+    int64_t nanos = deadline.nanos - (deadline.is_wall_time ? clock_wall_nanos() - clock_monotonic_nanos() : 0);
+    return nanos > LATEST_DEADLINE_NANOS ? NEVER : nanos;
+}
+
+/* Each Cleaner's thread waits on its queue for a minute at a time. */
+static bool awaits_collector(const Thread *t)
+{
+    return t->is_daemon && t->awaited_object &&
+           object_class(ref_decode(t->awaited_object))->name == SYMBOL("java/lang/ref/ReferenceQueue$Lock");
+}
+
+static const char *describe_wait(const Thread *t)
+{
+    if (t->awaited_class)
+        return "waits for a class to be initialised";
+    switch (t->status) {
+    case STATUS_BLOCKED:
+        return "blocks on a monitor";
+    case STATUS_SLEEPING:
+        return "sleeps";
+    case STATUS_PARKED:
+    case STATUS_PARKED_TIMED:
+        return "parks";
+    default:
+        return t->anchor.frame ? "waits" : "waits for the other threads to end";
+    }
+}
+
+bool scheduler_park(Thread *t, volatile uint32_t *word, uint32_t value, Deadline deadline)
+{
+    Seat *seat = t->seat;
+    release_turn(t);
+    seat->word = word;
+    seat->value = value;
+    seat->deadline_nanos = monotonic_nanos_of(deadline);
+    seat->awaits_collector = awaits_collector(t);
+    seat->real_since_nanos = clock_real_nanos();
+    seat->pinned_points = 0;
+    seat_set_state(seat, SEAT_PARKED);
+    schedule.progress_nanos = clock_monotonic_nanos();
+    scheduler_wake();
+    if (schedule.has_begun && scheduler_deadlock_hooks.closes_cycle(t))
+        verdict = "threads wait for one another in a cycle";
+    schedule_pass_turn(seat, describe_wait(t));
+    resume(t);
+    return *word != value || clock_monotonic_nanos() < seat->deadline_nanos;
+}
+
+void scheduler_wake(void)
+{
+    atomic_store_u32(&has_wakes, true);
+}
+
+void scheduler_yield(Thread *t)
+{
+    release_turn(t);
+    schedule_spend_time(YIELD_NANOS, true, true);
+    strategy_demote(t->seat);
+    schedule_pass_turn(t->seat, "yields");
+    resume(t);
+}
