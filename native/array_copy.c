@@ -1,31 +1,18 @@
 /* array_copy.c: System.arraycopy. The intrinsic does every copy that cannot fail part-way; the builtin does the rest.
  */
 #include "native/array_copy.h"
+#include "base/bytes.h"
 #include "gc/barrier.h"
 #include "native/entry.h"
 #include "native/intrinsic.h"
 #include "runtime/exception.h"
 #include <string.h>
 
-typedef uint8_t Bytes16 __attribute__((vector_size(16), aligned(1)));
-typedef uint64_t Bytes8 __attribute__((aligned(1)));
-typedef uint32_t Bytes4 __attribute__((aligned(1)));
-typedef uint16_t Bytes2 __attribute__((aligned(1)));
-
 typedef struct {
     Bytes16 first, second;
 } Bytes32;
 
 enum { LIBRARY_COPY_BYTES = 256 };
-
-/* Moves between one and two times sizeof(Type) bytes as a head and a tail, which may overlap. */
-#define MOVE_ENDS(Type, target, source, size_bytes)                          \
-    do {                                                                     \
-        Type head = *(const Type *)(source);                                 \
-        Type tail = *(const Type *)((source) + (size_bytes) - sizeof(Type)); \
-        *(Type *)(target) = head;                                            \
-        *(Type *)((target) + (size_bytes) - sizeof(Type)) = tail;            \
-    } while (0)
 
 /* The barrier keeps the compiler from turning a loop of these into memmove, which may copy by bytes. */
 static inline void move_block(char *target, const char *source)
@@ -54,20 +41,10 @@ static NOINLINE void move_long(char *target, const char *source, size_t size_byt
 
 static ALWAYS_INLINE void move(char *target, const char *source, size_t size_bytes)
 {
-    if (size_bytes >= 16) {
-        if (size_bytes <= 32)
-            MOVE_ENDS(Bytes16, target, source, size_bytes);
-        else
-            move_long(target, source, size_bytes);
-    } else if (size_bytes >= 8) {
-        MOVE_ENDS(Bytes8, target, source, size_bytes);
-    } else if (size_bytes >= 4) {
-        MOVE_ENDS(Bytes4, target, source, size_bytes);
-    } else if (size_bytes >= 2) {
-        MOVE_ENDS(Bytes2, target, source, size_bytes);
-    } else if (size_bytes) {
-        *target = *source;
-    }
+    if (size_bytes <= SHORT_MOVE_BYTES)
+        bytes_move_short(target, source, size_bytes);
+    else
+        move_long(target, source, size_bytes);
 }
 
 void elements_move(void *target, const void *source, size_t size_bytes)

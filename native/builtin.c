@@ -63,10 +63,11 @@ static bool is_better_inlined(const Method *method)
     static const char *const classes[] = {
         "java/util/HashMap", "java/util/concurrent/ConcurrentHashMap", "java/util/ArrayList",
         "java/util/Objects", "jdk/internal/util/Preconditions",        "java/lang/Character"};
-    static const char *const names[] = {"length",        "isEmpty",       "charAt",          "codePointAt",
-                                        "valueOf",       "compare",       "compareUnsigned", "addExact",
-                                        "subtractExact", "multiplyExact", "floatToIntBits",  "doubleToLongBits",
-                                        "cast",          "newInstance"};
+    static const char *const names[] = {
+        "length",         "isEmpty",          "charAt",   "codePointAt",   "valueOf",
+        "compare",        "compareUnsigned",  "addExact", "subtractExact", "multiplyExact",
+        "floatToIntBits", "doubleToLongBits", "cast",     "newInstance",   "mix",
+        "newString"};
     bool is_listed = method->holder == known.String && method->name == SYMBOL("hashCode");
     for (size_t i = 0; i < COUNT_OF(classes); i++)
         is_listed |= !strcmp(method->holder->name->chars, classes[i]);

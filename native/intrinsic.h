@@ -2,6 +2,7 @@
  * its stack trace are Java's own. It cannot stop for a pause, so it also declines work that would take long. */
 #ifndef TENURE_NATIVE_INTRINSIC_H
 #define TENURE_NATIVE_INTRINSIC_H
+#include "base/bytes.h"
 #include "native/builtin.h"
 #include "object/known.h"
 #include <string.h>
@@ -75,7 +76,8 @@ static inline void *argument_range(Arguments arguments, int slot, int size_log2,
     return array_range(argument_object(arguments, slot), size_log2, argument_int(arguments, slot + 1), count);
 }
 
-/* The offset of the first byte that differs, or `size_bytes`. */
+/* The offset of the first byte that differs, or `size_bytes`. Both lie in arrays, whose headers make it safe to read
+ * the last few as the end of a word. */
 static inline size_t bytes_mismatch(const void *first, const void *second, size_t size_bytes)
 {
     const uint8_t *left = first, *right = second;
@@ -86,9 +88,11 @@ static inline size_t bytes_mismatch(const void *first, const void *second, size_
         if (a != b)
             return at + (size_t)__builtin_ctzll(a ^ b) / 8;
     }
-    while (at < size_bytes && left[at] == right[at])
-        at++;
-    return at;
+    if (at == size_bytes)
+        return at;
+    uint64_t last = *(const Bytes8 *)(left + size_bytes - 8) ^ *(const Bytes8 *)(right + size_bytes - 8);
+    last >>= 8 * (8 - (size_bytes - at));
+    return last ? at + (size_t)__builtin_ctzll(last) / 8 : size_bytes;
 }
 
 /* The hash of String and Arrays, continued from `hash`. Four elements a step shorten the chain of multiplications. */

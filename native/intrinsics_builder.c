@@ -7,36 +7,57 @@
 
 #define STRING "Ljava/lang/String;"
 
-enum { MAX_DECIMAL_LENGTH = 20 };
-
-typedef struct {
-    uint8_t bytes[MAX_DECIMAL_LENGTH];
-} Digits;
-
-static StringView decimal(int64_t value, Digits *digits)
+static inline uint64_t magnitude_of(int64_t value)
 {
-    uint8_t *end = digits->bytes + MAX_DECIMAL_LENGTH, *first = end;
-    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    do
-        *--first = (uint8_t)('0' + magnitude % 10);
-    while (magnitude /= 10);
+    return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
+/* A bit is worth 1233/4096 of a digit, which leaves one comparison to make. */
+static inline int32_t decimal_length(int64_t value)
+{
+    static const uint64_t powers[] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
+                                      1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
+    uint64_t magnitude = magnitude_of(value) | 1;
+    int32_t fewer = (64 - __builtin_clzll(magnitude)) * 1233 >> 12;
+    return (value < 0) + fewer + (magnitude >= powers[fewer]);
+}
+
+/* Writes it in Latin-1, to end at `end`. */
+static inline void decimal_write(int64_t value, uint8_t *end)
+{
+    uint64_t magnitude = magnitude_of(value);
+    for (; magnitude >= 10; magnitude /= 100) {
+        uint32_t pair = magnitude % 100;
+        *--end = (uint8_t)('0' + pair % 10);
+        *--end = (uint8_t)('0' + pair / 10);
+    }
+    if (magnitude || !value)
+        *--end = (uint8_t)('0' + magnitude);
     if (value < 0)
-        *--first = '-';
-    return (StringView){first, (int32_t)(end - first), CODER_LATIN1};
+        *--end = '-';
+}
+
+static IntrinsicResult decimal_string(Thread *t, int64_t value)
+{
+    Object *bytes = array_try_new(t, known.array_of[TYPE_BYTE], decimal_length(value));
+    if (!bytes)
+        return INTRINSIC_DECLINED;
+    decimal_write(value, ARRAY_ELEMENTS(bytes, uint8_t) + array_length(bytes));
+    return done_object(string_try_wrap(t, bytes, CODER_LATIN1));
 }
 
 INTRINSIC(int_to_string)
 {
-    return done_object(string_try_from_view(t, decimal(argument_int(arguments, 0), &(Digits){{0}})));
+    return decimal_string(t, argument_int(arguments, 0));
 }
 
 INTRINSIC(long_to_string)
 {
-    return done_object(string_try_from_view(t, decimal(argument(arguments, 0).j, &(Digits){{0}})));
+    return decimal_string(t, argument(arguments, 0).j);
 }
 
-INTRINSIC_VALUE(int_string_size, slot_of_int(decimal(argument_int(arguments, 0), &(Digits){{0}}).length))
-INTRINSIC_VALUE(long_string_size, slot_of_int(decimal(argument(arguments, 0).j, &(Digits){{0}}).length))
+INTRINSIC_VALUE(int_string_size, slot_of_int(decimal_length(argument_int(arguments, 0))))
+INTRINSIC_VALUE(long_string_size, slot_of_int(decimal_length(argument(arguments, 0).j)))
 
 BUILTINS("java/lang/Integer", {"toString", "(I)" STRING, NULL, int_to_string},
          {"stringSize", "(I)I", NULL, int_string_size});
@@ -138,14 +159,26 @@ INTRINSIC(append_chars)
     return units ? append(t, arguments, (StringView){units, count, CODER_UTF16}) : INTRINSIC_DECLINED;
 }
 
+static inline IntrinsicResult append_decimal(Thread *t, Arguments arguments, int64_t value)
+{
+    Builder builder;
+    int32_t length = decimal_length(value);
+    if (!builder_open(arguments, &builder) || builder.coder != CODER_LATIN1 ||
+        (length > builder.capacity - builder.count && !builder_grow(t, &builder, length)))
+        return INTRINSIC_DECLINED;
+    decimal_write(value, builder.bytes + builder.count + length);
+    builder_set_count(&builder, builder.count + length);
+    return INTRINSIC_DONE(argument(arguments, 0));
+}
+
 INTRINSIC(append_int)
 {
-    return append(t, arguments, decimal(argument_int(arguments, 1), &(Digits){{0}}));
+    return append_decimal(t, arguments, argument_int(arguments, 1));
 }
 
 INTRINSIC(append_long)
 {
-    return append(t, arguments, decimal(argument(arguments, 1).j, &(Digits){{0}}));
+    return append_decimal(t, arguments, argument(arguments, 1).j);
 }
 
 INTRINSIC_VALUE(length,
@@ -237,8 +270,10 @@ INTRINSIC(new_array)
     return done_object(array_try_new(t, known.array_of[TYPE_BYTE], (int32_t)cursor << coder_of(cursor)));
 }
 
-/* prepend(long cursor, byte[] buffer, value, String prefix) writes the prefix and the value to end at the cursor. */
-static IntrinsicResult prepend(Arguments arguments, StringView part, const Object *prefix_string)
+/* prepend(long cursor, byte[] buffer, value, String prefix) writes the prefix and the value to end at the cursor.
+ * A part with no bytes stands for `number`. */
+static ALWAYS_INLINE IntrinsicResult prepend(Arguments arguments, StringView part, int64_t number,
+                                             const Object *prefix_string)
 {
     int64_t cursor = argument(arguments, 0).j;
     Coder coder = coder_of(cursor);
@@ -249,27 +284,35 @@ static IntrinsicResult prepend(Arguments arguments, StringView part, const Objec
     int32_t count = prefix.length + part.length;
     uint8_t *target =
         array_range(argument_object(arguments, 2), 0, ((int32_t)cursor - count) * (1 << coder), count << coder);
-    if (!target)
+    if (!target || (!part.bytes && coder != CODER_LATIN1))
         return INTRINSIC_DECLINED;
     view_copy(prefix, coder, target);
-    view_copy(part, coder, target + ((size_t)prefix.length << coder));
+    if (part.bytes)
+        view_copy(part, coder, target + ((size_t)prefix.length << coder));
+    else
+        decimal_write(number, target + count);
     return done_long(cursor - count);
 }
 
 INTRINSIC(prepend_string)
 {
     const Object *string = argument_object(arguments, 3);
-    return string ? prepend(arguments, string_view(string), argument_object(arguments, 4)) : INTRINSIC_DECLINED;
+    return string ? prepend(arguments, string_view(string), 0, argument_object(arguments, 4)) : INTRINSIC_DECLINED;
+}
+
+static IntrinsicResult prepend_decimal(Arguments arguments, int64_t value, const Object *prefix)
+{
+    return prepend(arguments, (StringView){.length = decimal_length(value)}, value, prefix);
 }
 
 INTRINSIC(prepend_int)
 {
-    return prepend(arguments, decimal(argument_int(arguments, 3), &(Digits){{0}}), argument_object(arguments, 4));
+    return prepend_decimal(arguments, argument_int(arguments, 3), argument_object(arguments, 4));
 }
 
 INTRINSIC(prepend_long)
 {
-    return prepend(arguments, decimal(argument(arguments, 3).j, &(Digits){{0}}), argument_object(arguments, 5));
+    return prepend_decimal(arguments, argument(arguments, 3).j, argument_object(arguments, 5));
 }
 
 INTRINSIC(new_string)

@@ -1,7 +1,7 @@
 /* intrinsics_number.c: bit operations, boxing, and the checks of indexes and nulls. */
-#include "linker/initialize.h"
 #include "native/intrinsic.h"
 #include "runtime/allocate.h"
+#include "runtime/box.h"
 #include <math.h>
 
 #define OBJECT "Ljava/lang/Object;"
@@ -37,31 +37,20 @@ INTRINSIC_VALUE(long_reverse_bytes, slot_of_long((int64_t)__builtin_bswap64(WIDE
 INTRINSIC_VALUE(long_compare, COMPARE(argument(arguments, 0).j, argument(arguments, 2).j))
 INTRINSIC_VALUE(long_compare_unsigned, COMPARE(WIDE(0), WIDE(2)))
 
-/* A cache holds the boxes from `least` up. A value beyond it gets a new box, whose field is left for the caller. */
-static inline Object *box_of(Thread *t, int64_t value, const Class *cache_class, uint32_t cache_offset, int least,
-                             const Class *box_class, bool *is_new)
-{
-    if (!cache_class || !class_is_initialized(cache_class))
-        return NULL;
-    const Object *cache = ref_decode_nonnull(OBJECT_FIELD(ref_decode_nonnull(*cache_class->mirror), Ref, cache_offset));
-    *is_new = (uint64_t)(value - least) >= (uint64_t)array_length(cache);
-    return *is_new ? object_try_new(t, box_class) : array_load_ref(cache, (int32_t)(value - least));
-}
-
-#define BOX_INTRINSIC(name, Box, Value, member, least)                                                           \
-    INTRINSIC(name)                                                                                              \
-    {                                                                                                            \
-        Value value = (Value)argument(arguments, 0).member;                                                      \
-        bool is_new = false;                                                                                     \
-        Object *box = box_of(t, value, known.Box##Cache, offset_of.Box##Cache_cache, least, known.Box, &is_new); \
-        if (box && is_new)                                                                                       \
-            OBJECT_FIELD(box, Value, offset_of.Box##_value) = value;                                             \
-        return done_object(box);                                                                                 \
+#define BOX_INTRINSIC(name, Box, Value, member, type)                  \
+    INTRINSIC(name)                                                    \
+    {                                                                  \
+        Value value = (Value)argument(arguments, 0).member;            \
+        const Object *cache = box_cache(type);                         \
+        Object *box = cache ? box_in_cache(cache, type, value) : NULL; \
+        if (cache && !box && (box = object_try_new(t, known.Box)))     \
+            OBJECT_FIELD(box, Value, offset_of.Box##_value) = value;   \
+        return done_object(box);                                       \
     }
 
-BOX_INTRINSIC(box_int, Integer, int32_t, i, INT8_MIN)
-BOX_INTRINSIC(box_long, Long, int64_t, j, INT8_MIN)
-BOX_INTRINSIC(box_char, Character, uint16_t, i, 0)
+BOX_INTRINSIC(box_int, Integer, int32_t, i, TYPE_INT)
+BOX_INTRINSIC(box_long, Long, int64_t, j, TYPE_LONG)
+BOX_INTRINSIC(box_char, Character, uint16_t, i, TYPE_CHAR)
 
 INTRINSIC(box_double)
 {

@@ -9,6 +9,7 @@
 #include "native/jni_table.h"
 #include "runtime/allocate.h"
 #include "runtime/call.h"
+#include "runtime/check.h"
 #include <inttypes.h>
 
 static jsize JNICALL get_array_length(JNIEnv *env, jarray array)
@@ -31,7 +32,7 @@ MAY_GC THROWS static bool check_index(Thread *t, const Object *array, jsize inde
 {
     if (LIKELY(range_is_within(index, 1, array_length(array))))
         return true;
-    exception_raise_array_index(t, index, array_length(array));
+    check_raise(t, CHECK_INDEX, index, array_length(array));
     return false;
 }
 

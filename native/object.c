@@ -43,8 +43,14 @@ INTRINSIC(clone_in_buffer)
     const Class *cls = object_class(original);
     if (!can_clone(cls) || cls->has_finalizer)
         return INTRINSIC_DECLINED;
-    Object *copy = class_is_array(cls) ? array_try_new(t, cls, array_length(original)) : object_try_new(t, cls);
-    return done_object(with_contents(copy, original));
+    size_t size_bytes = class_is_array(cls) ? array_size_bytes(cls, array_length(original)) : cls->instance_bytes;
+    Object *copy = heap_try_allocate(t, size_bytes);
+    if (!copy)
+        return INTRINSIC_DECLINED;
+    /* It is young, so it needs no card. */
+    copy->header = meta_address(cls);
+    elements_move(copy + 1, original + 1, size_bytes - sizeof(Object));
+    return done_object(copy);
 }
 
 MAY_GC THROWS static Slot clone_object(Thread *t, Arguments arguments)

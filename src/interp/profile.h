@@ -23,18 +23,18 @@ typedef struct __attribute__((packed, aligned(2), may_alias)) {
 
 /* Why compiled code gave an activation back to the interpreter. */
 typedef enum {
-    /* The code stays in use. */
-    TRAP_THROWS,    /* the instruction is about to throw */
-    TRAP_SLOW_CASE, /* it needs the interpreter this once, as to fill a dispatch cache */
     /* The code is replaced. */
+    TRAP_THROWS, /* the instruction is about to throw */
     TRAP_UNLINKED,
     TRAP_UNREACHED,
     TRAP_CLASS,     /* the profile's classes were not all */
     TRAP_CALL_SITE, /* a CallSite has been given another target */
     TRAP_HOISTED,   /* a check that was moved out of a loop failed */
+    /* The code stays in use. */
+    TRAP_SLOW_CASE, /* it needs the interpreter this once, as to fill a dispatch cache */
 } TrapReason;
 
-/* Whether compiled code has trapped for this reason with this instruction innermost. TRAP_THROWS and TRAP_SLOW_CASE
- * answer true only once they have been frequent. Thread-safe. */
+/* Whether compiled code has trapped for this reason with this instruction innermost. TRAP_THROWS answers true only
+ * once it has been frequent. Thread-safe. */
 bool profile_has_trapped(const Code *code, uint32_t offset, TrapReason reason);
 #endif

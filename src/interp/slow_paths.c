@@ -4,6 +4,7 @@
 #include "linker/resolve.h"
 #include "object/known.h"
 #include "runtime/allocate.h"
+#include "runtime/check.h"
 #include "runtime/compiler.h"
 #include "runtime/exception.h"
 #include "runtime/stack_walk.h"
@@ -179,32 +180,30 @@ MAY_GC THROWS Op slow_check_unlocked(Thread *t)
 
 MAY_GC THROWS Op slow_null_pointer(Thread *t)
 {
-    exception_raise(t, JAVA_LANG "NullPointerException", NULL);
+    check_raise(t, CHECK_NULL, 0, 0);
     return OP_EXIT;
 }
 
 MAY_GC THROWS Op slow_division_by_zero(Thread *t)
 {
-    exception_raise(t, JAVA_LANG "ArithmeticException", "/ by zero");
+    check_raise(t, CHECK_DIVISOR, 0, 0);
     return OP_EXIT;
 }
 
 MAY_GC THROWS Op slow_array_index(Thread *t)
 {
-    exception_raise_array_index(t, anchor_source(t, 1)->i, array_length(source_object(t, 0)));
+    check_raise(t, CHECK_INDEX, anchor_source(t, 1)->i, array_length(source_object(t, 0)));
     return OP_EXIT;
 }
 
 MAY_GC THROWS Op slow_array_store(Thread *t)
 {
-    TEXT(name);
-    class_print_name(&name, object_class(source_object(t, 2)));
-    exception_raise(t, JAVA_LANG "ArrayStoreException", "%s", text_chars(&name));
+    check_raise(t, CHECK_STORE, meta_address(object_class(source_object(t, 2))), 0);
     return OP_EXIT;
 }
 
 MAY_GC THROWS Op slow_class_cast(Thread *t)
 {
-    exception_raise_class_cast(t, object_class(source_object(t, 0)), immediate_class(t));
+    check_raise(t, CHECK_CAST, meta_address(object_class(source_object(t, 0))), meta_address(immediate_class(t)));
     return OP_EXIT;
 }

@@ -87,7 +87,11 @@ MAY_GC static Node *call_code(Builder *b, const Code *callee, Operands arguments
         return result;
     if (should_inline(b, callee))
         return build_inline(b, callee, arguments);
-    return add_call(b, int_constant(b, (int32_t)code_entry(callee)), arguments, callee->intrinsic);
+    Edge *results = NULL;
+    if (callee->intrinsic && b->block->frequency >= hot_frequency)
+        build_shortcut(b, method, arguments, &results);
+    leave_with(b, &results, add_call(b, int_constant(b, (int32_t)code_entry(callee)), arguments, callee->intrinsic));
+    return join_values(b, results);
 }
 
 typedef struct {

@@ -158,12 +158,40 @@ static void close_loop(Builder *b, const Region *region)
     }
 }
 
+/* Whether the region has never run, and would trap before its end. */
+static bool is_dead_end(const Activation *activation, const Region *region)
+{
+    const Step *steps = activation->flow->steps;
+    if (steps[region->start].decoded.op != OP_COUNT_BLOCK || count_at(activation, region->start))
+        return false;
+    for (uint32_t i = region->start; i < region->end; i++)
+        if (steps[i].decoded.op == OP_LINK_NEW || steps[i].decoded.op == OP_LINK_CALL)
+            return true;
+    return false;
+}
+
+/* Each way in gets a trap of its own, so that each test of `if (a || b) throw` becomes a guard. */
+static void trap_at(Builder *b, uint32_t step)
+{
+    Activation *activation = b->activation;
+    Activation before = *activation;
+    activation->step = step;
+    activation->state = NULL;
+    add_trap(b, TRAP_UNLINKED);
+    activation->step = before.step;
+    activation->state = before.state;
+}
+
 void flow_to(Builder *b, uint32_t step)
 {
     if (!b->block)
         return;
     const Activation *activation = b->activation;
     Region *region = activation->region_at[step];
+    if (is_dead_end(activation, region)) {
+        trap_at(b, step);
+        return;
+    }
     if (region->next_successor == WALKED) {
         close_loop(b, region);
         return;

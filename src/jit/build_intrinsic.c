@@ -1,10 +1,12 @@
 /* build_intrinsic.c: the JDK methods that are a few machine instructions, or that exist to speak to a compiler. */
 #include "jit/builder.h"
+#include "jit/fold.h"
+#include "jit/x86_encoding.h"
 #include "linker/loader.h"
 #include "object/known.h"
+#include "runtime/box.h"
 #include "runtime/call_plumbing.h"
 #include "threads/thread.h"
-#include <string.h>
 
 typedef struct Spelling Spelling;
 
@@ -12,7 +14,7 @@ typedef struct Spelling Spelling;
 typedef Node *Spell(Builder *b, const Spelling *spelling, Node *const *arguments);
 
 struct Spelling {
-    const char *holder, *name, *descriptor;
+    JdkMethodName method;
     Spell *spell;
     uint8_t op, type; /* for the spells that serve several methods */
 };
@@ -54,6 +56,43 @@ static Node *absolute(Builder *b, const Spelling *spelling, Node *const *argumen
 {
     Node *negated = add_pure(b, IR_NEG, spelling->type, 0, INPUTS(arguments[0]));
     return add_select(b, IS_LT, arguments[0], node_constant(b->graph, spelling->type, 0), negated, arguments[0]);
+}
+
+/* `op` is the Rounding. */
+static Node *rounded(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    return x86_features.has_avx2 ? add_pure(b, IR_ROUND, IR_F64, spelling->op, INPUTS(arguments[0])) : NULL;
+}
+
+static Node *fused(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    size_t slots = spelling->type == IR_F64 ? 2 : 1;
+    return x86_features.has_fma ? add_pure(b, IR_FUSED_MULTIPLY_ADD, spelling->type, 0,
+                                           INPUTS(arguments[0], arguments[slots], arguments[2 * slots]))
+                                : NULL;
+}
+
+static Node *power(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    bool is_square = node_is_constant(arguments[2]) && constant_as_double(arguments[2]) == 2;
+    return is_square ? add_pure(b, IR_MUL, IR_F64, 0, INPUTS(arguments[0], arguments[0])) : NULL;
+}
+
+/* `op` is the BasicType. Only the full budget has the passes that make this better than the method's own code. */
+static Node *box(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    Object *cache = box_cache(spelling->op);
+    if (b->graph->budget != BUDGET_FULL || !cache)
+        return NULL;
+    Class *cls = object_class(cache)->component;
+    Node *node = add_with_state(
+        b, IR_BOX, IR_REF,
+        INPUTS(class_constant(b, cls), arguments[0], object_constant(b, cache), int_constant(b, array_length(cache))));
+    node->value = cls->instance_bytes;
+    node->access.type = spelling->op;
+    node->is_not_null = node->is_exact = true;
+    node->cls = cls;
+    return node;
 }
 
 static Node *get_class(Builder *b, const Spelling *spelling, Node *const *arguments)
@@ -108,7 +147,7 @@ static Node *is_assignable_from(Builder *b, const Spelling *spelling, Node *cons
     const Class *cls = constant_class(b, arguments[1]);
     if (super && cls)
         return int_constant(b, class_is_subtype(cls, super));
-    add_null_check(b, arguments[1]);
+    add_guard(b, IS_NE, arguments[1], null_constant(b), TRAP_SLOW_CASE);
     return add_pure(b, IR_IS_SUBTYPE, IR_I32, 0, INPUTS(class_behind(b, arguments[1]), class_behind(b, arguments[0])));
 }
 
@@ -132,7 +171,10 @@ static Node *refers_to(Builder *b, const Spelling *spelling, Node *const *argume
 static Node *new_array(Builder *b, const Spelling *spelling, Node *const *arguments)
 {
     const Class *component = constant_class(b, arguments[0]);
-    return component && component->array_class ? build_new_array(b, component->array_class, arguments[1]) : NULL;
+    if (!component || !component->array_class)
+        return NULL;
+    add_guard(b, IS_GE, arguments[1], int_constant(b, 0), TRAP_SLOW_CASE);
+    return build_new_array(b, component->array_class, arguments[1]);
 }
 
 static Node *allocate_instance(Builder *b, const Spelling *spelling, Node *const *arguments)
@@ -170,7 +212,7 @@ static Node *first_argument(Builder *b, const Spelling *spelling, Node *const *a
 }
 
 /* StringUTF16 keeps chars in a byte array, and its callers have checked the index. */
-static const Access utf16_access = {.type = TYPE_CHAR, .place = PLACE_ANY, .scale = 1};
+static const Access utf16_access = {.type = TYPE_CHAR, .place = PLACE_ANY, .scale = 1, .spares_fields = true};
 
 static Node *get_utf16(Builder *b, const Spelling *spelling, Node *const *arguments)
 {
@@ -185,43 +227,55 @@ static Node *put_utf16(Builder *b, const Spelling *spelling, Node *const *argume
 
 /* clang-format off */
 #define INTEGER_ROWS(holder, T, type) \
-    {holder, "bitCount", "(" T ")I", unary, IR_BIT_COUNT, IR_I32}, \
-    {holder, "numberOfLeadingZeros", "(" T ")I", unary, IR_LEADING_ZEROS, IR_I32}, \
-    {holder, "numberOfTrailingZeros", "(" T ")I", unary, IR_TRAILING_ZEROS, IR_I32}, \
-    {holder, "reverseBytes", "(" T ")" T, unary, IR_REVERSE_BYTES, type}, \
-    {holder, "rotateLeft", "(" T "I)" T, binary, IR_ROTATE_LEFT, type}, \
-    {holder, "rotateRight", "(" T "I)" T, rotate_right, 0, type}, \
-    {"java/lang/Math", "min", "(" T T ")" T, extreme, IS_LE, type}, \
-    {"java/lang/Math", "max", "(" T T ")" T, extreme, IS_GE, type}, \
-    {"java/lang/Math", "abs", "(" T ")" T, absolute, 0, type}
+    {{holder, "bitCount", "(" T ")I"}, unary, IR_BIT_COUNT, IR_I32}, \
+    {{holder, "numberOfLeadingZeros", "(" T ")I"}, unary, IR_LEADING_ZEROS, IR_I32}, \
+    {{holder, "numberOfTrailingZeros", "(" T ")I"}, unary, IR_TRAILING_ZEROS, IR_I32}, \
+    {{holder, "reverseBytes", "(" T ")" T}, unary, IR_REVERSE_BYTES, type}, \
+    {{holder, "rotateLeft", "(" T "I)" T}, binary, IR_ROTATE_LEFT, type}, \
+    {{holder, "rotateRight", "(" T "I)" T}, rotate_right, 0, type}, \
+    {{"java/lang/Math", "min", "(" T T ")" T}, extreme, IS_LE, type}, \
+    {{"java/lang/Math", "max", "(" T T ")" T}, extreme, IS_GE, type}, \
+    {{"java/lang/Math", "abs", "(" T ")" T}, absolute, 0, type}
 
 static const Spelling spellings[] = {
     INTEGER_ROWS("java/lang/Integer", "I", IR_I32),
     INTEGER_ROWS("java/lang/Long", "J", IR_I64),
-    {"java/lang/Math", "multiplyHigh", "(JJ)J", binary, IR_MULTIPLY_HIGH, IR_I64},
-    {"java/lang/Math", "sqrt", "(D)D", unary, IR_SQRT, IR_F64},
-    {"java/lang/StrictMath", "sqrt", "(D)D", unary, IR_SQRT, IR_F64},
-    {"java/lang/Math", "abs", "(D)D", unary, IR_FLOAT_ABS, IR_F64},
-    {"java/lang/Math", "abs", "(F)F", unary, IR_FLOAT_ABS, IR_F32},
-    {"java/lang/Float", "floatToRawIntBits", "(F)I", unary, IR_REINTERPRET, IR_I32},
-    {"java/lang/Float", "intBitsToFloat", "(I)F", unary, IR_REINTERPRET, IR_F32},
-    {"java/lang/Double", "doubleToRawLongBits", "(D)J", unary, IR_REINTERPRET, IR_I64},
-    {"java/lang/Double", "longBitsToDouble", "(J)D", unary, IR_REINTERPRET, IR_F64},
-    {"java/lang/Object", "getClass", "()Ljava/lang/Class;", get_class, 0, 0},
-    {"java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", current_thread, 0, 0},
-    {"java/lang/Class", "isInstance", "(Ljava/lang/Object;)Z", is_instance, 0, 0},
-    {"java/lang/Class", "isAssignableFrom", "(Ljava/lang/Class;)Z", is_assignable_from, 0, 0},
-    {"java/lang/Class", "isArray", "()Z", class_byte_differs, offsetof(Class, dimensions), 0},
-    {"java/lang/Class", "isPrimitive", "()Z", class_byte_differs, offsetof(Class, basic_type), TYPE_REFERENCE},
-    {"java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z", refers_to, 0, 0},
-    {"java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", new_array, 0, 0},
-    {"jdk/internal/misc/Unsafe", "allocateInstance", "(Ljava/lang/Class;)Ljava/lang/Object;", allocate_instance, 0, 0},
-    {"jdk/internal/reflect/Reflection", "getCallerClass", "()Ljava/lang/Class;", caller_class, 0, 0},
-    {"java/lang/ref/Reference", "reachabilityFence", "(Ljava/lang/Object;)V", keep_alive, 0, 0},
-    {"java/lang/invoke/MethodHandleImpl", "isCompileConstant", "(Ljava/lang/Object;)Z", is_compile_constant, 0, 0},
-    {"java/lang/invoke/MethodHandleImpl", "profileBoolean", "(Z[I)Z", first_argument, 0, 0},
-    {"java/lang/StringUTF16", "getChar", "([BI)C", get_utf16, 0, 0},
-    {"java/lang/StringUTF16", "putChar", "([BII)V", put_utf16, 0, 0},
+    {{"java/lang/Math", "multiplyHigh", "(JJ)J"}, binary, IR_MULTIPLY_HIGH, IR_I64},
+    {{"java/lang/Math", "sqrt", "(D)D"}, unary, IR_SQRT, IR_F64},
+    {{"java/lang/StrictMath", "sqrt", "(D)D"}, unary, IR_SQRT, IR_F64},
+    {{"java/lang/Math", "floor", "(D)D"}, rounded, ROUND_DOWN, 0},
+    {{"java/lang/Math", "ceil", "(D)D"}, rounded, ROUND_UP, 0},
+    {{"java/lang/Math", "rint", "(D)D"}, rounded, ROUND_TO_EVEN, 0},
+    {{"java/lang/Math", "min", "(DD)D"}, binary, IR_MIN, IR_F64},
+    {{"java/lang/Math", "max", "(DD)D"}, binary, IR_MAX, IR_F64},
+    {{"java/lang/Math", "min", "(FF)F"}, binary, IR_MIN, IR_F32},
+    {{"java/lang/Math", "max", "(FF)F"}, binary, IR_MAX, IR_F32},
+    {{"java/lang/Math", "fma", "(DDD)D"}, fused, 0, IR_F64},
+    {{"java/lang/Math", "fma", "(FFF)F"}, fused, 0, IR_F32},
+    {{"java/lang/Math", "pow", "(DD)D"}, power, 0, 0},
+    {{"java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;"}, box, TYPE_INT, 0},
+    {{"java/lang/Long", "valueOf", "(J)Ljava/lang/Long;"}, box, TYPE_LONG, 0},
+    {{"java/lang/Math", "abs", "(D)D"}, unary, IR_FLOAT_ABS, IR_F64},
+    {{"java/lang/Math", "abs", "(F)F"}, unary, IR_FLOAT_ABS, IR_F32},
+    {{"java/lang/Float", "floatToRawIntBits", "(F)I"}, unary, IR_REINTERPRET, IR_I32},
+    {{"java/lang/Float", "intBitsToFloat", "(I)F"}, unary, IR_REINTERPRET, IR_F32},
+    {{"java/lang/Double", "doubleToRawLongBits", "(D)J"}, unary, IR_REINTERPRET, IR_I64},
+    {{"java/lang/Double", "longBitsToDouble", "(J)D"}, unary, IR_REINTERPRET, IR_F64},
+    {{"java/lang/Object", "getClass", "()Ljava/lang/Class;"}, get_class, 0, 0},
+    {{"java/lang/Thread", "currentThread", "()Ljava/lang/Thread;"}, current_thread, 0, 0},
+    {{"java/lang/Class", "isInstance", "(Ljava/lang/Object;)Z"}, is_instance, 0, 0},
+    {{"java/lang/Class", "isAssignableFrom", "(Ljava/lang/Class;)Z"}, is_assignable_from, 0, 0},
+    {{"java/lang/Class", "isArray", "()Z"}, class_byte_differs, offsetof(Class, dimensions), 0},
+    {{"java/lang/Class", "isPrimitive", "()Z"}, class_byte_differs, offsetof(Class, basic_type), TYPE_REFERENCE},
+    {{"java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z"}, refers_to, 0, 0},
+    {{"java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;"}, new_array, 0, 0},
+    {{"jdk/internal/misc/Unsafe", "allocateInstance", "(Ljava/lang/Class;)Ljava/lang/Object;"}, allocate_instance, 0, 0},
+    {{"jdk/internal/reflect/Reflection", "getCallerClass", "()Ljava/lang/Class;"}, caller_class, 0, 0},
+    {{"java/lang/ref/Reference", "reachabilityFence", "(Ljava/lang/Object;)V"}, keep_alive, 0, 0},
+    {{"java/lang/invoke/MethodHandleImpl", "isCompileConstant", "(Ljava/lang/Object;)Z"}, is_compile_constant, 0, 0},
+    {{"java/lang/invoke/MethodHandleImpl", "profileBoolean", "(Z[I)Z"}, first_argument, 0, 0},
+    {{"java/lang/StringUTF16", "getChar", "([BI)C"}, get_utf16, 0, 0},
+    {{"java/lang/StringUTF16", "putChar", "([BII)V"}, put_utf16, 0, 0},
 };
 /* clang-format on */
 
@@ -229,10 +283,8 @@ bool build_intrinsic(Builder *b, const Method *method, Operands arguments, Node 
 {
     if (method->holder->loader != loader_boot())
         return false;
-    const char *name = method->name->chars;
     for (const Spelling *row = spellings; row < spellings + COUNT_OF(spellings); row++) {
-        if (row->name[0] == name[0] && !strcmp(row->name, name) && !strcmp(row->holder, method->holder->name->chars) &&
-            !strcmp(row->descriptor, method->descriptor->chars)) {
+        if (method_is_named(method, &row->method)) {
             *result = row->spell(b, row, arguments.nodes);
             return *result;
         }

@@ -94,7 +94,8 @@ static Node *build_length(Builder *b, Node *array)
 
 static Access element_access(Builder *b, BasicType type)
 {
-    add_guard(b, IS_BELOW, source(b, 1), build_length(b, source(b, 0)), TRAP_THROWS);
+    Node *length = build_length(b, source(b, 0));
+    add_check(b, IS_BELOW, source(b, 1), length, CHECK_INDEX, source(b, 1), length);
     return (Access){.type = type, .place = PLACE_ELEMENT, .scale = basic_type_info[type].size_log2};
 }
 
@@ -170,7 +171,8 @@ static void build_cast(Builder *b, Node *object, const Class *cls)
     }
     IrBlock *skipped = skip_null(b, object);
     TypeTest test = build_type_test(b, object, cls);
-    add_guard(b, IS_EQ, test.found, test.wanted, TRAP_THROWS);
+    Node *actual = has_trapped(b, TRAP_THROWS) ? class_of(b, object) : NULL;
+    add_check(b, IS_EQ, test.found, test.wanted, CHECK_CAST, actual, class_constant(b, cls));
     rejoin(b, NULL, skipped, NULL);
 }
 
@@ -190,8 +192,8 @@ static void check_array_store(Builder *b, Node *array, Node *value)
     other = add_branch(b, IS_EQ, actual, component, 0.7F);
     leave_with(b, &passed, NULL);
     continue_in(b, other);
-    add_guard(b, IS_NE, add_pure(b, IR_IS_SUBTYPE, IR_I32, 0, INPUTS(actual, component)), int_constant(b, 0),
-              TRAP_THROWS);
+    add_check(b, IS_NE, add_pure(b, IR_IS_SUBTYPE, IR_I32, 0, INPUTS(actual, component)), int_constant(b, 0),
+              CHECK_STORE, actual, NULL);
     leave_with(b, &passed, NULL);
     continue_in(b, skipped);
     leave_with(b, &passed, NULL);
@@ -234,20 +236,40 @@ Node *build_new(Builder *b, Class *cls)
 
 Node *build_new_array(Builder *b, Class *cls, Node *length)
 {
-    add_guard(b, IS_GE, length, int_constant(b, 0), TRAP_THROWS);
     return fresh(add_with_state(b, IR_NEW_ARRAY, IR_REF, INPUTS(class_constant(b, cls), length)), cls,
                  cls->element_size_log2);
 }
 
+static Node *build_multi_array(Builder *b)
+{
+    const Code *code = b->activation->code;
+    Class *cls = resolved_class(code->body->pool, code_pool_index(code, current_step(b)->site));
+    if (!cls) {
+        add_trap(b, TRAP_UNLINKED);
+        return NULL;
+    }
+    int32_t dimensions = (int32_t)current_step(b)->decoded.source_count;
+    Node *counts = build_new_array(b, known.array_of[TYPE_INT], int_constant(b, dimensions));
+    counts->reason = NEW_IS_PART;
+    for (int32_t i = 0; i < dimensions; i++)
+        add_store(b, (Access){.type = TYPE_INT, .place = PLACE_ELEMENT, .scale = 2}, counts, int_constant(b, i),
+                  ARRAY_BASE_OFFSET, source(b, i));
+    return fresh(add_with_state(b, IR_RUNTIME, IR_REF, INPUTS(class_constant(b, cls), counts)), cls,
+                 SITE_NEW_MULTI_ARRAY);
+}
+
 static void build_object_init(Builder *b, Node *object)
 {
-    if (!object->is_exact) {
-        Node *has_finalizer =
-            add_metadata_load(b, PLACE_IMMUTABLE, TYPE_BOOLEAN, class_of(b, object), offsetof(Class, has_finalizer));
-        add_guard(b, IS_EQ, has_finalizer, int_constant(b, 0), TRAP_SLOW_CASE);
-    } else if (object->cls->has_finalizer) {
-        add_trap(b, TRAP_SLOW_CASE);
+    Node *has_finalizer = object->is_exact ? int_constant(b, object->cls->has_finalizer)
+                                           : add_metadata_load(b, PLACE_IMMUTABLE, TYPE_BOOLEAN, class_of(b, object),
+                                                               offsetof(Class, has_finalizer));
+    if (!object->is_exact && !has_trapped(b, TRAP_UNREACHED)) {
+        add_guard(b, IS_EQ, has_finalizer, int_constant(b, 0), TRAP_UNREACHED);
+        return;
     }
+    IrBlock *plain = add_branch(b, IS_NE, has_finalizer, int_constant(b, 0), 0.01F);
+    add_with_state(b, IR_RUNTIME, IR_VOID, INPUTS(object))->value = SITE_REGISTER_FINALIZER;
+    rejoin(b, NULL, plain, NULL);
 }
 
 void build_memory_step(Builder *b)
@@ -278,6 +300,7 @@ void build_memory_step(Builder *b)
         set_result(b, build_new(b, meta_pointer(current_word(b, 0))));
         break;
     case OP_NEW_ARRAY:
+        add_check(b, IS_GE, source(b, 0), int_constant(b, 0), CHECK_LENGTH, source(b, 0), NULL);
         set_result(b, build_new_array(b, meta_pointer(current_word(b, 0)), source(b, 0)));
         break;
     case OP_INIT_OBJECT:
@@ -297,7 +320,7 @@ void build_memory_step(Builder *b)
         set_result(b, int_constant(b, 0));
         break;
     case OP_NEW_MULTI_ARRAY:
-        add_trap(b, TRAP_SLOW_CASE);
+        set_result(b, build_multi_array(b));
         break;
     default:
         add_trap(b, TRAP_UNLINKED);

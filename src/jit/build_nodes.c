@@ -138,7 +138,7 @@ void add_null_check(Builder *b, Node *object)
 {
     if (is_known_not_null(b, object))
         return;
-    add_guard(b, IS_NE, object, null_constant(b), TRAP_THROWS);
+    add_check(b, IS_NE, object, null_constant(b), CHECK_NULL, NULL, NULL);
     b->not_null[b->check_count++ % REMEMBERED_CHECKS] = object;
 }
 

@@ -68,7 +68,7 @@ static Node *build_arithmetic(Builder *b, Arithmetic row)
     bool is_shift = row.op == IR_SHL || row.op == IR_SHR || row.op == IR_USHR;
     Node *right = right_operand(b, is_shift ? IR_I32 : row.type);
     if (op_info[decoded->op].effects & FX_SITE)
-        add_guard(b, IS_NE, right, node_constant(b->graph, row.type, 0), TRAP_THROWS);
+        add_check(b, IS_NE, right, node_constant(b->graph, row.type, 0), CHECK_DIVISOR, NULL, NULL);
     if (!b->block)
         return left;
     if (row.op != IR_FLOAT_REM || row.type == IR_F64)
@@ -292,7 +292,7 @@ MAY_GC void build_step(Builder *b)
         break;
     case OP_CHECK_UNLOCKED:
         if (b->activation->held_locks)
-            add_trap(b, TRAP_THROWS);
+            add_trap(b, TRAP_SLOW_CASE);
         break;
     case OP_COUNT_ENTRY:
     case OP_ENTER_COMPILED:

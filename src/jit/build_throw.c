@@ -76,6 +76,26 @@ void build_throw(Builder *b, Node *exception, State *state)
     add_node(b, IR_THROW, IR_VOID, INPUTS(exception))->state = state;
 }
 
+/* A check is a guard until it has been seen to fail. Its exception is then made only if something will look at it. */
+void add_check(Builder *b, Relation relation, Node *left, Node *right, Check check, Node *first, Node *second)
+{
+    Class *cls = has_trapped(b, TRAP_THROWS) ? check_exception_class(check) : NULL;
+    if (!cls) {
+        add_guard(b, relation, left, right, TRAP_THROWS);
+        return;
+    }
+    IrBlock *passed = add_branch(b, relation ^ 1, left, right, 0.05F);
+    if (b->block) {
+        Node *none = int_constant(b, 0);
+        Node *exception = add_with_state(b, IR_NEW_EXCEPTION, IR_REF, INPUTS(first ?: none, second ?: none));
+        exception->reason = check;
+        exception->is_not_null = exception->is_exact = true;
+        exception->cls = cls;
+        build_throw(b, exception, state_before(b));
+    }
+    continue_in(b, passed);
+}
+
 void build_catch_after(Builder *b, Node *call)
 {
     float frequency = handler_frequency(b);

@@ -32,7 +32,8 @@ static Place find_place(Builder *b, Operands arguments, BasicType type)
 {
     Node *base = arguments.nodes[BASE_SLOT];
     Node *offset = arguments.nodes[OFFSET_SLOT];
-    Access access = {.type = type, .place = PLACE_ANY};
+    bool is_of_primitives = base->cls && class_is_array(base->cls) && class_is_primitive(base->cls->component);
+    Access access = {.type = type, .place = PLACE_ANY, .spares_fields = is_of_primitives || base == null_constant(b)};
     if (base == null_constant(b))
         return (Place){access, offset, int_constant(b, 0), 0};
     access.base_may_be_null = !is_known_not_null(b, base);

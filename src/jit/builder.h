@@ -6,6 +6,8 @@
 #include "base/map.h"
 #include "interp/flow.h"
 #include "jit/compilation.h"
+#include "runtime/check.h"
+#include <string.h>
 
 typedef struct Region Region;
 
@@ -156,6 +158,9 @@ bool is_open_handler(const Activation *activation, uint32_t step);
 void build_throw(Builder *b, Node *exception, State *state);
 void build_catch_after(Builder *b, Node *call);
 
+/* The instruction throws unless the relation holds. The details, which may be NULL, are the Check's. */
+void add_check(Builder *b, Relation relation, Node *left, Node *right, Check check, Node *first, Node *second);
+
 /* build_osr.c: gives the slots their parameters, and counts the monitors held, at a loop's head. */
 void build_osr_entry(Builder *b, uint32_t step);
 
@@ -173,6 +178,20 @@ ReceiverProfile current_profile(const Builder *b);
 Node *build_instance_of(Builder *b, Node *object, Class *cls);
 Node *build_new(Builder *b, Class *cls);
 Node *build_new_array(Builder *b, Class *cls, Node *length);
+
+typedef struct {
+    const char *holder, *name, *descriptor;
+} JdkMethodName;
+
+/* For a method of the boot loader. */
+static inline bool method_is_named(const Method *method, const JdkMethodName *name)
+{
+    return name->name[0] == method->name->chars[0] && !strcmp(name->name, method->name->chars) &&
+           !strcmp(name->holder, method->holder->name->chars) && !strcmp(name->descriptor, method->descriptor->chars);
+}
+
+/* build_shortcut.c: for a method with an intrinsic. Control stays in the block where the call must still be made. */
+void build_shortcut(Builder *b, const Method *method, Operands arguments, Edge **answers);
 
 /* build_intrinsic.c: false if the method is not one that the builder spells out itself. */
 bool build_intrinsic(Builder *b, const Method *method, Operands arguments, Node **result);

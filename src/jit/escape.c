@@ -22,7 +22,7 @@ static bool is_within(const Node *allocation, const Node *access)
         return false;
     int64_t offset = offset_of_access(access);
     int size_log2 = basic_type_info[access->access.type].size_log2;
-    if (allocation->op == IR_NEW)
+    if (allocation->op != IR_NEW_ARRAY)
         return access->access.place == PLACE_FIELD && offset >= (int64_t)sizeof(Object) &&
                offset + (1 << size_log2) <= allocation->value;
     return access->access.place == PLACE_ELEMENT && size_log2 == allocation->value && offset >= ARRAY_BASE_OFFSET &&
@@ -54,6 +54,12 @@ static bool add_access(Family *family, const Node *access)
     return family->types[index] == access->access.type;
 }
 
+/* A box may be one from the cache, which others can hold too. */
+static bool is_of_boxes(const Family *family)
+{
+    return family->allocation->op == IR_BOX;
+}
+
 static bool stays_local(const Escapes *escapes, Family *family, const Node *user, uint32_t input)
 {
     switch (user->op) {
@@ -63,7 +69,7 @@ static bool stays_local(const Escapes *escapes, Family *family, const Node *user
     case IR_LOCK:
     case IR_UNLOCK:
         family->is_locked = true;
-        return true;
+        return !is_of_boxes(family);
     case IR_PHI:
         return escapes->by_id[user->id] != NULL;
     case IR_CLASS_OF:
@@ -71,7 +77,7 @@ static bool stays_local(const Escapes *escapes, Family *family, const Node *user
     case IR_GUARD:
     case IR_BRANCH:
     case IR_SELECT:
-        return input < 2;
+        return input < 2 && (!is_of_boxes(family) || node_is_constant(user->inputs[!input]));
     default:
         return false;
     }
@@ -127,7 +133,7 @@ static bool may_merge_allocations(const Escapes *escapes, const Node *phi)
     bool takes_one = false;
     for (uint32_t i = 0; i < phi->input_count; i++) {
         const Node *input = phi->inputs[i];
-        if (input->op != IR_NEW && input->op != IR_PHI)
+        if (input->op != IR_NEW && input->op != IR_BOX && input->op != IR_PHI)
             return false;
         takes_one |= escapes->by_id && escapes->by_id[input->id];
     }
@@ -149,8 +155,9 @@ static void join_families(Family *a, Family *b)
         join_families(b, a);
         return;
     }
-    a->escapes |=
-        b->escapes || (a->allocation && b->allocation && a->allocation->inputs[0] != b->allocation->inputs[0]);
+    a->escapes |= b->escapes ||
+                  (a->allocation && b->allocation &&
+                   (a->allocation->inputs[0] != b->allocation->inputs[0] || a->allocation->op != b->allocation->op));
     a->allocation = a->allocation ?: b->allocation;
     a->member_count += b->member_count;
     b->joined = a;
@@ -167,7 +174,8 @@ static void find_families(Escapes *escapes)
         NODES_FOR_EACH (node, block) {
             bool is_short_array =
                 node_is_with_constant(node, IR_NEW_ARRAY) && (uint64_t)node->inputs[1]->value <= MAX_LOCAL_FIELDS;
-            if (node->op == IR_NEW || is_short_array || (node->op == IR_PHI && may_merge_allocations(escapes, node)))
+            if (node->op == IR_NEW || node->op == IR_BOX || is_short_array ||
+                (node->op == IR_PHI && may_merge_allocations(escapes, node)))
                 add_object(escapes, node);
         }
     }
@@ -183,8 +191,14 @@ static void find_families(Escapes *escapes)
                 whole_family(object->family)->escapes = true;
         }
     }
-    OBJECTS_FOR_EACH (object, escapes)
-        object->family = whole_family(object->family);
+    OBJECTS_FOR_EACH (object, escapes) {
+        Family *family = object->family = whole_family(object->family);
+        if (object->definition->op == IR_BOX) {
+            family->offsets[0] = BOX_VALUE_OFFSET;
+            family->types[0] = object->definition->access.type;
+            family->field_count = 1;
+        }
+    }
 }
 
 /* Returns whether any object that may be local is locked. */

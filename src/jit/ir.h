@@ -41,6 +41,9 @@ enum {
     X(NARROW, IR_PURE)                     /* x; TYPE_BYTE, TYPE_CHAR or TYPE_SHORT */ \
     X(REINTERPRET, IR_PURE)                /* x: the same bits, between I32 and F32 or I64 and F64 */ \
     X(SQRT, IR_PURE) X(FLOAT_ABS, IR_PURE) \
+    X(ROUND, IR_PURE)                      /* an F64; a Rounding */ \
+    X(MIN, IR_PURE) X(MAX, IR_PURE)        /* of floats, as Math has them. Integers take a SELECT */ \
+    X(FUSED_MULTIPLY_ADD, IR_PURE)         /* a, b, c */ \
     X(BIT_COUNT, IR_PURE) X(LEADING_ZEROS, IR_PURE) X(TRAILING_ZEROS, IR_PURE) /* an I32, of an I32 or an I64 */ \
     X(REVERSE_BYTES, IR_PURE) \
     X(SELECT, IR_PURE)                     /* a, b, then, else; relation. The results are not floats */ \
@@ -59,6 +62,9 @@ enum {
     X(FENCE, IR_CLOBBERS | IR_EFFECT)      /* ; 1 if it must order stores before loads, else it emits nothing */ \
     X(NEW, IR_MAY_GC)                      /* class, a constant; the size in bytes */ \
     X(NEW_ARRAY, IR_MAY_GC | IR_EFFECT)    /* class, a constant; length, not negative; element_size_log2 */ \
+    X(BOX, IR_MAY_GC)                      /* class, x, valueOf's cache, its length; as NEW's. See pass_boxes.c */ \
+    X(NEW_EXCEPTION, IR_MAY_GC)            /* two I32 details of the Check that is its `reason` */ \
+    X(RUNTIME, IR_CLOBBERS | IR_MAY_GC | IR_EFFECT) /* a site's operands; the SiteKind */ \
     X(LOCK, IR_CLOBBERS | IR_MAY_GC | IR_EFFECT)   /* object, held by the innermost frame of `state` */ \
     X(UNLOCK, IR_CLOBBERS | IR_MAY_GC | IR_EFFECT) /* object */ \
     X(CALL, IR_CLOBBERS | IR_MAY_GC | IR_EFFECT)   /* entry, then one for each argument slot; see below */ \
@@ -78,6 +84,12 @@ enum {
 
 /* A CALL's input for the second slot of a long or a double is the VOID constant, and is not stored. If its `value` is
  * not 0 it is an Intrinsic to try first, on the Java stack, with the arguments where the call would leave them. */
+
+/* As SSE4.1 numbers them. */
+typedef enum { ROUND_TO_EVEN, ROUND_DOWN, ROUND_UP } Rounding;
+
+/* Where a box has its value. */
+enum { BOX_VALUE_OFFSET = sizeof(Object) };
 
 #define AS_IR_OP(name, effects) IR_##name,
 typedef enum { IR_OPS(AS_IR_OP) IR_OP_COUNT } IrOp;
@@ -109,6 +121,7 @@ typedef struct {
     uint8_t place : 4; /* PlaceKind */
     uint8_t scale : 4;
     bool base_may_be_null : 1; /* PLACE_ANY with a REF base, where null stands for address 0 */
+    bool spares_fields : 1;    /* PLACE_ANY within an array of primitives, or outside the heap */
     bool is_volatile : 1;      /* never merged, moved or removed, and no later load moves above it */
     bool needs_no_card : 1;
 } Access;

@@ -42,7 +42,7 @@ Places places_of_access(const Node *access)
     case PLACE_METADATA:
         return (Places)1 << METADATA_BIT;
     default:
-        return ((Places)1 << METADATA_BIT) - 1;
+        return ((Places)1 << METADATA_BIT) - ((Places)1 << (access->access.spares_fields ? FIELD_TAGS : 0));
     }
 }
 

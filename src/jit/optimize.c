@@ -39,6 +39,7 @@ static const Pass passes[] = {
     {"vectorize", pass_vectorize, FULL_ONLY},
     {"unroll",    pass_unroll,    FULL_ONLY},
     {"number",    pass_number,    TIDIES},
+    {"boxes",     pass_boxes,     FULL_ONLY | REQUIRED},
     {"finish",    pass_finish,    REQUIRED},
     {"cards",     pass_cards,     0},
 };

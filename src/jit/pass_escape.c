@@ -45,9 +45,10 @@ static Node *new_contents(Graph *graph, const Family *family)
     Node *zeros[MAX_LOCAL_FIELDS];
     for (uint32_t i = 0; i < family->field_count; i++)
         zeros[i] = node_constant(graph, ir_type_of(family->types[i]), 0);
-    VirtualShape shape = {allocation->inputs[0]->value,
-                          allocation->op == IR_NEW ? 0 : (int32_t)allocation->inputs[1]->value, family->offsets,
-                          family->types};
+    int64_t length = allocation->op == IR_NEW_ARRAY ? allocation->inputs[1]->value
+                     : allocation->op == IR_BOX     ? VIRTUAL_BOX
+                                                    : 0;
+    VirtualShape shape = {allocation->inputs[0]->value, (int32_t)length, family->offsets, family->types};
     Node *contents = node_new(graph, IR_VIRTUAL, IR_REF, family->field_count, zeros);
     contents->shape = arena_copy(graph->arena, &shape, sizeof(shape));
     return contents;
@@ -67,6 +68,8 @@ static void replace_definition(Replacer *r, const LocalObject *object)
     Node *contents = new_contents(r->mapper.graph, object->family);
     for (uint32_t field = 0; object->definition->op == IR_PHI && field < contents->input_count; field++)
         contents->inputs[field] = add_field_phi(r, object->definition->block, object, field);
+    if (object->definition->op == IR_BOX)
+        contents->inputs[0] = node_resolve(object->definition->inputs[1]);
     set_contents(r, object, contents);
 }
 

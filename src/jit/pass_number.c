@@ -105,6 +105,9 @@ static Node *number_phi(Numbering *n, Node *phi)
 
 static Node *number_load(Numbering *n, Node *load)
 {
+    const Node *base = load->inputs[0];
+    if (base->op == IR_BOX && load->access.place == PLACE_FIELD && load->access.type == base->access.type)
+        return node_resolve(base->inputs[1]);
     if (load->access.place == PLACE_IMMUTABLE)
         return number_value(n, load);
     Node *value = known_memory_find(n->memory, load);

@@ -1,11 +1,11 @@
-/* pass_vectorize.c: puts a VECTOR_LOOP before each simple loop over arrays: one block, counting up by one, whose
- * elements are all of one size. The loop itself stays, for the last turns and for any turn that throws. Lanes narrower
- * than int are right as long as no operation looks at the bits above them. */
+/* pass_vectorize.c: puts a VECTOR_LOOP before each simple loop over arrays: one block, counting up by one. The loop
+ * itself stays, for the last turns and for any turn that throws. It takes the narrowest lanes that work. Lanes narrower
+ * than int are right as long as no operation looks at the bits above them; an int in a wider lane is sign-extended. */
 #include "jit/loops.h"
 #include "jit/vector_loop.h"
 #include "threads/thread.h"
 
-enum { MAX_BOUNDS = 2 * MAX_VECTOR_ARRAYS, LEAST_VECTORS_IN_A_RUN = 2 };
+enum { MAX_BOUNDS = 2 * MAX_VECTOR_ARRAYS, LEAST_BYTES_IN_A_RUN = 64 };
 
 typedef struct {
     Node *base, *offset;
@@ -52,10 +52,13 @@ static int add_input(Plan *plan, Node *value)
 static int add_step(Plan *plan, Node *node, IrOp op, int left, int right)
 {
     VectorProgram *program = &plan->program;
-    if (program->step_count == MAX_VECTOR_STEPS)
+    /* Broadcasts and masks treat any lanes as bits. */
+    bool is_floating = node && node->op == op && ir_type_is_float(node->type) && op != IR_PARAMETER;
+    VectorStep step = {op, left, right, is_floating};
+    if (plan->has_failed || program->step_count == MAX_VECTOR_STEPS || !vector_has_step(program, step))
         return refuse(plan);
     plan->step_nodes[program->step_count] = node;
-    program->steps[program->step_count] = (VectorStep){op, left, right};
+    program->steps[program->step_count] = step;
     return program->step_count++;
 }
 
@@ -70,10 +73,10 @@ static Node *index_offset(const Plan *plan, const Node *index)
     return NULL;
 }
 
-static IrType lane_type(const VectorProgram *program)
+static bool fits_lanes(const Plan *plan, IrType type)
 {
-    bool is_wide = program->lane_size_log2 == 3;
-    return program->is_floating ? (is_wide ? IR_F64 : IR_F32) : is_wide ? IR_I64 : IR_I32;
+    uint32_t lane = plan->program.lane_size_log2;
+    return type == IR_I32 || (type == IR_F32 && lane == 2) || ((type == IR_I64 || type == IR_F64) && lane == 3);
 }
 
 static int add_array(Plan *plan, const Node *access)
@@ -84,14 +87,11 @@ static int add_array(Plan *plan, const Node *access)
     if (access->access.place != PLACE_ELEMENT || reach.type == TYPE_REFERENCE || !reach.offset ||
         !loop_is_invariant(plan->loop, reach.base) || access->value != ARRAY_BASE_OFFSET)
         return refuse(plan);
-    bool is_floating = reach.type == TYPE_FLOAT || reach.type == TYPE_DOUBLE;
-    if (program->array_count &&
-        (program->lane_size_log2 != access->access.scale || program->is_floating != is_floating))
+    if (access->access.scale > program->lane_size_log2 || !fits_lanes(plan, ir_type_of(reach.type)))
         return refuse(plan);
-    program->lane_size_log2 = access->access.scale;
-    program->is_floating = is_floating;
     for (int i = 0; i < program->array_count; i++) {
-        if (plan->reaches[i].base == reach.base && plan->reaches[i].offset == reach.offset) {
+        if (plan->reaches[i].base == reach.base && plan->reaches[i].offset == reach.offset &&
+            plan->reaches[i].type == reach.type) {
             plan->reaches[i].is_written |= reach.is_written;
             return i;
         }
@@ -99,31 +99,77 @@ static int add_array(Plan *plan, const Node *access)
     if (program->array_count == MAX_VECTOR_ARRAYS)
         return refuse(plan);
     plan->reaches[program->array_count] = reach;
-    program->arrays[program->array_count] = (VectorArray){add_input(plan, reach.base), add_input(plan, reach.offset)};
+    program->arrays[program->array_count] =
+        (VectorArray){add_input(plan, reach.base), add_input(plan, reach.offset), reach.type};
     return program->array_count++;
+}
+
+/* MIN or MAX for a SELECT that is one; else the node's own op. */
+static IrOp operation_of(const Node *node)
+{
+    if (node->op != IR_SELECT || node->relation < IS_LT || node->relation > IS_GT)
+        return node->op;
+    bool takes_first = node->inputs[2] == node->inputs[0];
+    if (node->inputs[3 - takes_first] != node->inputs[0] || node->inputs[2 + takes_first] != node->inputs[1])
+        return node->op;
+    return (node->relation == IS_LT || node->relation == IS_LE) == takes_first ? IR_MIN : IR_MAX;
+}
+
+static bool keeps_sign_extension(IrOp op)
+{
+    return op == IR_AND || op == IR_OR || op == IR_XOR || op == IR_MIN || op == IR_MAX;
+}
+
+static int add_invariant(Plan *plan, Node *value)
+{
+    Node *in_lane = value;
+    if (value->type == IR_I32 && plan->program.lane_size_log2 == 3) {
+        if (!node_is_constant(value))
+            return refuse(plan);
+        in_lane = node_constant(plan->graph, IR_I64, value->value);
+    }
+    return add_step(plan, value, IR_PARAMETER, add_input(plan, in_lane), 0);
 }
 
 /* The step that has a value in its lanes. Loads have theirs already, made in the loop's own order. */
 static int step_for(Plan *plan, Node *value, int depth)
 {
     const VectorProgram *program = &plan->program;
-    if (value->type != lane_type(program) || depth > MAX_VECTOR_STEPS || plan->has_failed)
+    if (!fits_lanes(plan, value->type) || depth++ > MAX_VECTOR_STEPS || plan->has_failed)
         return refuse(plan);
     for (int i = 0; i < program->step_count; i++)
         if (plan->step_nodes[i] == value)
             return i;
     if (loop_is_invariant(plan->loop, value))
-        return add_step(plan, value, IR_PARAMETER, add_input(plan, value), 0);
-    if (value->op == IR_NARROW && basic_type_info[value->value].size_log2 >= program->lane_size_log2)
-        return step_for(plan, value->inputs[0], depth + 1);
-    if (!vector_has_operation(program, value->op))
+        return add_invariant(plan, value);
+    IrOp op = operation_of(value);
+    if (!node_has(value, IR_PURE | IR_PINNED) || !value->input_count ||
+        (value->type == IR_I32 && program->lane_size_log2 == 3 && !keeps_sign_extension(op)))
         return refuse(plan);
-    int left = step_for(plan, value->inputs[0], depth + 1);
-    if (value->op != IR_SHL && value->op != IR_SHR && value->op != IR_USHR)
-        return add_step(plan, value, value->op, left, step_for(plan, value->inputs[value->input_count - 1], depth + 1));
-    if (!node_is_constant(value->inputs[1]))
-        return refuse(plan);
-    return add_step(plan, value, value->op, left, (int)value->inputs[1]->value & (value->type == IR_I64 ? 63 : 31));
+    int left = step_for(plan, value->inputs[0], depth);
+    int64_t sign = value->type == IR_F32 ? INT32_MIN : INT64_MIN;
+    switch (op) {
+    case IR_NARROW:
+        return basic_type_info[value->value].size_log2 >= program->lane_size_log2 ? left : refuse(plan);
+    case IR_CONVERT:
+        if (ir_type_is_float(value->inputs[0]->type))
+            return refuse(plan);
+        return value->type == IR_I64 ? left : add_step(plan, value, op, left, 0);
+    case IR_NEG:
+    case IR_FLOAT_ABS:
+        if (!ir_type_is_float(value->type))
+            return add_step(plan, value, IR_SUB, step_for(plan, node_constant(plan->graph, value->type, 0), depth),
+                            left);
+        return add_step(plan, value, op == IR_NEG ? IR_XOR : IR_AND, left,
+                        step_for(plan, node_constant(plan->graph, value->type, op == IR_NEG ? sign : ~sign), depth));
+    case IR_SHL ... IR_USHR:
+        if (!node_is_constant(value->inputs[1]))
+            return refuse(plan);
+        return add_step(plan, value, op, left, (int)value->inputs[1]->value & (value->type == IR_I64 ? 63 : 31));
+    default:
+        return add_step(plan, value, op, left,
+                        value->input_count == 1 ? (int)value->value : step_for(plan, value->inputs[1], depth));
+    }
 }
 
 static void add_bound(Plan *plan, const Node *guard)
@@ -141,15 +187,34 @@ static uint32_t preheader_index(const Plan *plan)
     return plan->loop->header->predecessors[1] == plan->counted.preheader;
 }
 
-/* Only integers can be summed in another order. */
+static Node *next_sum(const Plan *plan)
+{
+    return plan->sum->inputs[!preheader_index(plan)];
+}
+
+/* Whether taking a value twice does no harm, so that each lane can start from the sum so far. */
+static bool is_idempotent(IrOp op)
+{
+    return keeps_sign_extension(op) && op != IR_XOR;
+}
+
+/* Only integers can be gathered in another order. */
 static void add_sum(Plan *plan)
 {
-    const Node *next = plan->sum->inputs[!preheader_index(plan)];
-    if (next->op != IR_ADD || plan->program.is_floating || plan->program.lane_size_log2 < 2 ||
-        (next->inputs[0] != plan->sum && next->inputs[1] != plan->sum))
+    VectorProgram *program = &plan->program;
+    const Node *next = next_sum(plan);
+    IrOp op = operation_of(next);
+    if ((op != IR_ADD && !keeps_sign_extension(op)) || next->type != (program->lane_size_log2 == 3 ? IR_I64 : IR_I32) ||
+        program->lane_size_log2 < 2 || (next->inputs[0] != plan->sum && next->inputs[1] != plan->sum)) {
         refuse(plan);
-    else
-        add_step(plan, NULL, IR_PHI, 0, step_for(plan, next->inputs[next->inputs[0] == plan->sum], 0));
+        return;
+    }
+    Node *start =
+        is_idempotent(op) ? plan->sum->inputs[preheader_index(plan)] : node_constant(plan->graph, next->type, 0);
+    program->gathers = true;
+    program->gathering_start = step_for(plan, start, 0);
+    int gathered = step_for(plan, next->inputs[next->inputs[0] == plan->sum], 0);
+    add_step(plan, NULL, op, program->step_count, gathered);
 }
 
 static void plan_node(Plan *plan, Node *node)
@@ -184,8 +249,8 @@ static bool make_plan(Plan *plan)
         plan_node(plan, node);
     if (plan->sum && plan->program.array_count)
         add_sum(plan);
-    float least_turns = (float)(LEAST_VECTORS_IN_A_RUN * VECTOR_BYTES >> plan->program.lane_size_log2);
-    return !plan->has_failed && plan->program.array_count && vector_has_operation(&plan->program, IR_ADD) &&
+    float least_turns = (float)(LEAST_BYTES_IN_A_RUN >> plan->program.lane_size_log2);
+    return !plan->has_failed && plan->program.array_count &&
            body->frequency >= least_turns * counted->preheader->frequency;
 }
 
@@ -245,8 +310,10 @@ static void apply_plan(Plan *plan)
         partial->access =
             (Access){.type = partial->type == IR_I64 ? TYPE_LONG : TYPE_INT, .place = PLACE_ANY, .is_volatile = true};
         partial->value = offsetof(Thread, vector_sum);
+        IrOp op = operation_of(next_sum(plan));
         plan->sum->inputs[entering] =
-            before_loop(plan, IR_ADD, partial->type, INPUTS(plan->sum->inputs[entering], partial));
+            is_idempotent(op) ? partial
+                              : before_loop(plan, op, partial->type, INPUTS(plan->sum->inputs[entering], partial));
     }
     /* The turns that have been taken cannot be taken again; and those that remain are few. */
     plan->counted.preheader->last->state = NULL;
@@ -258,13 +325,21 @@ bool pass_vectorize(Graph *graph)
 {
     bool has_changed = false;
     BLOCKS_FOR_EACH (block, graph) {
-        if (!block_is_header(block))
+        CountedLoop counted;
+        if (!block_is_header(block) || !vector_bytes() || !loop_find_counter(block->loop, &counted) ||
+            counted.preheader->last->op != IR_JUMP)
             continue;
-        Plan plan = {.graph = graph, .loop = block->loop, .input_count = 2};
-        if (loop_find_counter(plan.loop, &plan.counted) && plan.counted.preheader->last->op == IR_JUMP &&
-            make_plan(&plan)) {
-            apply_plan(&plan);
-            has_changed = true;
+        for (uint8_t lane_size_log2 = 0; lane_size_log2 <= 3; lane_size_log2++) {
+            Plan plan = {.graph = graph,
+                         .loop = block->loop,
+                         .counted = counted,
+                         .program.lane_size_log2 = lane_size_log2,
+                         .input_count = 2};
+            if (make_plan(&plan)) {
+                apply_plan(&plan);
+                has_changed = true;
+                break;
+            }
         }
     }
     return has_changed;

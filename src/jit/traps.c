@@ -1,9 +1,10 @@
 /* traps.c: see traps.h. */
 #include "jit/traps.h"
 #include "base/atomics.h"
+#include "base/flags.h"
 #include "jit/entrance.h"
 
-enum { FREQUENT_TRAPS = 100 };
+enum { FREQUENT_TRAPS = 8 };
 
 typedef struct {
     MetaAddress next;
@@ -38,5 +39,5 @@ void traps_record(Code *code, uint32_t offset, TrapReason reason)
 bool profile_has_trapped(const Code *code, uint32_t offset, TrapReason reason)
 {
     const TrapRecord *record = find(code, offset, reason);
-    return record && (trap_calls_for_replacement(reason) || record->count >= FREQUENT_TRAPS);
+    return record && (reason != TRAP_THROWS || record->count >= FREQUENT_TRAPS || flags.CompileEagerly);
 }

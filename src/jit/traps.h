@@ -9,6 +9,6 @@ void traps_record(Code *code, uint32_t offset, TrapReason reason);
 /* Whether compiling again could do away with such a trap. */
 static inline bool trap_calls_for_replacement(TrapReason reason)
 {
-    return reason != TRAP_THROWS && reason != TRAP_SLOW_CASE;
+    return reason != TRAP_SLOW_CASE;
 }
 #endif

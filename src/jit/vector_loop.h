@@ -5,32 +5,40 @@
 #define TENURE_JIT_VECTOR_LOOP_H
 #include "jit/ir.h"
 
-enum { VECTOR_BYTES = 32, MAX_VECTOR_STEPS = 14, MAX_VECTOR_ARRAYS = 8, MAX_VECTOR_INPUTS = 14 };
+enum { MAX_VECTOR_STEPS = 14, MAX_VECTOR_ARRAYS = 8, MAX_VECTOR_INPUTS = 14 };
 
 /* Each step has a vector register of its own, and `left` and `right` name earlier steps, except as follows.
- *   PARAMETER  input `left`, in every lane
- *   LOAD       array `left`
- *   STORE      step `right`, to array `left`
- *   PHI        adds step `right` to a sum, which ends in Thread.vector_sum
- *   shifts     `right` is the count */
+ *   PARAMETER      input `left`, in every lane
+ *   LOAD           array `left`, each element extended to its lane
+ *   STORE          step `right`, to array `left`, each lane cut to its element
+ *   shifts, ROUND  `right` is the count, or the Rounding
+ * MIN and MAX are of integers, and CONVERT is from an integer. */
 typedef struct {
     uint8_t op; /* IrOp */
     uint8_t left, right;
+    bool is_floating;
 } VectorStep;
 
 /* The inputs that hold an array, and what is added to the index to reach into it. */
 typedef struct {
     uint8_t base, offset;
+    uint8_t type; /* BasicType */
 } VectorArray;
 
 typedef struct VectorProgram {
     uint8_t lane_size_log2;
-    bool is_floating;
     uint8_t step_count, array_count;
+    /* The last step gathers: it has itself for `left`, starts as step `gathering_start`, and in the end its lanes are
+     * combined in the same way into Thread.vector_sum. */
+    bool gathers;
+    uint8_t gathering_start;
     VectorStep steps[MAX_VECTOR_STEPS];
     VectorArray arrays[MAX_VECTOR_ARRAYS];
 } VectorProgram;
 
-/* Whether this processor has the operation for such lanes. */
-bool vector_has_operation(const VectorProgram *program, IrOp op);
+/* Of this processor's vectors; 0 if it has none that are used. */
+uint32_t vector_bytes(void);
+
+/* Whether this processor can do the step. */
+bool vector_has_step(const VectorProgram *program, VectorStep step);
 #endif

@@ -67,6 +67,13 @@ void x86_exit(Generator *g, SiteKind kind, const Node *node)
     x86_jump(g->a, NULL);
 }
 
+void x86_generate_runtime(Generator *g, const Node *node)
+{
+    if (node->type != IR_VOID)
+        regalloc_define_apart(g->r, node);
+    call_site_stub(g, node->op == IR_RUNTIME ? (SiteKind)node->value : SITE_NEW_EXCEPTION, node);
+}
+
 /* The object may have moved. Any copy of the address that will be read again must follow it. */
 static void renew_address(Generator *g, const Node *address)
 {
@@ -164,6 +171,7 @@ static void try_intrinsic(Assembler *a, const Node *call, Fragment *done)
     x86_begin(a, declined);
 }
 
+/* Writes the whole slot, so that a load of all of it can be forwarded from the store. */
 void x86_store_value(Generator *g, Operand place, const Node *value)
 {
     Opcode width = width_of(value->type);
@@ -172,7 +180,7 @@ void x86_store_value(Generator *g, Operand place, const Node *value)
         x86_move(g->a, width, in_register(RAX), source);
         source = in_register(RAX);
     }
-    x86_move(g->a, width, place, source);
+    x86_move(g->a, WIDE, place, source);
 }
 
 static void store_arguments(Generator *g, const Node *call)

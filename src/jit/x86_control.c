@@ -2,7 +2,7 @@
 #include "jit/x86_generator.h"
 
 /* A jump table needs this many keys, and has at most this many entries for each. */
-enum { LEAST_TABLE_KEYS = 5, MOST_ENTRIES_PER_KEY = 6, MOST_LINEAR_KEYS = 3 };
+enum { LEAST_TABLE_KEYS = 10, MOST_ENTRIES_PER_KEY = 6, MOST_LINEAR_KEYS = 3 };
 
 static const struct {
     uint8_t direct, swapped; /* X86Conditions */

@@ -1,22 +1,26 @@
 /* x86_encoding.c: prefixes, ModRM and SIB bytes (Intel SDM volume 2, chapter 2). */
 #include "jit/x86_encoding.h"
-#include <cpuid.h>
 #include <string.h>
+#include <sys/platform/x86.h>
 
 enum { REX = 0x40, REX_B = 1, REX_X = 2, REX_R = 4, REX_W = 8 };
 enum { MOD_DISPLACEMENT_8 = 0x40, MOD_DISPLACEMENT_32 = 0x80, MOD_REGISTER = 0xC0, RM_SIB = 4, RM_NO_BASE = 5 };
 
 X86Features x86_features;
 
-/* The C runtime has already asked CPUID, which is slow under a hypervisor. */
+/* The C library has already asked CPUID, which is slow under a hypervisor; and GLIBC_TUNABLES can hide features. */
 __attribute__((constructor)) static void find_features(void)
 {
-    __builtin_cpu_init();
-    unsigned unused, extended = 0;
-    __get_cpuid(0x80000001, &unused, &unused, &extended, &unused);
-    x86_features =
-        (X86Features){__builtin_cpu_supports("popcnt"), (extended & bit_LZCNT) != 0, __builtin_cpu_supports("bmi"),
-                      __builtin_cpu_supports("bmi2"), __builtin_cpu_supports("avx2")};
+    bool has_avx2 = CPU_FEATURE_ACTIVE(AVX2), has_bmi2 = CPU_FEATURE_ACTIVE(BMI2);
+    x86_features = (X86Features){.has_popcnt = CPU_FEATURE_ACTIVE(POPCNT),
+                                 .has_lzcnt = CPU_FEATURE_ACTIVE(LZCNT),
+                                 .has_bmi1 = CPU_FEATURE_ACTIVE(BMI1),
+                                 .has_bmi2 = has_bmi2,
+                                 .has_avx2 = has_avx2,
+                                 .has_fma = CPU_FEATURE_ACTIVE(FMA),
+                                 .has_avx512 = has_avx2 && has_bmi2 && CPU_FEATURE_ACTIVE(AVX512F) &&
+                                               CPU_FEATURE_ACTIVE(AVX512BW) && CPU_FEATURE_ACTIVE(AVX512DQ) &&
+                                               CPU_FEATURE_ACTIVE(AVX512_VBMI2)};
 }
 
 static inline uint8_t *encode_opcode(uint8_t *at, Opcode opcode, uint32_t rex)
@@ -24,7 +28,12 @@ static inline uint8_t *encode_opcode(uint8_t *at, Opcode opcode, uint32_t rex)
     uint32_t map = opcode >> 8 & 3, prefix = opcode >> 10 & 3;
     if (opcode & VEX) {
         uint32_t last = (~opcode >> VEX_REGISTER_SHIFT & 15) << 3 | (opcode & VEX_256 ? 4 : 0) | prefix;
-        if (map == MAP_0F >> 8 && !(opcode & WIDE) && !(rex & (REX_X | REX_B))) {
+        if (opcode & EVEX_512) {
+            *at++ = 0x62;
+            *at++ = (~rex & 7) << 5 | 0x10 | map;
+            *at++ = (opcode & WIDE ? 0x80 : 0) | last | 4;
+            *at++ = (opcode & EVEX_ZEROING ? 0x80 : 0) | 0x48 | (opcode & EVEX_MASKED ? 1 : 0);
+        } else if (map == MAP_0F >> 8 && !(opcode & WIDE) && !(rex & (REX_X | REX_B))) {
             *at++ = 0xC5;
             *at++ = (rex & REX_R ? 0 : 0x80) | last;
         } else {
@@ -55,7 +64,8 @@ static uint8_t *encode_int32(uint8_t *at, int32_t value)
     return at + sizeof value;
 }
 
-static uint8_t *encode_address(uint8_t *at, uint32_t reg_bits, Operand operand)
+/* AVX-512 multiplies a one-byte displacement by the size of the operand, so it gets none but 0. */
+static uint8_t *encode_address(uint8_t *at, uint32_t reg_bits, Operand operand, bool is_evex)
 {
     uint32_t index_bits = operand.index == NO_REGISTER ? RM_SIB << 3 : operand.scale << 6 | (operand.index & 7) << 3;
     if (operand.base == NO_REGISTER) {
@@ -64,9 +74,9 @@ static uint8_t *encode_address(uint8_t *at, uint32_t reg_bits, Operand operand)
         return encode_int32(at, operand.value);
     }
     uint32_t base_bits = operand.base & 7;
-    uint32_t mod = !fits_int8(operand.value)                  ? MOD_DISPLACEMENT_32
-                   : operand.value || base_bits == RM_NO_BASE ? MOD_DISPLACEMENT_8
-                                                              : 0;
+    uint32_t mod = !fits_int8(operand.value) || (is_evex && operand.value) ? MOD_DISPLACEMENT_32
+                   : operand.value || base_bits == RM_NO_BASE              ? MOD_DISPLACEMENT_8
+                                                                           : 0;
     if (operand.index != NO_REGISTER || base_bits == RM_SIB) {
         *at++ = mod | reg_bits | RM_SIB;
         *at++ = index_bits | base_bits;
@@ -101,7 +111,7 @@ uint8_t *x86_encode(uint8_t *at, Opcode opcode, uint8_t reg, Operand operand)
         *at++ = reg_bits | RM_NO_BASE;
         return encode_int32(at, 0);
     default:
-        return encode_address(at, reg_bits, operand);
+        return encode_address(at, reg_bits, operand, opcode & EVEX_512);
     }
 }
 

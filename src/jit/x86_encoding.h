@@ -48,6 +48,9 @@ enum {
     VEX = 1 << 16,
     VEX_REGISTER_SHIFT = 17, /* where a VEX instruction's third register goes */
     VEX_256 = 1 << 21,
+    EVEX_512 = 1 << 22,    /* with VEX: AVX-512's form of it */
+    EVEX_MASKED = 1 << 23, /* by k1 */
+    EVEX_ZEROING = 1 << 24,
 
     X86_XOR_BYTE = 0x32 | BYTE_REGISTER | BYTE_OPERAND,
     X86_MOVSXD = 0x63 | WIDE,
@@ -87,9 +90,12 @@ enum {
     X86_SARX = VEX | PREFIX_F3 | MAP_0F38 | 0xF7,
     X86_SHRX = VEX | PREFIX_F2 | MAP_0F38 | 0xF7,
 
+    X86_VROUNDSD = VEX | PREFIX_66 | MAP_0F3A | 0x0B,
+    X86_VFMADD231SS = VEX | PREFIX_66 | MAP_0F38 | 0xB9,
     X86_MOVAPS = MAP_0F | 0x28,
     X86_UCOMISS = MAP_0F | 0x2E,
     X86_ANDPS = MAP_0F | 0x54,
+    X86_ORPS = MAP_0F | 0x56,
     X86_XORPS = MAP_0F | 0x57,
     X86_MOVD_TO_XMM = PREFIX_66 | MAP_0F | 0x6E,
     X86_MOVD_FROM_XMM = PREFIX_66 | MAP_0F | 0x7E,
@@ -104,7 +110,9 @@ enum {
     SSE_MUL = MAP_0F | 0x59,
     SSE_TO_OTHER_PRECISION = MAP_0F | 0x5A,
     SSE_SUB = MAP_0F | 0x5C,
+    SSE_MIN = MAP_0F | 0x5D,
     SSE_DIV = MAP_0F | 0x5E,
+    SSE_MAX = MAP_0F | 0x5F,
     SSE_COMPARE = MAP_0F | 0xC2,
 };
 
@@ -205,7 +213,8 @@ uint8_t *x86_encode_padding(uint8_t *at, uint32_t bytes);
 
 /* The optional instructions that the processor has. */
 typedef struct {
-    bool has_popcnt, has_lzcnt, has_bmi1, has_bmi2, has_avx2;
+    bool has_popcnt, has_lzcnt, has_bmi1, has_bmi2, has_avx2, has_fma;
+    bool has_avx512; /* as of Ice Lake and Zen 4, which it does not slow down */
 } X86Features;
 
 /* Found as the library loads. Tests clear it, to reach the code for older processors. */

@@ -41,6 +41,41 @@ void x86_generate_square_root(Generator *g, const Node *node)
     apply_in_place(g, node, SSE_SQRT);
 }
 
+void x86_generate_round(Generator *g, const Node *node)
+{
+    enum { RAISES_NOTHING = 8 };
+    Register x = regalloc_use(g->r, node->inputs[0]);
+    x86_emit_with_immediate(g->a, X86_VROUNDSD | (x - XMM0) << VEX_REGISTER_SHIFT, regalloc_define(g->r, node),
+                            in_register(x), (int32_t)node->value | RAISES_NOTHING, 1);
+}
+
+/* The processor's minimum and maximum take no care of NaN and of the sign of zero, and both compare as "equal". */
+void x86_generate_extreme(Generator *g, const Node *node)
+{
+    Assembler *a = g->a;
+    Operand right = in_register(regalloc_use(g->r, node->inputs[1]));
+    Register result = regalloc_define_over(g->r, node, node->inputs[0]);
+    Fragment *tie = x86_fragment(a, 0), *not_a_number = x86_fragment(a, 0), *done = x86_label(a);
+    x86_emit(a, X86_UCOMISS | (node->type == IR_F64 ? PREFIX_66 : 0), result, right);
+    x86_branch(a, IF_EQUAL, tie);
+    x86_emit(a, (node->op == IR_MIN ? SSE_MIN : SSE_MAX) | precision_of(node), result, right);
+    x86_jump(a, done);
+    x86_begin(a, tie);
+    x86_branch(a, IF_UNORDERED, not_a_number);
+    x86_emit(a, node->op == IR_MIN ? X86_ORPS : X86_ANDPS, result, right);
+    x86_jump(a, done);
+    x86_begin(a, not_a_number);
+    x86_emit(a, SSE_ADD | precision_of(node), result, right);
+    x86_begin(a, done);
+}
+
+void x86_generate_fused(Generator *g, const Node *node)
+{
+    Register left = regalloc_use(g->r, node->inputs[0]), right = regalloc_use(g->r, node->inputs[1]);
+    x86_emit(g->a, X86_VFMADD231SS | width_of(node->type) | (left - XMM0) << VEX_REGISTER_SHIFT,
+             regalloc_define_over(g->r, node, node->inputs[2]), in_register(right));
+}
+
 /* The processor gives the least integer for whatever does not fit. Java saturates, and takes NaN to 0 (JLS 5.1.3). */
 static void truncate_float(Generator *g, const Node *node)
 {

@@ -69,6 +69,9 @@ void x86_generate_multiply_high(Generator *g, const Node *node);
 void x86_generate_float_binary(Generator *g, const Node *node, const Node *left, const Node *right);
 void x86_generate_float_sign(Generator *g, const Node *node);
 void x86_generate_square_root(Generator *g, const Node *node);
+void x86_generate_round(Generator *g, const Node *node);
+void x86_generate_extreme(Generator *g, const Node *node);
+void x86_generate_fused(Generator *g, const Node *node);
 void x86_generate_convert(Generator *g, const Node *node);
 void x86_generate_reinterpret(Generator *g, const Node *node);
 
@@ -108,6 +111,7 @@ void x86_generate_parameter(Generator *g, const Node *node);
 void x86_generate_return(Generator *g, const Node *node);
 void x86_generate_call(Generator *g, const Node *node);
 void x86_generate_float_remainder(Generator *g, const Node *node);
+void x86_generate_runtime(Generator *g, const Node *node);
 void x86_generate_poll(Generator *g, const Node *node);
 void x86_generate_count(Generator *g, const Node *node);
 

@@ -6,6 +6,7 @@
 #include "linker/loader.h"
 #include "object/known.h"
 #include "runtime/call.h"
+#include "runtime/check.h"
 #include "runtime/exception.h"
 #include "runtime/stack_walk.h"
 #include "threads/yield_point.h"
@@ -96,7 +97,7 @@ MAY_GC Object *array_new_or_null(Thread *t, const Class *array_class, int32_t le
 MAY_GC THROWS static bool check_not_negative(Thread *t, int32_t length)
 {
     if (UNLIKELY(length < 0))
-        exception_raise(t, JAVA_LANG "NegativeArraySizeException", "%d", length);
+        check_raise(t, CHECK_LENGTH, length, 0);
     return length >= 0;
 }
 

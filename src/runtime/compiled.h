@@ -68,6 +68,9 @@ typedef struct {
     uint16_t type; /* BasicType */
 } FieldValue;
 
+/* The `length` of what Integer.valueOf or Long.valueOf would have given, which may be a box from their caches. */
+enum { VIRTUAL_BOX = -1 };
+
 /* An object that was never allocated. Fields that are not listed are zero. */
 typedef struct {
     MetaAddress cls;
@@ -87,12 +90,18 @@ typedef enum {
     SITE_POLL,
     SITE_HOT, /* Code.hotness of the compiled method has gone below zero */
     SITE_CALL,
-    SITE_NEW,       /* class */
-    SITE_NEW_ARRAY, /* class, length */
-    SITE_LOCK,      /* object */
-    SITE_UNLOCK,    /* object */
-    SITE_THROW,     /* exception */
+    SITE_NEW,                /* class */
+    SITE_NEW_ARRAY,          /* class, length */
+    SITE_LOCK,               /* object */
+    SITE_UNLOCK,             /* object */
+    SITE_THROW,              /* exception */
+    SITE_NEW_EXCEPTION,      /* the details of the Check that is its `reason`. It runs its instruction again too */
+    SITE_NEW_MULTI_ARRAY,    /* class, an int[] of the counts */
+    SITE_REGISTER_FINALIZER, /* object */
 } SiteKind;
+
+/* The `reason` of a SITE_NEW or a SITE_NEW_ARRAY that is only a part of its instruction, and so runs it again. */
+enum { NEW_IS_PART = 1 };
 
 /* The `reason` of a SITE_CALL that tests for a pending exception when its callee returns, so that the unwinder need
  * only return to it. */

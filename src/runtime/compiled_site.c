@@ -2,12 +2,14 @@
 #include "gc/barrier.h"
 #include "interp/slow_paths.h"
 #include "runtime/allocate.h"
+#include "runtime/check.h"
 #include "runtime/compiled_frame.h"
 #include "runtime/compiler.h"
 #include "runtime/deoptimize.h"
 #include "runtime/exception.h"
 #include "threads/monitor.h"
 #include "threads/safepoint.h"
+#include <string.h>
 
 static Slot operand(const Thread *t, int number)
 {
@@ -62,6 +64,34 @@ MAY_GC static void lock(Thread *t)
     monitor_enter(t, handle_new(t, ref_decode(operand(t, 0).ref)), locker_position(t));
 }
 
+/* What goes wrong on the way stays pending. */
+MAY_GC THROWS static Object *new_exception(Thread *t, Check check)
+{
+    check_raise(t, check, operand(t, 0).i, operand(t, 1).i);
+    return object_class(exception_peek(t)) == check_exception_class(check) ? exception_take(t) : NULL;
+}
+
+MAY_GC THROWS static Object *new_multi_array(Thread *t)
+{
+    const Object *array = ref_decode_nonnull(operand(t, 1).ref);
+    int32_t counts[UINT8_MAX];
+    memcpy(counts, ARRAY_ELEMENTS(array, int32_t), array_length(array) * sizeof(int32_t));
+    return array_new_multi(t, meta_pointer(operand(t, 0).i), counts, array_length(array));
+}
+
+MAY_GC THROWS static void register_finalizer(Thread *t)
+{
+    HANDLE_SCOPE(t);
+    object_register_finalizer(t, handle_new(t, ref_decode(operand(t, 0).ref)));
+}
+
+static bool runs_instruction_again(const CompiledSite *site)
+{
+    if (site->kind == SITE_NEW || site->kind == SITE_NEW_ARRAY)
+        return site->reason == NEW_IS_PART;
+    return site->kind < SITE_CALL || site->kind == SITE_NEW_EXCEPTION;
+}
+
 MAY_GC THROWS bool compiled_site_run(Thread *t, const char *const *return_address)
 {
     enum { RAX = 0 };
@@ -101,6 +131,15 @@ MAY_GC THROWS bool compiled_site_run(Thread *t, const char *const *return_addres
     case SITE_THROW:
         exception_throw(t, ref_decode(operand(t, 0).ref));
         break;
+    case SITE_NEW_EXCEPTION:
+        result = slot_of_object(new_exception(t, site->reason));
+        break;
+    case SITE_NEW_MULTI_ARRAY:
+        result = slot_of_object(new_multi_array(t));
+        break;
+    case SITE_REGISTER_FINALIZER:
+        register_finalizer(t);
+        break;
     }
     if (exception_pending(t))
         return false;
@@ -109,7 +148,7 @@ MAY_GC THROWS bool compiled_site_run(Thread *t, const char *const *return_addres
             saved_registers(t->anchor)[site->result_register] = result;
         return true;
     }
-    if (site->kind < SITE_CALL)
+    if (runs_instruction_again(site))
         leave_before(t);
     else
         leave_after(t, result, true);

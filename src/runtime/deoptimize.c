@@ -2,6 +2,7 @@
 #include "base/vector.h"
 #include "gc/barrier.h"
 #include "runtime/allocate.h"
+#include "runtime/box.h"
 #include "runtime/compiled_frame.h"
 #include "runtime/exception.h"
 #include "threads/monitor.h"
@@ -25,12 +26,22 @@ static const VirtualObject *virtual_object(const CompiledSite *site, uint32_t in
     return compiled_link(method, ((const uint32_t *)compiled_link(method, site->virtual_objects))[index]);
 }
 
+MAY_GC THROWS static Object *allocate_object(Thread *t, const VirtualObject *shape)
+{
+    Class *cls = meta_pointer(shape->cls);
+    if (class_is_array(cls))
+        return array_new(t, cls, shape->length);
+    if (shape->length != VIRTUAL_BOX)
+        return object_new(t, cls);
+    BasicType type = shape->fields[0].type;
+    Slot value = compiled_frame_read(t->anchor, shape->fields[0].location);
+    return box_in_cache(box_cache(type), type, type == TYPE_INT ? value.i : value.j) ?: object_new(t, cls);
+}
+
 MAY_GC THROWS static bool allocate_objects(Thread *t, const CompiledSite *site, Handle *objects)
 {
     for (uint32_t i = 0; i < site->virtual_count; i++) {
-        const VirtualObject *shape = virtual_object(site, i);
-        Class *cls = meta_pointer(shape->cls);
-        objects[i] = handle_new(t, class_is_array(cls) ? array_new(t, cls, shape->length) : object_new(t, cls));
+        objects[i] = handle_new(t, allocate_object(t, virtual_object(site, i)));
         if (exception_pending(t))
             return false;
     }

@@ -173,24 +173,6 @@ void exception_raise_heap_exhausted(Thread *t)
     exception_throw(t, error);
 }
 
-MAY_GC void exception_raise_class_cast(Thread *t, Class *actual, Class *wanted)
-{
-    TEXT(text);
-    text_append(&text, "class ");
-    class_print_name(&text, actual);
-    text_append(&text, " cannot be cast to class ");
-    class_print_name(&text, wanted);
-    text_append(&text, " (");
-    class_print_origins(&text, actual, wanted);
-    exception_raise(t, JAVA_LANG "ClassCastException", "%s)", text_chars(&text));
-}
-
-MAY_GC void exception_raise_array_index(Thread *t, int32_t index, int32_t length)
-{
-    exception_raise(t, JAVA_LANG "ArrayIndexOutOfBoundsException", "Index %d out of bounds for length %d", index,
-                    length);
-}
-
 MAY_GC THROWS static Ref *new_heap_error(Thread *t)
 {
     Object *error = new_unconstructed(t, out_of_memory_class, "Java heap space");

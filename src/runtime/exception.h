@@ -31,10 +31,6 @@ void exception_raise_heap_exhausted(Thread *t);
 /* For C code whose recursion a class file drives: throws StackOverflowError if the C stack is nearly spent. */
 MAY_GC THROWS bool native_stack_check(Thread *t);
 
-/* With the messages that HotSpot gives them. */
-MAY_GC void exception_raise_class_cast(Thread *t, Class *actual, Class *wanted);
-MAY_GC void exception_raise_array_index(Thread *t, int32_t index, int32_t length);
-
 static inline void exception_throw(Thread *t, const Object *exception)
 {
     thread_mutator(t)->pending_exception = ref_encode(exception);

@@ -47,7 +47,7 @@ static void compress(const uint16_t *units, uint8_t *bytes, int32_t count)
         bytes[i] = (uint8_t)units[i];
 }
 
-void view_copy(StringView view, Coder coder, void *target)
+void view_copy_any(StringView view, Coder coder, void *target)
 {
     if (!view.length)
         return;

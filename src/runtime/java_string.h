@@ -1,6 +1,7 @@
 /* java_string.h: between java.lang.String and modified UTF-8 (JVMS 4.4.7) or UTF-16. */
 #ifndef TENURE_RUNTIME_JAVA_STRING_H
 #define TENURE_RUNTIME_JAVA_STRING_H
+#include "base/bytes.h"
 #include "base/symbol.h"
 #include "base/text.h"
 #include "object/handle.h"
@@ -42,7 +43,15 @@ static inline StringView view_slice(StringView view, int32_t start, int32_t coun
 Coder view_narrowest_coder(StringView view);
 
 /* Writes the characters in the form `coder`, which must be able to hold them. */
-void view_copy(StringView view, Coder coder, void *target);
+void view_copy_any(StringView view, Coder coder, void *target);
+
+static ALWAYS_INLINE void view_copy(StringView view, Coder coder, void *target)
+{
+    if (view.coder == coder && view_size_bytes(view) <= SHORT_MOVE_BYTES)
+        bytes_move_short(target, (const char *)view.bytes, view_size_bytes(view));
+    else
+        view_copy_any(view, coder, target);
+}
 
 /* Decodes modified UTF-8. ASCII is viewed in place; anything else goes in `*buffer`, which the caller frees.
  * False if that cannot be had. */

@@ -5,6 +5,7 @@ import static support.Check.equal;
 import static support.Check.that;
 import static support.Check.throwsExactly;
 
+import java.util.Arrays;
 import java.util.function.IntConsumer;
 import support.Check;
 
@@ -31,6 +32,54 @@ public class OptimisedCornersTest {
         for (int i = 0; i < 4000; i++) {
             call.accept(i);
         }
+    }
+
+    static Object[] boxAndLeave(int small, long large, boolean leaves) {
+        Integer first = small;
+        Long total = 0L;
+        for (int i = 0; i < 3; i++) {
+            total += large;
+        }
+        return leaves ? new Object[] {first, total, first} : null;
+    }
+
+    static void testBoxesThatWereNeverMadeComeFromTheCache() {
+        warm(i -> boxAndLeave(i, i, false));
+        Object[] boxes = boxAndLeave(-128, 42, true);
+        that(boxes[0] == Integer.valueOf(-128) && boxes[1] == Long.valueOf(126), "small boxes are the cache's");
+        boxes = boxAndLeave(1000, 1L << 32, true);
+        that(boxes[0] == boxes[2], "one box is one object");
+        equal(1000, boxes[0]);
+        equal(3L << 32, boxes[1]);
+    }
+
+    static int compareBoxes(int a, int b, long c) {
+        Integer first = a;
+        Integer second = b;
+        Long third = c;
+        return (first == second ? 1 : 0) + (third == Long.valueOf(c) ? 2 : 0);
+    }
+
+    static void testBoxesAreTheSameObjectOnlyWithinTheCache() {
+        warm(i -> compareBoxes(i & 255, i & 511, i & 255));
+        equal(3, compareBoxes(127, 127, -128));
+        equal(0, compareBoxes(128, 128, 1L << 32));
+        equal(2, compareBoxes(-129, -129, 127));
+    }
+
+    static double[] extremes(double a, double b) {
+        return new double[] {Math.min(a, b), Math.max(a, b), Math.min((float) a, (float) b),
+            Math.max((float) a, (float) b), Math.floor(a), Math.ceil(a), Math.rint(a), Math.fma(a, a, b),
+            Math.fma((float) a, 2f, (float) b), Math.pow(a, 2)};
+    }
+
+    static void testMathKeepsNanAndTheSignOfZero() {
+        warm(i -> extremes(i / 3.0, 700));
+        equal("[-0.0, 0.0, -0.0, 0.0, -0.0, -0.0, -0.0, 0.0, 0.0, 0.0]", Arrays.toString(extremes(-0.0, 0.0)));
+        equal("[-0.0, 0.0, -0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]", Arrays.toString(extremes(0.0, -0.0)));
+        equal("[NaN, NaN, NaN, NaN, 2.0, 3.0, 2.0, NaN, NaN, 6.25]", Arrays.toString(extremes(2.5, Double.NaN)));
+        equal("[-0.5, 1.0, -0.5, 1.0, -1.0, -0.0, -0.0, 1.25, 0.0, 0.25]", Arrays.toString(extremes(-0.5, 1)));
+        equal(0x1p-60, extremes(1 + 0x1p-30, -1 - 0x1p-29)[7]);
     }
 
     static void fill(int[] cells, int from, int to, int offset) {

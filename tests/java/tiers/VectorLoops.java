@@ -67,6 +67,56 @@ final class VectorLoops {
         }
     }
 
+    static long widened(int[] values, byte[] weights, int start, int end) {
+        long sum = 3;
+        for (int i = start; i < end; i++) {
+            sum += values[i] - (long) (weights[i] & 0xFF);
+        }
+        return sum;
+    }
+
+    static int greatest(char[] left, int[] right, int start, int end) {
+        int greatest = Integer.MIN_VALUE + start;
+        for (int i = start; i < end; i++) {
+            greatest = Math.max(greatest, Math.min(-right[i], left[i] - 70_000));
+        }
+        return greatest;
+    }
+
+    static long parity(long[] values, int start, int end) {
+        long parity = end;
+        for (int i = start; i < end; i++) {
+            parity ^= values[i] << 1;
+        }
+        return parity;
+    }
+
+    static int common(int[] values, int start, int end) {
+        int bits = ~1;
+        for (int i = start; i < end; i++) {
+            bits &= values[i] | values[i] << 1 | values[i] << 2 | 0xF0F;
+        }
+        return bits;
+    }
+
+    static void signs(double[] to, double[] from, int start, int end) {
+        for (int i = start; i < end; i++) {
+            to[i] = -Math.abs(from[i] - Math.floor(to[i] * 9) / 7);
+        }
+    }
+
+    static void converted(float[] to, byte[] from, int start, int end) {
+        for (int i = start; i < end; i++) {
+            to[i] = -(float) (from[i] * 1_000_001);
+        }
+    }
+
+    static void scaled(double[] to, long[] from, int[] divisors, int start, int end) {
+        for (int i = start; i < end; i++) {
+            to[i] = (double) (from[i] * 3 >> 2) / divisors[i];
+        }
+    }
+
     public static void main(String[] args) {
         final int length = 400;
         Random random = new Random(1);
@@ -81,8 +131,8 @@ final class VectorLoops {
             chars[i % 2][i / 2] = (char) random.nextInt();
             floats[i % 2][i / 2] = random.nextFloat();
         }
-        long[] digests = new long[9];
-        for (int round = 0; round < 9000; round++) {
+        long[] digests = new long[16];
+        for (int round = 0; round < 16_000; round++) {
             int kind = round % digests.length;
             int to = random.nextInt(2);
             int from = random.nextInt(2);
@@ -100,13 +150,20 @@ final class VectorLoops {
                     case 5 -> floats(floats[to], floats[from], start, end, shift);
                     case 6 -> result = product(ints[to], ints[from], start, end, shift);
                     case 7 -> result = total(longs[to], start, end);
-                    default -> halves(bytes[to], bytes[from], start, end);
+                    case 8 -> halves(bytes[to], bytes[from], start, end);
+                    case 9 -> result = widened(ints[to], bytes[from], start, end);
+                    case 10 -> result = greatest(chars[to], ints[from], start, end);
+                    case 11 -> result = parity(longs[to], start, end);
+                    case 12 -> result = common(ints[to], start, Math.min(end, start + 40));
+                    case 13 -> signs(doubles[to], doubles[from], start, end);
+                    case 14 -> converted(floats[to], bytes[from], start, end);
+                    default -> scaled(doubles[to], longs[from], ints[from], start, end);
                 }
             } catch (ArrayIndexOutOfBoundsException expected) {
                 result = expected.getMessage().hashCode();
             }
-            Object[] written = {ints[to], longs[to], bytes[to], chars[to], doubles[to], floats[to], 0, 0, bytes[to]};
-            digests[kind] = 31 * digests[kind] + result + Arrays.deepHashCode(new Object[] {written[kind]});
+            Object[] written = {ints[to], longs[to], bytes[to], chars[to], doubles[to], floats[to]};
+            digests[kind] = 31 * digests[kind] + result + Arrays.deepHashCode(written);
         }
         System.out.println("digests " + Arrays.toString(digests));
     }

@@ -15,14 +15,36 @@ public class VectorTest {
         Check.run(VectorTest.class, args);
     }
 
-    static void testVectorisedLoopsGiveTheInterpretersResults() throws Exception {
+    /** The C library's tunable hides features from the compiler too. */
+    private static void checkLoops(String hidden, boolean hasAvx2, boolean hasAvx512) throws Exception {
         String expected = Child.run("-Xint", "tiers.VectorLoops").exits(0).stdoutHas("digests").stdout;
-        String log = Child.run("-Xbatch", "-XX:-Inline", "-XX:PrintIR=vectorize", "-XX:PrintIRFilter=tiers.*",
-                "tiers.VectorLoops").exits(0).stdout;
+        ProcessBuilder command = Child.command("-Xbatch", "-XX:-Inline", "-XX:PrintIR=vectorize",
+                "-XX:PrintIRFilter=tiers.*", "tiers.VectorLoops");
+        command.environment().put("GLIBC_TUNABLES", "glibc.cpu.hwcaps=" + hidden);
+        String log = Child.run(command).exits(0).stdout;
         contains(expected, log);
-        boolean hasVectors = Files.readString(Path.of("/proc/cpuinfo")).contains(" avx2");
-        for (String method : "ints longs bytes chars doubles floats product total halves".split(" ")) {
-            equal(hasVectors && !method.equals("halves"), log.contains("VectorLoops." + method + " ("), method);
+        String methods = "ints longs bytes chars doubles floats product total widened greatest parity common signs converted";
+        for (String method : methods.split(" ")) {
+            equal(hasAvx2, log.contains("VectorLoops." + method + " ("), method);
         }
+        for (String method : "halves scaled".split(" ")) {
+            equal(hasAvx512, log.contains("VectorLoops." + method + " ("), method);
+        }
+    }
+
+    private static boolean has(String feature) throws Exception {
+        return Files.readString(Path.of("/proc/cpuinfo")).contains(" " + feature);
+    }
+
+    static void testVectorisedLoopsGiveTheInterpretersResults() throws Exception {
+        checkLoops("", has("avx2"), has("avx512_vbmi2"));
+    }
+
+    static void testSoTheyDoWithoutAvx512() throws Exception {
+        checkLoops("-AVX512F", has("avx2"), false);
+    }
+
+    static void testNothingIsVectorisedWithoutAvx2() throws Exception {
+        checkLoops("-AVX2", false, false);
     }
 }
