@@ -111,11 +111,16 @@ static float taken_probability(const Builder *b, uint32_t target)
     while (counter && !count_at(activation, counter) && !activation->region_at[counter])
         counter--;
     float here = (float)count_at(activation, counter);
-    if (activation->flow->steps[activation->step + 1].is_target && !activation->flow->steps[target].is_loop_head &&
-        taken < here)
+    if (activation->flow->steps[activation->step + 1].is_loop_head && here > 0) {
+        /* The test before a loop: neither counter tells its own way in from the loop's. */
+        onward = MIN(onward, 0.9F * here);
+        taken = here - onward;
+    } else if (activation->flow->steps[activation->step + 1].is_target &&
+               !activation->flow->steps[target].is_loop_head && taken < here) {
         onward = MIN(onward, here - taken);
-    else if (here >= onward)
+    } else if (here >= onward) {
         taken = MIN(taken, here - onward);
+    }
     return (taken + 0.01F) / (taken + onward + 0.02F);
 }
 

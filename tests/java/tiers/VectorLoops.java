@@ -154,7 +154,7 @@ final class VectorLoops {
                     case 9 -> result = widened(ints[to], bytes[from], start, end);
                     case 10 -> result = greatest(chars[to], ints[from], start, end);
                     case 11 -> result = parity(longs[to], start, end);
-                    case 12 -> result = common(ints[to], start, Math.min(end, start + 40));
+                    case 12 -> result = common(ints[to], start + 1, start + 20 + to * 30);
                     case 13 -> signs(doubles[to], doubles[from], start, end);
                     case 14 -> converted(floats[to], bytes[from], start, end);
                     default -> scaled(doubles[to], longs[from], ints[from], start, end);
