@@ -1,6 +1,7 @@
-/* incubator.c: the natives in java.base that serve the incubating memory and vector APIs. */
+/* incubator.c: the natives that serve the incubating memory and vector APIs, and refuse foreign calls. */
 #include "gc/embedder.h"
 #include "native/builtin.h"
+#include "runtime/exception.h"
 #include "runtime/stack_walk.h"
 #include "threads/safepoint.h"
 #include <string.h>
@@ -61,3 +62,17 @@ static Slot get_max_lane_count(Thread *t, Arguments arguments)
 
 BUILTINS("jdk/internal/vm/vector/VectorSupport", {"registerNatives", "()I", register_natives, NULL},
          {"getMaxLaneCount", "(Ljava/lang/Class;)I", get_max_lane_count, NULL});
+
+MAY_GC THROWS static Slot refuse_foreign_calls(Thread *t, Arguments arguments)
+{
+    exception_raise(t, JAVA_LANG "UnsupportedOperationException",
+                    "Tenure does not support the foreign calls of jdk.incubator.foreign; use JNI");
+    return SLOT_VOID;
+}
+
+/* Each class calls this as it is initialised, so its other natives cannot be reached. */
+#define REFUSED(class_name) BUILTINS(class_name, {"registerNatives", "()V", refuse_foreign_calls, NULL})
+REFUSED("jdk/internal/foreign/abi/ProgrammableInvoker");
+REFUSED("jdk/internal/foreign/abi/ProgrammableUpcallHandler");
+REFUSED("jdk/internal/foreign/abi/UpcallStubs");
+REFUSED("jdk/internal/invoke/NativeEntryPoint");

@@ -69,15 +69,16 @@ JNIEXPORT jobjectArray JNICALL JVM_GetDeclaredClasses(JNIEnv *env, jclass mirror
 {
     ENTER_VM(t, env);
     const Class *cls = jni_class(mirror);
-    uint32_t entry_count = cls->file ? cls->file->inner_class_count : 0;
+    ConstantPool *pool = cls->pool;
+    uint32_t entry_count = pool ? pool->file->inner_class_count : 0;
     SCRATCH_ARENA(scratch);
     Class **members = ARENA_NEW(&scratch, Class *, entry_count + 1);
     uint32_t count = 0;
     for (uint32_t i = 0; i < entry_count; i++) {
-        const InnerClass *entry = &cls->file->inner_classes[i];
-        if (!names(cls->file, entry->outer_class, cls->name))
+        const InnerClass *entry = &pool->file->inner_classes[i];
+        if (!names(pool->file, entry->outer_class, cls->name))
             continue;
-        members[count] = resolve_class(t, cls->pool, entry->inner_class);
+        members[count] = resolve_class(t, pool, entry->inner_class);
         if (!members[count++])
             return NULL;
     }
@@ -121,11 +122,12 @@ MAY_GC THROWS static Object *reflect_list(Thread *t, Class *owner, IndexList lis
 {
     SCRATCH_ARENA(scratch);
     Class **classes = ARENA_NEW(&scratch, Class *, list.count + 1);
+    ConstantPool *pool = owner->pool;
     uint32_t count = 0;
     if (is_nest)
         classes[count++] = owner;
     for (uint32_t i = 0; i < list.count; i++) {
-        Class *cls = resolve_class(t, owner->pool, list.items[i]);
+        Class *cls = resolve_class(t, pool, list.items[i]);
         if (cls && cls->file && (!is_nest || class_nest_host(t, cls) == owner))
             classes[count++] = cls;
         if (exception_pending(t) &&

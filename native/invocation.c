@@ -5,6 +5,7 @@
 #include "diag/crash.h"
 #include "diag/deadlock.h"
 #include "diag/diagnostics.h"
+#include "native/agents.h"
 #include "native/entry.h"
 #include "native/library.h"
 #include "runtime/boot.h"
@@ -45,6 +46,7 @@ static Thread *attached_thread(void)
 
 MAY_GC static void end_vm(Thread *t)
 {
+    agents_note_end(t);
     safepoint_begin(t, "Exit");
     atomic_store_u32(&vm_state, VM_ENDED);
     diagnostics_stop();
@@ -111,6 +113,8 @@ static jint JNICALL destroy_java_vm(JavaVM *vm)
 
 static jint JNICALL get_env(JavaVM *vm, void **env, jint version)
 {
+    if (jvmti_is_version(version))
+        return jvmti_new_environment(version, env);
     Thread *t = attached_thread();
     *env = t && jni_version_is_supported(version) ? env_of_thread(t) : NULL;
     if (!t)
@@ -169,11 +173,16 @@ JNIEXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *init_argu
     options_add_vm_properties(release.version);
     crash_install_handlers(embedder_hooks.abort);
     library_load_libjava();
+    agents_load();
+    jvmti_end_loading();
 
     Thread *t = boot_create_vm();
     diagnostics_prepare();
     boot_start_library(t);
+    jvmti_post_start(t);
+    boot_start_system_loader(t);
     atomic_store_u32(&vm_state, VM_LIVE);
+    jvmti_post_init(t);
     diagnostics_start(t);
     boot_fail_if_pending(t);
     deadlock_install_hooks();

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "linker/describe.h"
 #include "linker/loader.h"
+#include "linker/resolve.h"
+#include "native/agents.h"
 #include "native/library.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
@@ -38,13 +40,13 @@ static bool append_mangled(Text *text, const char *chars, size_t size_bytes)
 }
 
 /* Returns how many of the two names the method has. */
-static int mangle(const Method *method, Text *short_name, Text *long_name)
+static int mangle(const Method *method, const char *name, Text *short_name, Text *long_name)
 {
     text_append(short_name, "Java_");
     if (!append_mangled(short_name, method->holder->name->chars, method->holder->name->length))
         return 0;
     text_append(short_name, "_");
-    if (!append_mangled(short_name, method->name->chars, method->name->length))
+    if (!append_mangled(short_name, name, strlen(name)))
         return 0;
     text_printf(long_name, "%s__", short_name->chars);
     const char *descriptor = method->descriptor->chars;
@@ -63,11 +65,11 @@ MAY_GC THROWS static void *ask_loader(Thread *t, const Loader *loader, const cha
     return exception_pending(t) ? NULL : (void *)address.bits;
 }
 
-MAY_GC THROWS void *binding_search(Thread *t, const Method *method)
+MAY_GC THROWS static void *search(Thread *t, const Method *method, const char *name)
 {
     TEXT(short_name);
     TEXT(long_name);
-    int count = mangle(method, &short_name, &long_name);
+    int count = mangle(method, name, &short_name, &long_name);
     const char *names[] = {short_name.chars, long_name.chars};
     const Loader *loader = method->holder->loader;
     void *function = NULL;
@@ -75,6 +77,26 @@ MAY_GC THROWS void *binding_search(Thread *t, const Method *method)
         function = library_find_in_libjava(names[i]);
     for (int i = 0; i < count && !function && !exception_pending(t); i++)
         function = ask_loader(t, loader, names[i]);
+    return function;
+}
+
+/* An agent wraps a native method by giving it a prefix, and its old name to a method that is not native. */
+static const char *wrapper_name(const Method *method)
+{
+    const char *name = jvmti_strip_native_prefixes(method->name->chars);
+    if (name == method->name->chars)
+        return NULL;
+    AUTO_RELEASE const Symbol *symbol = symbol_acquire(name, strlen(name));
+    const Method *wrapper = class_lookup_method(method->holder, symbol, method->descriptor);
+    return wrapper && !(wrapper->access & ACC_NATIVE) ? name : NULL;
+}
+
+MAY_GC THROWS void *binding_search(Thread *t, const Method *method)
+{
+    void *function = search(t, method, method->name->chars);
+    const char *wrapper = function || exception_pending(t) ? NULL : wrapper_name(method);
+    if (wrapper)
+        function = search(t, method, wrapper);
     if (!function && !exception_pending(t)) {
         SCRATCH_ARENA(words);
         exception_raise(t, JAVA_LANG "UnsatisfiedLinkError", "'%s'", describe_method(&words, method));

@@ -157,14 +157,14 @@ JNIEXPORT jstring JNICALL JVM_GetClassSignature(JNIEnv *env, jclass mirror)
 {
     ENTER_VM(t, env);
     const Class *cls = jni_class(mirror);
-    return cls->file ? jni_local(t, reflect_signature(t, cls, cls->file->attributes)) : NULL;
+    return cls->file ? jni_local(t, reflect_signature(t, cls->file, cls->file->attributes)) : NULL;
 }
 
 static jbyteArray get_attribute(JNIEnv *env, jclass mirror, const Symbol *name)
 {
     ENTER_VM(t, env);
     const Class *cls = jni_class(mirror);
-    return cls->file ? jni_local(t, reflect_attribute(t, cls, cls->file->attributes, name)) : NULL;
+    return cls->file ? jni_local(t, reflect_attribute(t, cls->file, cls->file->attributes, name)) : NULL;
 }
 
 JNIEXPORT jbyteArray JNICALL JVM_GetClassAnnotations(JNIEnv *env, jclass cls)

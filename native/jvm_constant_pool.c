@@ -5,6 +5,7 @@
 #include "linker/resolve.h"
 #include "native/entry.h"
 #include "native/reflected.h"
+#include "object/revision.h"
 #include "runtime/allocate.h"
 #include "runtime/exception.h"
 #include "runtime/java_string.h"
@@ -22,10 +23,15 @@ JNIEXPORT jobject JNICALL JVM_GetClassConstantPool(JNIEnv *env, jclass mirror)
     return jni_local(t, pool);
 }
 
+static const ClassFile *file_of(jobject pool)
+{
+    return class_first_pool(jni_class(pool))->file;
+}
+
 /* The file, if the entry has this tag. */
 MAY_GC THROWS static const ClassFile *file_with(Thread *t, jobject pool, jint index, ConstantTag tag)
 {
-    const ClassFile *file = jni_class(pool)->file;
+    const ClassFile *file = file_of(pool);
     return reflect_check_constant(t, file, index, tag) ? file : NULL;
 }
 
@@ -33,7 +39,7 @@ MAY_GC THROWS static const ClassFile *file_with(Thread *t, jobject pool, jint in
 MAY_GC THROWS static const ClassFile *file_with_any(Thread *t, jobject pool, jint index, ConstantTag first,
                                                     ConstantTag last)
 {
-    while (first < last && !constant_is(jni_class(pool)->file, index, first))
+    while (first < last && !constant_is(file_of(pool), index, first))
         first++;
     return file_with(t, pool, index, first);
 }
@@ -46,13 +52,13 @@ MAY_GC THROWS static const ClassFile *file_with_member(Thread *t, jobject pool, 
 JNIEXPORT jint JNICALL JVM_ConstantPoolGetSize(JNIEnv *env, jobject self, jobject pool)
 {
     ENTER_VM(t, env);
-    return jni_class(pool)->file->constant_count;
+    return file_of(pool)->constant_count;
 }
 
 JNIEXPORT jbyte JNICALL JVM_ConstantPoolGetTagAt(JNIEnv *env, jobject self, jobject pool, jint index)
 {
     ENTER_VM(t, env);
-    const ClassFile *file = jni_class(pool)->file;
+    const ClassFile *file = file_of(pool);
     if (index > 0 && index < file->constant_count)
         return (jbyte)file->tags[index];
     reflect_check_constant(t, file, index, CONSTANT_UTF8);
@@ -102,9 +108,10 @@ JNIEXPORT jstring JNICALL JVM_ConstantPoolGetUTF8At(JNIEnv *env, jobject self, j
 
 MAY_GC THROWS static Class *class_at(Thread *t, const Class *cls, uint32_t index, bool may_load)
 {
+    ConstantPool *pool = class_first_pool(cls);
     if (may_load)
-        return resolve_class(t, cls->pool, index);
-    return resolved_class(cls->pool, index) ?: loader_find(cls->loader, constant_text(cls->file, index));
+        return resolve_class(t, pool, index);
+    return resolved_class(pool, index) ?: loader_find(cls->loader, constant_text(pool->file, index));
 }
 
 static jclass get_class_at(JNIEnv *env, jobject pool, jint index, bool may_load)
@@ -159,7 +166,7 @@ JNIEXPORT jint JNICALL JVM_ConstantPoolGetClassRefIndexAt(JNIEnv *env, jobject s
 JNIEXPORT jint JNICALL JVM_ConstantPoolGetNameAndTypeRefIndexAt(JNIEnv *env, jobject self, jobject pool, jint index)
 {
     ENTER_VM(t, env);
-    const ClassFile *file = jni_class(pool)->file;
+    const ClassFile *file = file_of(pool);
     bool has_one = constant_is(file, index, CONSTANT_INVOKE_DYNAMIC) || file_with_member(t, pool, index);
     return has_one ? file->constants[index].second : 0;
 }

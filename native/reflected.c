@@ -27,19 +27,19 @@ Field *reflected_field(const Object *field)
     return &holder->fields[OBJECT_FIELD(field, int32_t, offset_of.Field_slot)];
 }
 
-MAY_GC THROWS Object *reflect_attribute(Thread *t, const Class *cls, Bytes attributes, const Symbol *name)
+MAY_GC THROWS Object *reflect_attribute(Thread *t, const ClassFile *file, Bytes attributes, const Symbol *name)
 {
-    Bytes contents = attribute_find(cls->file, attributes, name);
+    Bytes contents = attribute_find(file, attributes, name);
     Object *array = contents.data ? array_new(t, known.array_of[TYPE_BYTE], (int32_t)contents.length) : NULL;
     if (array)
         memcpy(ARRAY_ELEMENTS(array, uint8_t), contents.data, contents.length);
     return array;
 }
 
-MAY_GC THROWS Object *reflect_signature(Thread *t, const Class *cls, Bytes attributes)
+MAY_GC THROWS Object *reflect_signature(Thread *t, const ClassFile *file, Bytes attributes)
 {
-    Bytes contents = attribute_find(cls->file, attributes, SYMBOL("Signature"));
-    return contents.data ? string_from_utf8(t, cls->file->constants[read_u16(contents.data)].utf8->chars) : NULL;
+    Bytes contents = attribute_find(file, attributes, SYMBOL("Signature"));
+    return contents.data ? string_from_utf8(t, file->constants[read_u16(contents.data)].utf8->chars) : NULL;
 }
 
 MAY_GC THROWS Object *reflect_classes(Thread *t, Class *const *classes, uint32_t count)
@@ -79,6 +79,7 @@ MAY_GC THROWS static Class *class_of_kind(Thread *t, MemberKind kind)
 typedef struct {
     Thread *t;
     Class *holder;
+    const ClassFile *file; /* the version that `info` is from */
     const MemberInfo *info;
     Handle object;
 } Builder;
@@ -104,7 +105,7 @@ MAY_GC THROWS static bool put_type(const Builder *builder, uint32_t offset, cons
 
 MAY_GC THROWS static bool put_attribute(const Builder *builder, uint32_t offset, const Symbol *name)
 {
-    return put(builder, offset, reflect_attribute(builder->t, builder->holder, builder->info->attributes, name));
+    return put(builder, offset, reflect_attribute(builder->t, builder->file, builder->info->attributes, name));
 }
 
 MAY_GC THROWS static bool put_name(const Builder *builder, uint32_t offset)
@@ -117,7 +118,7 @@ MAY_GC THROWS static bool put_declaration(const Builder *builder, uint32_t clazz
                                           uint32_t annotations)
 {
     return put(builder, clazz, class_mirror(builder->holder)) &&
-           put(builder, signature, reflect_signature(builder->t, builder->holder, builder->info->attributes)) &&
+           put(builder, signature, reflect_signature(builder->t, builder->file, builder->info->attributes)) &&
            put_attribute(builder, annotations, SYMBOL("RuntimeVisibleAnnotations"));
 }
 
@@ -125,7 +126,7 @@ MAY_GC THROWS Object *reflect_field(Thread *t, const Field *field)
 {
     HANDLE_SCOPE(t);
     Class *holder = field->holder;
-    Builder builder = {.t = t, .holder = holder, .info = field->info};
+    Builder builder = {.t = t, .holder = holder, .file = holder->file, .info = field->info};
     if (!begin(&builder, MEMBER_FIELD) ||
         !put_declaration(&builder, offset_of.Field_clazz, offset_of.Field_signature, offset_of.Field_annotations) ||
         !put_name(&builder, offset_of.Field_name) ||
@@ -154,12 +155,13 @@ MAY_GC THROWS static Object *parameter_types(Thread *t, const Method *method)
 
 MAY_GC THROWS static Object *exception_types(Thread *t, const Method *method)
 {
-    Bytes list = attribute_find(method->holder->file, method->info->attributes, SYMBOL("Exceptions"));
+    ConstantPool *pool = method->holder->pool;
+    Bytes list = attribute_find(pool->file, method->info->attributes, SYMBOL("Exceptions"));
     size_t count = list.data ? read_u16(list.data) : 0;
     SCRATCH_ARENA(scratch);
     Class **types = count ? ARENA_NEW(&scratch, Class *, count) : NULL;
     for (size_t i = 0; i < count; i++) {
-        types[i] = resolve_class(t, method->holder->pool, read_u16(list.data + 2 + 2 * i));
+        types[i] = resolve_class(t, pool, read_u16(list.data + 2 + 2 * i));
         if (!types[i])
             return NULL;
     }
@@ -174,7 +176,7 @@ static MemberKind kind_of_method(const Method *method)
 MAY_GC THROWS Object *reflect_method(Thread *t, Method *method)
 {
     HANDLE_SCOPE(t);
-    Builder builder = {.t = t, .holder = method->holder, .info = method->info};
+    Builder builder = {.t = t, .holder = method->holder, .file = method->holder->file, .info = method->info};
     bool is_method = kind_of_method(method) == MEMBER_METHOD;
 #define OFFSET(name) (is_method ? offset_of.Method_##name : offset_of.Constructor_##name)
     if (!begin(&builder, kind_of_method(method)) ||
@@ -206,7 +208,7 @@ MAY_GC THROWS static Object *reflect_accessor(Thread *t, const Class *cls, const
 MAY_GC THROWS static Object *reflect_record_component(Thread *t, Class *cls, const MemberInfo *component)
 {
     HANDLE_SCOPE(t);
-    Builder builder = {.t = t, .holder = cls, .info = component};
+    Builder builder = {.t = t, .holder = cls, .file = cls->file, .info = component};
     bool is_built =
         begin(&builder, MEMBER_RECORD_COMPONENT) &&
         put_declaration(&builder, offset_of.RecordComponent_clazz, offset_of.RecordComponent_signature,
@@ -265,9 +267,9 @@ MAY_GC THROWS Object *reflect_members(Thread *t, Class *cls, MemberKind kind, bo
 }
 
 /* The parser leaves the names of MethodParameters unchecked, and Java reports them as malformed. */
-MAY_GC THROWS static Object *new_parameter(Thread *t, Class *cls, Handle executable, const uint8_t *row, int index)
+MAY_GC THROWS static Object *new_parameter(Thread *t, Class *cls, Handle executable, const ClassFile *file,
+                                           const uint8_t *row, int index)
 {
-    const ClassFile *file = reflected_method(handle_get(executable))->holder->file;
     uint16_t name_index = read_u16(row);
     if (name_index && !reflect_check_constant(t, file, name_index, CONSTANT_UTF8))
         return NULL;
@@ -282,14 +284,15 @@ MAY_GC THROWS static Object *new_parameter(Thread *t, Class *cls, Handle executa
 MAY_GC THROWS static Object *reflect_parameters(Thread *t, Handle executable)
 {
     const Method *method = reflected_method(handle_get(executable));
-    Bytes table = attribute_find(method->holder->file, method->info->attributes, SYMBOL("MethodParameters"));
+    const ClassFile *file = method->holder->file;
+    Bytes table = attribute_find(file, method->info->attributes, SYMBOL("MethodParameters"));
     Class *cls = table.data ? loader_load(t, loader_boot(), SYMBOL("java/lang/reflect/Parameter")) : NULL;
     if (!cls)
         return NULL;
     HANDLE_SCOPE(t);
     Handle array = handle_new(t, array_new_of(t, cls, table.data[0]));
     for (int i = 0; i < table.data[0] && !exception_pending(t); i++) {
-        Object *parameter = new_parameter(t, cls, executable, table.data + 1 + 4 * (size_t)i, i);
+        Object *parameter = new_parameter(t, cls, executable, file, table.data + 1 + 4 * (size_t)i, i);
         array_store_ref(handle_get(array), i, parameter);
     }
     return exception_pending(t) ? NULL : handle_get(array);
@@ -303,7 +306,7 @@ JNIEXPORT jobjectArray JNICALL JVM_GetMethodParameters(JNIEnv *env, jobject exec
 
 MAY_GC THROWS static jbyteArray type_annotations(Thread *t, const Class *holder, const MemberInfo *info)
 {
-    return jni_local(t, reflect_attribute(t, holder, info->attributes, SYMBOL("RuntimeVisibleTypeAnnotations")));
+    return jni_local(t, reflect_attribute(t, holder->file, info->attributes, SYMBOL("RuntimeVisibleTypeAnnotations")));
 }
 
 JNIEXPORT jbyteArray JNICALL JVM_GetMethodTypeAnnotations(JNIEnv *env, jobject executable)

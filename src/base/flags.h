@@ -49,6 +49,8 @@
     X(INT, CPUProfileIntervalMillis, 10, "processor time between samples")                                         \
     X(BOOL, ReduceSignalUsage, false, "-Xrs: leave SIGHUP, SIGINT, SIGQUIT and SIGTERM alone")                     \
     X(BOOL, IgnoreUnrecognizedVMOptions, false, "skip unknown options")                                            \
+    X(BOOL, EnableDynamicAgentLoading, true, "let a tool that attaches load agents")                               \
+    X(BOOL, ManagementServer, false, "start the JMX agent; any -Dcom.sun.management option sets it")               \
     X(BOOL, PrintWarnings, true, "say which HotSpot flags were ignored")                                           \
     X(BOOL, PrintFlagsFinal, false, "print every flag once the VM has chosen its sizes")                           \
     X(BOOL, VerifyBeforeGC, false, "check the whole heap before each collection")                                  \

@@ -18,6 +18,7 @@
     X(CLASS_LOAD, "class,load")     \
     X(CLASS_INIT, "class,init")     \
     X(CLASS_UNLOAD, "class,unload") \
+    X(REDEFINE, "redefine,class")   \
     X(EXCEPTIONS, "exceptions")
 
 #define AS_LOG_TAGS(name, tags) LOG_##name,

@@ -84,6 +84,17 @@ OPERATION(print_flag)
     return true;
 }
 
+/* The library, whether that is a path, and its arguments. */
+OPERATION(load_agent)
+{
+    AgentOption agent = {arguments[0], arguments[2], strcmp(arguments[1], "true") == 0};
+    int status;
+    if (!agent_attach(t, &agent, &status, output))
+        return false;
+    text_printf(output, "return code: %d\n", status);
+    return true;
+}
+
 OPERATION(run_commands)
 {
     return commands_execute(t, arguments[0], true, output);
@@ -98,6 +109,7 @@ static const struct {
     {"dumpheap", dump_heap},
     {"inspectheap", print_histogram},
     {"jcmd", run_commands},
+    {"load", load_agent},
     {"printflag", print_flag},
     {"properties", print_properties},
     {"setflag", set_flag},

@@ -11,7 +11,7 @@ enum { TAG_NAME = 0x01, TAG_LOAD_CLASS = 0x02, TAG_ROOT_STICKY_CLASS = 0x05, TAG
 
 #define DOMAIN_ROOTS_NAME SYMBOL("<resolved_references>")
 
-#define CLASSES_FOR_EACH(cls, domain)                                              \
+#define DECLARED_CLASSES_FOR_EACH(cls, domain)                                              \
     for (const Class *cls = (domain)->classes; cls; (cls) = (cls)->next_in_domain) \
         if (!class_is_primitive(cls))
 
@@ -99,7 +99,7 @@ void hprof_list_classes(Hprof *dump)
     VECTOR_FREE(&mirror_fields);
     hprof_add_name(dump, DOMAIN_ROOTS_NAME);
     for (const Domain *domain = domain_list(); domain; domain = domain->next) {
-        CLASSES_FOR_EACH (cls, domain)
+        DECLARED_CLASSES_FOR_EACH (cls, domain)
             list_class(dump, cls);
     }
 }
@@ -186,7 +186,7 @@ void hprof_write_classes(Hprof *dump)
 {
     StaticValues mirror_fields = list_mirror_fields(), statics = {0};
     for (Domain *domain = domain_list(); domain; domain = domain->next) {
-        CLASSES_FOR_EACH (cls, domain) {
+        DECLARED_CLASSES_FOR_EACH (cls, domain) {
             statics.count = 0;
             list_statics(cls, &mirror_fields, &statics);
             write_class(dump, cls, &statics);
@@ -196,7 +196,7 @@ void hprof_write_classes(Hprof *dump)
         write_domain_roots(&dump->stream, domain);
         if (!domain->is_permanent)
             continue;
-        CLASSES_FOR_EACH (cls, domain) {
+        DECLARED_CLASSES_FOR_EACH (cls, domain) {
             hprof_begin_item(&dump->stream, 1 + HPROF_ID_BYTES);
             hprof_put(&dump->stream, TAG_ROOT_STICKY_CLASS, 1);
             hprof_put_id(&dump->stream, class_mirror(cls));

@@ -4,7 +4,8 @@
 #include "runtime/call.h"
 #include "runtime/exception.h"
 #include "runtime/java_string.h"
-#include "runtime/options.h"
+#include "runtime/boot.h"
+#include "base/flags.h"
 
 #define PREFIX "com.sun.management."
 #define PROPERTY(name)                                                \
@@ -38,15 +39,9 @@ const Parameter management_agent_parameters[] = {
 };
 _Static_assert(COUNT_OF(management_agent_parameters) <= MAX_PARAMETERS, "command_run has room for the values");
 
-/* The agent's module need not be in the boot layer. */
 MAY_GC THROWS static Class *load_agent(Thread *t)
 {
-    HANDLE_SCOPE(t);
-    Class *modules = loader_load(t, loader_boot(), SYMBOL("jdk/internal/module/Modules"));
-    Handle name = handle_new(t, modules ? string_from_utf8(t, "jdk.management.agent") : NULL);
-    if (!exception_pending(t))
-        call_named(t, modules, SYMBOL("loadModule"), SYMBOL("(Ljava/lang/String;)Ljava/lang/Module;"), name);
-    return exception_pending(t) ? NULL : loader_load(t, loader_boot(), SYMBOL("jdk/internal/agent/Agent"));
+    return boot_load_module(t, "jdk.management.agent") ? loader_load(t, loader_boot(), SYMBOL("jdk/internal/agent/Agent")) : NULL;
 }
 
 MAY_GC THROWS static bool call_agent(Thread *t, const Symbol *name)
@@ -59,11 +54,7 @@ MAY_GC THROWS static bool call_agent(Thread *t, const Symbol *name)
 
 MAY_GC THROWS bool management_agent_start_if_wanted(Thread *t)
 {
-    VECTOR_FOR_EACH (property, &options.properties) {
-        if (has_prefix(property->key, PREFIX))
-            return call_agent(t, SYMBOL("startAgent"));
-    }
-    return true;
+    return !flags.ManagementServer || call_agent(t, SYMBOL("startAgent"));
 }
 
 MAY_GC THROWS void management_agent_start_remote(Thread *t, const char *const *values, Text *output)

@@ -5,6 +5,7 @@
 #include "interp/stubs.h"
 #include "interp/translator.h"
 #include "interp/yield_points.h"
+#include "object/revision.h"
 #include "runtime/exception.h"
 #include <string.h>
 
@@ -257,6 +258,11 @@ static Code *translate_bytecode(MethodBody *body, bool has_intrinsic)
     return code;
 }
 
+static IntrinsicResult always_decline(Thread *t, Arguments arguments)
+{
+    return INTRINSIC_DECLINED;
+}
+
 MAY_GC THROWS Code *code_translate(Thread *t, MethodBody *body)
 {
     const Method *method = body->method;
@@ -268,6 +274,8 @@ MAY_GC THROWS Code *code_translate(Thread *t, MethodBody *body)
         return NULL;
     }
     Intrinsic intrinsic = method->polymorphic ? NULL : native_find_intrinsic(method);
+    if (intrinsic && body_is_revised(body))
+        intrinsic = always_decline; /* call sites may expect one */
     Code *code = body->bytecode ? translate_bytecode(body, intrinsic) : stub_for_native_method(body, intrinsic);
     if (!code) {
         method_print_signature(&signature, method);

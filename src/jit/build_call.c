@@ -7,6 +7,7 @@
 #include "linker/call_link.h"
 #include "linker/resolve.h"
 #include "object/known.h"
+#include "object/revision.h"
 
 enum { TRIVIAL_BYTES = 12, SMALL_BYTES = 35, MAX_FORCED_BYTES = 30000, MAX_DEPTH = 40 };
 
@@ -83,7 +84,8 @@ MAY_GC static Node *call_code(Builder *b, const Code *callee, Operands arguments
         return NULL;
     if (method->polymorphic)
         return call_handle_target(b, callee, arguments);
-    if (build_intrinsic(b, method, arguments, &result))
+    class_summary_add(&b->compilation->relied_on, method->holder);
+    if (!body_is_revised(callee->body) && build_intrinsic(b, method, arguments, &result))
         return result;
     if (should_inline(b, callee))
         return build_inline(b, callee, arguments);

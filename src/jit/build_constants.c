@@ -93,15 +93,17 @@ static bool trusts_final_fields(const Class *cls)
            name_starts_with(cls, "java/util/concurrent/atomic/");
 }
 
-static bool stores_final_static(const Class *cls, const Bytecode *bytecode)
+static bool stores_final_static(const Class *cls, const MethodBody *body)
 {
+    const Bytecode *bytecode = body->bytecode;
+    const ClassFile *file = body->pool->file;
     Instruction instruction;
     for (uint32_t pc = 0; pc < bytecode->length && bytecode_decode(bytecode, pc, &instruction);
          pc += instruction.length) {
         if (instruction.opcode != BC_PUTSTATIC)
             continue;
-        const Field *field = class_declared_field(cls, constant_member_name(cls->file, instruction.index),
-                                                  constant_member_descriptor(cls->file, instruction.index));
+        const Field *field = class_declared_field(cls, constant_member_name(file, instruction.index),
+                                                  constant_member_descriptor(file, instruction.index));
         if (field && (field->info->access & ACC_FINAL))
             return true;
     }
@@ -116,8 +118,8 @@ static bool assigns_final_statics_late(Class *cls)
         bool stores = false;
         for (const Method *method = cls->methods;
              cls->file->major_version < STRICT_VERSION && method < cls->methods + cls->method_count; method++)
-            stores |= method->body->bytecode && method->name != SYMBOL("<clinit>") &&
-                      stores_final_static(cls, method->body->bytecode);
+            stores |=
+                method->body->bytecode && method->name != SYMBOL("<clinit>") && stores_final_static(cls, method->body);
         cls->late_final_stores = stores ? SOMETIMES : NEVER;
     }
     return cls->late_final_stores == SOMETIMES;
@@ -131,6 +133,8 @@ Node *fold_field(Builder *b, const Field *field, Node *object)
     if (!is_static && !class_is_subtype(object->cls, field->holder))
         return NULL; /* on a path that cannot be taken */
     bool is_final = field->info->access & ACC_FINAL;
+    if (is_static && is_final)
+        class_summary_add(&b->compilation->relied_on, field->holder);
     if (is_static) /* System's streams change */
         is_final &= class_is_initialized(field->holder) && field->holder != known.System &&
                     !assigns_final_statics_late(field->holder);

@@ -11,6 +11,26 @@ typedef struct {
     Method *resolved, *method;
 } Assumption;
 
+/* A set of classes in few bytes: it may seem to have others too. */
+typedef struct {
+    uint8_t bits[32];
+} ClassSummary;
+
+static inline uint8_t class_summary_bit(const Class *cls)
+{
+    return (uint8_t)(meta_address(cls) * UINT32_C(0x9E3779B1) >> 24);
+}
+
+static inline void class_summary_add(ClassSummary *summary, const Class *cls)
+{
+    summary->bits[class_summary_bit(cls) / 8] |= 1 << class_summary_bit(cls) % 8;
+}
+
+static inline bool class_summary_may_have(const ClassSummary *summary, const Class *cls)
+{
+    return summary->bits[class_summary_bit(cls) / 8] >> class_summary_bit(cls) % 8 & 1;
+}
+
 typedef struct {
     Thread *thread; /* attached; the graph's handles are in its area */
     Code *code;
@@ -19,6 +39,7 @@ typedef struct {
     Arena arena;
     Graph *graph;
     VECTOR(Assumption) assumptions;
+    ClassSummary relied_on; /* the classes whose redefinition would make the code wrong */
     uint32_t inlined_bytes; /* of bytecode, the method's own included */
     const char *failure;    /* why a stage gave up */
     uint32_t unloadings;    /* how often classes had been unloaded when it began */

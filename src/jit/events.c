@@ -1,6 +1,7 @@
 /* events.c: keeps the compiler's records true as classes come and go, and as objects move and die. */
 #include "base/flags.h"
 #include "base/lock.h"
+#include "interp/retarget.h"
 #include "jit/code_cache.h"
 #include "jit/compile.h"
 #include "jit/compile_queue.h"
@@ -48,6 +49,14 @@ void compiler_retract_class(const Class *cls)
     subclasses_remove(cls);
 }
 
+void compiler_redefine_class(Class *cls)
+{
+    LOCK_SCOPE(LOCK_COMPILER);
+    cls->late_final_stores = 0;
+    compile_note_unloading(); /* what is being compiled is just as stale */
+    installed_invalidate_relying_on(cls);
+}
+
 void compiler_visit_weak_objects(WeakVisitor *weak)
 {
     LOCK_SCOPE(LOCK_COMPILER);
@@ -82,9 +91,7 @@ static void clean_profiles(const Code *code)
 static void clean_class(Class *cls)
 {
     subclasses_forget_dead(cls);
-    for (const Method *method = cls->methods; method < cls->methods + cls->method_count; method++)
-        if (method->body->code && method->body->bytecode)
-            clean_profiles(method->body->code);
+    class_visit_code(cls, clean_profiles);
 }
 
 void compiler_unload_classes(void)

@@ -46,7 +46,8 @@ const char *installed_add(Entrance *entrance, const Compilation *compilation, co
     if (!method)
         return "the code cache is full";
     Installed *installed = mem_alloc(sizeof(Installed) + compilation->assumptions.count * sizeof(Claim *));
-    *installed = (Installed){.method = method, .entrance = entrance, .number = number};
+    *installed =
+        (Installed){.method = method, .entrance = entrance, .number = number, .relied_on = compilation->relied_on};
     VECTOR_FOR_EACH (assumption, &compilation->assumptions)
         installed->claims[installed->claim_count++] = claim_stake(assumption);
 
@@ -108,6 +109,13 @@ void installed_invalidate_broken_by(const Class *cls)
         for (uint32_t i = 0; i < (*each)->claim_count; i++)
             if (claim_is_broken_by((*each)->claims[i], cls))
                 invalidate_and_cool(*each, reason.chars);
+}
+
+void installed_invalidate_relying_on(const Class *cls)
+{
+    VECTOR_FOR_EACH (each, &everything)
+        if (class_summary_may_have(&(*each)->relied_on, cls))
+            invalidate(*each, "a class was redefined");
 }
 
 void installed_invalidate_all(void)

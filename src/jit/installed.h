@@ -19,6 +19,7 @@ struct Installed {
     uint32_t trap_reasons; /* a bit for each TrapReason among them */
     bool is_condemned;     /* by its traps */
     bool has_frames;       /* during reclamation */
+    ClassSummary relied_on;
     uint32_t claim_count;
     Claim *claims[];
 };
@@ -33,6 +34,7 @@ void installed_withdraw(Entrance *entrance);
 /* The rest is for while the world is stopped. */
 
 void installed_invalidate_broken_by(const Class *cls);
+void installed_invalidate_relying_on(const Class *cls);
 void installed_invalidate_all(void);
 void installed_visit_objects(WeakVisitor *weak);
 

@@ -26,11 +26,18 @@ static const Symbol *acquire_hidden_name(const Class *cls)
     return symbol_acquire(name.chars, name.length);
 }
 
+ConstantPool *pool_new(Class *cls, const ClassFile *file)
+{
+    Arena *arena = &cls->domain->arena;
+    ConstantPool *pool = ARENA_NEW(arena, ConstantPool, 1);
+    *pool = (ConstantPool){cls, file, ARENA_NEW(arena, MetaAddress, file->constant_count), NULL};
+    pool->resolved[file->this_class] = meta_address(cls);
+    return pool;
+}
+
 static void build_pool_and_bodies(Class *cls, Arena *arena)
 {
-    cls->pool = ARENA_NEW(arena, ConstantPool, 1);
-    *cls->pool = (ConstantPool){cls, cls->file, ARENA_NEW(arena, MetaAddress, cls->file->constant_count)};
-    cls->pool->resolved[cls->file->this_class] = meta_address(cls);
+    cls->pool = pool_new(cls, cls->file);
     MethodBody *bodies = ARENA_NEW(arena, MethodBody, cls->method_count);
     for (uint32_t i = 0; i < cls->method_count; i++) {
         Method *method = &cls->methods[i];

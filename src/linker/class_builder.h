@@ -14,4 +14,7 @@ Class *class_build(const Class *draft, bool is_hidden);
 
 /* Makes the mirror, with room for the static fields. registry_publish gives it its module. */
 MAY_GC THROWS bool class_make_mirror(Thread *t, Class *cls, Handle protection_domain);
+
+/* An unresolved pool for a version of the class. */
+ConstantPool *pool_new(Class *cls, const ClassFile *file);
 #endif

@@ -12,6 +12,7 @@
 #include "linker/hierarchy.h"
 #include "linker/registry.h"
 #include "object/known.h"
+#include "object/revision.h"
 #include "runtime/call.h"
 #include "runtime/compiler.h"
 #include "runtime/exception.h"
@@ -23,6 +24,7 @@
 #define WASTE_LIMIT_BYTES (128 * KB)
 
 bool mirrors_are_deferred;
+MAY_GC void (*class_load_hook)(Thread *t, Definition *definition, Arena *scratch);
 
 /* The JDK's own classes are exempt: they are finite, and a program needs them to handle the error. */
 MAY_GC THROWS static bool check_memory(Thread *t, const Definition *definition)
@@ -58,6 +60,15 @@ MAY_GC THROWS static const ClassFile *parse(Thread *t, const Definition *definit
         exception_raise(t, error.error_class, "%s", text_chars(&error.message));
     text_free(&error.message);
     return file;
+}
+
+MAY_GC THROWS const ClassFile *class_parse_revision(Thread *t, const Class *cls, Bytes bytes)
+{
+    Definition definition = {.loader = cls->loader, .name = cls->name};
+    if (!check_memory(t, &definition))
+        return NULL;
+    bytes.data = arena_copy(&cls->domain->arena, bytes.data, bytes.length);
+    return parse(t, &definition, bytes, &cls->domain->arena);
 }
 
 MAY_GC THROWS static bool check_name(Thread *t, const Definition *definition, const Class *draft)
@@ -148,6 +159,12 @@ MAY_GC THROWS static Class *publish(Thread *t, Class *cls)
     return registered;
 }
 
+static Revision *first_revision(Arena *arena, Bytes basis)
+{
+    basis.data = arena_copy(arena, basis.data, basis.length);
+    return arena_copy(arena, &(Revision){.basis = basis}, sizeof(Revision));
+}
+
 /* The result is another class if one of that name was registered meanwhile. */
 MAY_GC THROWS static Class *define_in(Thread *t, const Definition *definition, Domain *domain)
 {
@@ -159,6 +176,8 @@ MAY_GC THROWS static Class *define_in(Thread *t, const Definition *definition, D
         return NULL;
     draft.domain = domain;
     Class *cls = class_build(&draft, definition->is_hidden);
+    if (definition->basis.data)
+        cls->pool->revision = first_revision(&domain->arena, definition->basis);
     Class *registered = make_mirror(t, definition, cls) ? publish(t, cls) : NULL;
     if (registered == cls) {
         SCRATCH_ARENA(words);
@@ -182,7 +201,7 @@ MAY_GC THROWS static bool tell_loader(Thread *t, const Class *cls)
     return !exception_pending(t);
 }
 
-MAY_GC THROWS Class *class_define(Thread *t, const Definition *definition)
+MAY_GC THROWS static Class *define(Thread *t, const Definition *definition)
 {
     if (!check_memory(t, definition))
         return NULL;
@@ -199,6 +218,16 @@ MAY_GC THROWS Class *class_define(Thread *t, const Definition *definition)
     if (!cls)
         atomic_add_u64(&loader->wasted_bytes, definition->bytes.length);
     return cls && tell_loader(t, cls) ? cls : NULL;
+}
+
+MAY_GC THROWS Class *class_define(Thread *t, const Definition *definition)
+{
+    if (LIKELY(!class_load_hook) || definition->is_hidden)
+        return define(t, definition);
+    SCRATCH_ARENA(scratch);
+    Definition transformed = *definition;
+    class_load_hook(t, &transformed, &scratch);
+    return define(t, &transformed);
 }
 
 MAY_GC bool loader_lock_if_serial(Thread *t, Loader *loader)

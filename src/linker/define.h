@@ -8,6 +8,7 @@ typedef struct {
     Loader *loader;
     const Symbol *name; /* NULL takes the file's. A hidden class is named after this, whatever its file says */
     Bytes bytes;
+    Bytes basis;        /* if an agent has changed the bytes: see object/revision.h */
     const char *source; /* for the log; may be NULL */
     Handle protection_domain, class_data;
     Class *nest_host;  /* of a hidden class that joins a nest */
@@ -20,6 +21,12 @@ typedef struct {
 
 /* The caller must put a weak class's mirror in a handle before it can reach a safepoint. */
 MAY_GC THROWS Class *class_define(Thread *t, const Definition *definition);
+
+/* NULL until an agent wants to see class files. It may replace the bytes with ones in `scratch`, and throws nothing. */
+extern MAY_GC void (*class_load_hook)(Thread *t, Definition *definition, Arena *scratch);
+
+/* Copies and parses the file of a new version of a class. */
+MAY_GC THROWS const ClassFile *class_parse_revision(Thread *t, const Class *cls, Bytes bytes);
 
 /* Enters the monitor of a loader that is not parallel capable, and says whether it did. */
 MAY_GC bool loader_lock_if_serial(Thread *t, Loader *loader);

@@ -14,6 +14,7 @@ typedef struct Module {
     Ref *object; /* NULL until Java has defined it. Other loaders than the boot loader hold their unnamed module */
     Map reads;
     bool is_open, reads_all_unnamed;
+    bool reads_agents; /* since one transformed a class of it */
 } Module;
 
 struct Package {

@@ -8,6 +8,7 @@
 #include "linker/describe.h"
 #include "linker/known_binding.h"
 #include "object/known.h"
+#include "object/revision.h"
 #include "runtime/exception.h"
 #include <inttypes.h>
 
@@ -112,12 +113,9 @@ void registry_adopt_classes(const Module *module)
 {
     LOCK_SCOPE(LOCK_LOADERS);
     LOCK_SCOPE(LOCK_DOMAINS);
-    for (const Domain *domain = domain_list(); domain; domain = domain->next) {
-        for (const Class *cls = domain->classes; cls; cls = cls->next_in_domain) {
-            if (cls->package->module == module)
-                set_module(cls);
-        }
-    }
+    CLASSES_FOR_EACH (cls)
+        if (cls->package->module == module)
+            set_module(cls);
 }
 
 static void keep_alive(Loader *loader, const Class *cls)
@@ -179,8 +177,8 @@ MAY_GC THROWS Class *registry_add_defined(Thread *t, Class *cls)
 void class_release_symbols(const Class *cls)
 {
     symbol_release(cls->name);
-    if (cls->file)
-        class_file_release(cls->file);
+    for (const ConstantPool *pool = cls->pool; pool; pool = pool_older(pool))
+        class_file_release(pool->file);
 }
 
 static void unload_class(const Class *cls)

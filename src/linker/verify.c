@@ -3,8 +3,10 @@
 #include "base/flags.h"
 #include "classfile/verifier.h"
 #include "linker/access.h"
+#include "linker/class_builder.h"
 #include "linker/loader.h"
 #include "linker/resolve.h"
+#include "object/domain.h"
 #include "object/method.h"
 #include "runtime/exception.h"
 
@@ -54,12 +56,22 @@ static bool needs_verification(const Class *cls)
     return is_wanted && !class_is_magic_accessor(cls);
 }
 
-MAY_GC THROWS bool class_verify(Thread *t, Class *cls)
+/* libverify reads a file through its class's mirror, so a version that is not installed needs a stand-in. */
+MAY_GC THROWS static bool verify_by_inference(Thread *t, Class *cls, const ClassFile *file, const char *complaint)
 {
-    if (!needs_verification(cls))
-        return true;
-    if (cls->file->major_version < VERSION_6)
-        return native_verify_by_inference(t, cls, NULL);
+    if (file == cls->file)
+        return native_verify_by_inference(t, cls, complaint);
+    Class *stand_in = class_place(cls);
+    stand_in->file = file;
+    bool is_sound = class_make_mirror(t, stand_in, NULL_HANDLE) && native_verify_by_inference(t, stand_in, complaint);
+    domain_set_root(stand_in->mirror, NULL);
+    return is_sound;
+}
+
+MAY_GC THROWS static bool verify(Thread *t, Class *cls, const ClassFile *file)
+{
+    if (file->major_version < VERSION_6)
+        return verify_by_inference(t, cls, file, NULL);
     VerifierHost host = {.context = &(Verification){t, cls},
                          .load = host_load,
                          .super = host_super,
@@ -68,12 +80,22 @@ MAY_GC THROWS bool class_verify(Thread *t, Class *cls)
                          .is_protected_elsewhere = host_is_protected_elsewhere,
                          .current = (VerifierClass *)cls};
     ClassError error = {0};
-    bool is_sound = verify_class_file(cls->file, &host, &error);
+    bool is_sound = verify_class_file(file, &host, &error);
     /* JVMS 4.10 allows this one version to fall back. */
-    if (error.error_class && !error.is_unreadable && cls->file->major_version == VERSION_6)
-        is_sound = native_verify_by_inference(t, cls, text_chars(&error.message));
+    if (error.error_class && !error.is_unreadable && file->major_version == VERSION_6)
+        is_sound = verify_by_inference(t, cls, file, text_chars(&error.message));
     else if (error.error_class)
         exception_raise(t, error.error_class, "%s", text_chars(&error.message));
     text_free(&error.message);
     return is_sound;
+}
+
+MAY_GC THROWS bool class_verify(Thread *t, Class *cls)
+{
+    return !needs_verification(cls) || verify(t, cls, cls->file);
+}
+
+MAY_GC THROWS bool class_verify_revision(Thread *t, Class *cls, const ClassFile *file)
+{
+    return class_is_magic_accessor(cls) || verify(t, cls, file);
 }

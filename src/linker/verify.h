@@ -9,4 +9,7 @@ MAY_GC THROWS bool class_verify(Thread *t, Class *cls);
 /* What the core asks of native/: verification by type inference (JVMS 4.10.2), in the JDK's libverify.
  * `complaint`, unless NULL, replaces its message. */
 MAY_GC THROWS bool native_verify_by_inference(Thread *t, Class *cls, const char *complaint);
+
+/* Verifies what an agent gives for a class, whatever its loader and the flags. */
+MAY_GC THROWS bool class_verify_revision(Thread *t, Class *cls, const ClassFile *file);
 #endif

@@ -9,6 +9,7 @@ typedef struct Domain Domain;
 typedef struct Loader Loader;
 typedef struct Method Method;
 typedef struct Package Package;
+typedef struct Revision Revision;
 
 typedef struct Field {
     Class *holder;
@@ -22,6 +23,7 @@ typedef struct ConstantPool {
     Class *holder;
     const ClassFile *file;
     MetaAddress *resolved; /* by index, one word each, 0 until resolved; only the linker reads it */
+    Revision *revision;    /* NULL unless an agent made this version of the class */
 } ConstantPool;
 
 /* What the collector must know to size and scan an object. */

@@ -32,6 +32,11 @@ void domain_set_root(Ref *root, Object *object);
 /* The head of the list of all domains. Walk it while the world is stopped, or under LOCK_DOMAINS. */
 Domain *domain_list(void);
 
+/* While the world is stopped, or under LOCK_LOADERS and LOCK_DOMAINS. */
+#define CLASSES_FOR_EACH(cls)                                             \
+    for (const Domain *owner = domain_list(); owner; owner = owner->next) \
+        for (Class *cls = owner->classes; cls; cls = cls->next_in_domain)
+
 /* The rest is for the collector, while the world is stopped. */
 void domain_visit_roots(Domain *domain, RefVisitor *visitor);
 

@@ -146,8 +146,22 @@ MAY_GC void boot_start_library(Thread *t)
     boot_fail_if_pending(t);
     keep_reflection_native(t);
     start_module_system(t);
+}
+
+MAY_GC void boot_start_system_loader(Thread *t)
+{
     call_named(t, known.System, SYMBOL("initPhase3"), SYMBOL("()V"));
     boot_fail_if_pending(t);
+}
+
+MAY_GC THROWS bool boot_load_module(Thread *t, const char *name)
+{
+    HANDLE_SCOPE(t);
+    Class *modules = loader_load(t, loader_boot(), SYMBOL("jdk/internal/module/Modules"));
+    Handle string = handle_new(t, modules ? string_from_utf8(t, name) : NULL);
+    if (!exception_pending(t))
+        call_named(t, modules, SYMBOL("loadModule"), SYMBOL("(Ljava/lang/String;)Ljava/lang/Module;"), string);
+    return !exception_pending(t);
 }
 
 Handle boot_main_thread_group(void)

@@ -26,6 +26,9 @@ void compiler_note_trap(CompiledMethod *method, const CompiledSite *site);
 MAY_GC void compiler_add_class(Thread *t, Class *cls);
 void compiler_retract_class(const Class *cls);
 
+/* While the world is stopped: invalidates the code that may have used the class's former method bodies. */
+void compiler_redefine_class(Class *cls);
+
 /* The compiler's part in a collection: see gc/embedder.h. Unloading comes while the domains still list their classes.
  */
 void compiler_visit_weak_objects(WeakVisitor *weak);

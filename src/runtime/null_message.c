@@ -350,7 +350,7 @@ static bool print_action(const Analysis *analysis, const Instruction *instructio
 bool null_message_print(Text *text, const MethodBody *body, uint32_t pc)
 {
     SCRATCH_ARENA(arena);
-    Analysis analysis = {.body = body, .file = body->method->holder->file, .arena = &arena, .text = text};
+    Analysis analysis = {.body = body, .file = body->pool->file, .arena = &arena, .text = text};
     Instruction instruction, origin;
     if (!body->bytecode || !bytecode_decode(body->bytecode, pc, &instruction) || !print_action(&analysis, &instruction))
         return false;

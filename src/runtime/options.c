@@ -238,7 +238,28 @@ static bool set_system_assertions(const Option *option)
     return true;
 }
 
-#define NO_AGENTS "Tenure does not run agents"
+/* ---- Agents */
+
+static bool add_agent(const Option *option)
+{
+    char *arguments = mem_copy_string(option->value);
+    const char *library = strsep(&arguments, "=");
+    VECTOR_PUSH(&options.agents, (AgentOption){library, arguments, has_prefix(option->word.text, "-agentpath")});
+    return true;
+}
+
+static bool add_java_agent(const Option *option)
+{
+    VECTOR_PUSH(&options.agents, (AgentOption){"instrument", mem_copy_string(option->value), false});
+    return add_numbered_property(&(Option){.value = "java.instrument", .detail = "jdk.module.addmods"});
+}
+
+static bool set_management_property(const Option *option)
+{
+    return flag_set(FLAG_ManagementServer, "true", option->word.origin) &&
+           define_property(&(Option){.value = option->word.text + strlen("-D")});
+}
+
 #define VERIFY_ALL "+BytecodeVerificationLocal +BytecodeVerificationRemote"
 #define VERIFY_NONE "-BytecodeVerificationLocal -BytecodeVerificationRemote"
 
@@ -247,10 +268,12 @@ static const Rule rules[] = {
     {"-Djava.ext.dirs=", PREFIX, refuse_unless_empty, "Java 17 has no extension folders; use the class path"},
     {"-Djava.endorsed.dirs=", PREFIX, refuse_unless_empty,
      "Java 17 has no endorsed folders; use --upgrade-module-path"},
+    {"-Dcom.sun.management.", PREFIX, set_management_property, NULL},
     {"-D", PREFIX, define_property, NULL},
     {"-XX:CompileCommand=exclude,", PREFIX, exclude_methods, NULL},
     {"-XX:CompileCommand=quiet", WHOLE, accept, NULL},
     {"-XX:CompileCommand=", PREFIX, warn, "the only command that Tenure has is exclude,Class::method"},
+    {"-XX:StartFlightRecording", PREFIX, refuse, "Tenure does not support JFR, the flight recorder"},
     {"-XX:Flags=", PREFIX, accept, NULL},
     {"-XX:+PrintGC", WHOLE, set_log, "gc"},
     {"-XX:+PrintGCDetails", WHOLE, set_log, "gc*"},
@@ -307,10 +330,11 @@ static const Rule rules[] = {
     {"-Xnoagent", WHOLE, accept, NULL},
     {"-Xnoclassgc", WHOLE, warn, "Tenure always unloads unreachable classes"},
     {"-Xcheck:jni", WHOLE, warn, "Tenure has no checked JNI"},
-    {"-javaagent:", PREFIX, refuse, NO_AGENTS},
-    {"-agentlib:", PREFIX, refuse, NO_AGENTS},
-    {"-Xrun", PREFIX, refuse, NO_AGENTS},
-    {"-agentpath:", PREFIX, refuse, NO_AGENTS},
+    {"-javaagent:", PREFIX, add_java_agent, NULL},
+    {"-agentlib:", PREFIX, add_agent, NULL},
+    {"-agentpath:", PREFIX, add_agent, NULL},
+    {"-Xrunjdwp", COLON, refuse, "Tenure does not support JDWP, so no debugger can be attached"},
+    {"-Xrun", PREFIX, refuse, "Tenure does not have the interface of JVM_OnLoad; use -agentlib"},
 };
 
 /* The option's value if the rule matches, or else NULL. */

@@ -20,11 +20,19 @@ typedef struct {
     bool is_package, is_enabled;
 } AssertionRule;
 
+/* -agentlib:LIBRARY=ARGUMENTS or -agentpath:LIBRARY=ARGUMENTS */
+typedef struct {
+    const char *library;
+    const char *arguments; /* may be NULL */
+    bool is_path;
+} AgentOption;
+
 typedef struct {
     const char *java_home;
     const char *boot_class_path; /* -Xbootclasspath/a: folders and jars, separated by colons; NULL if none */
     VECTOR(ModulePatch) patches;
     VECTOR(const char *) excluded_methods; /* shell patterns for Class::method, kept from the compiler */
+    VECTOR(AgentOption) agents;
     bool enable_preview;
     VECTOR(const char *) vm_arguments; /* as RuntimeMXBean.getInputArguments lists them */
     VECTOR(Property) properties;       /* no two have one key */

@@ -34,7 +34,14 @@ add_custom_command(
     DEPENDS ${sources}
     COMMENT "Compiling the Java tests"
     VERBATIM)
-add_custom_target(java-tests DEPENDS ${classes}.stamp)
+set(TEST_AGENT ${CMAKE_CURRENT_BINARY_DIR}/agent.jar)
+set(TEST_NATIVE_AGENT ${CMAKE_BINARY_DIR}/tests/jni/libtestagent.so)
+add_custom_command(
+    OUTPUT ${TEST_AGENT}
+    COMMAND ${TENURE_JDK}/bin/jar --create --file ${TEST_AGENT} --manifest ${CMAKE_CURRENT_SOURCE_DIR}/agents/agent.mf
+    DEPENDS agents/agent.mf
+    VERBATIM)
+add_custom_target(java-tests DEPENDS ${classes}.stamp ${TEST_AGENT})
 if(NOT TARGET tests)
     add_custom_target(tests)
 endif()

@@ -1,11 +1,12 @@
-# The native half of tests/java/jni, as libjnitest.so, and a program that embeds the VM.
+# The native half of tests/java/jni, as libjnitest.so; a JVMTI agent; and a program that embeds the VM.
 
 add_compile_options(-Wno-unused-parameter)
 add_library(jnitest SHARED EXCLUDE_FROM_ALL calls.c classes.c data.c references.c)
 target_link_libraries(jnitest PRIVATE Threads::Threads)
+add_library(testagent SHARED EXCLUDE_FROM_ALL agent.c)
 add_executable(embedder EXCLUDE_FROM_ALL embedder.c)
 target_link_libraries(embedder PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-add_dependencies(tests jnitest embedder)
+add_dependencies(tests jnitest testagent embedder)
 
 # As in the launcher, leaks go unreported: the VM frees nothing when it ends.
 function(add_embedder_test mode label home)
