@@ -7,9 +7,9 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Iterator
+from typing import Callable, Iterator
 
-from .errors import HarnessError
+from .errors import HarnessError, note
 
 BENCH = Path(__file__).resolve().parent.parent
 ROOT = BENCH.parent
@@ -28,6 +28,19 @@ def locked() -> Iterator[None]:
     with open(CACHE / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield
+
+
+def made_once(folder: Path, action: str, make: Callable[[Path], None]) -> Path:
+    """Return the folder. If it is missing, `make` first creates it under another name."""
+    if not folder.exists():
+        with locked():
+            if not folder.exists():
+                note(f"{action} into {folder}")
+                partial = folder.with_name("partial")
+                shutil.rmtree(partial, ignore_errors=True)
+                make(partial)
+                partial.rename(folder)
+    return folder
 
 
 def store(path: Path, text: str) -> None:

@@ -5,17 +5,19 @@ import select
 import shlex
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from . import output
-from .cache import CACHE, digest, store
+from .cache import BENCH, CACHE, digest, store
 from .errors import RunError
 from .vms import Vm, hotspot
 
 _ERROR_LINES = 40
+SYSTEM = "harness.systems"  # in place of a main class
 
 
 @dataclass(frozen=True)
@@ -39,15 +41,25 @@ def _wait(process: subprocess.Popen[bytes], timeout_seconds: float) -> tuple[boo
     return ended, {"cpu": usage.ru_utime + usage.ru_stime, "rss": usage.ru_maxrss * 1024}
 
 
+def command_line(vm: Vm, arguments: tuple[str, ...]) -> list[str]:
+    """A system's processes are told which VM to use, and its options, as a user would tell them."""
+    if SYSTEM not in arguments:
+        return [str(vm.launcher), *vm.options, *arguments]
+    split = arguments.index(SYSTEM)
+    options = [f"JAVA_TOOL_OPTIONS={shlex.join(words)}"] if (words := (*vm.options, *arguments[:split])) else []
+    return ["env", f"JAVA_HOME={vm.launcher.parents[1]}", *options, f"PYTHONPATH={BENCH}", sys.executable, "-m",
+            *arguments[split:]]
+
+
 def run(vm: Vm, arguments: tuple[str, ...], timeout_seconds: float, log_pauses: bool = False) -> Run:
     """Run in an empty folder, which also takes the temporary files. Raise RunError unless the VM exits with 0."""
-    command = [str(vm.launcher), *vm.options, *arguments]
+    command = command_line(vm, arguments)
     with tempfile.TemporaryDirectory(prefix="tenure-bench-") as name:
         stdout, stderr, gc_log = (Path(name, file) for file in ("stdout", "stderr", "gc.log"))
         own_options = [f"-Djava.io.tmpdir={name}", *([f"-Xlog:gc,safepoint:file={gc_log}"] if log_pauses else [])]
         with stdout.open("wb") as out, stderr.open("wb") as err:
             start = time.perf_counter()
-            process = subprocess.Popen([command[0], *own_options, *command[1:]], cwd=name,
+            process = subprocess.Popen(command_line(vm, (*own_options, *arguments)), cwd=name,
                                        stdin=subprocess.DEVNULL, stdout=out, stderr=err)
             ended, figures = _wait(process, timeout_seconds)
             figures["wall"] = figures["elapsed"] = time.perf_counter() - start

@@ -5,7 +5,7 @@ from .errors import RunError
 
 _PAUSE = re.compile(r"\bPause\b.* ([0-9.]+)ms$", re.MULTILINE)
 _REACHING = re.compile(r"Reaching safepoint: (\d+) ns")
-_TIME = re.compile(r"^time (wall|cpu) (\d+)$", re.MULTILINE)
+_TIME = re.compile(r"^time (wall|cpu|start|p99) (\d+)$", re.MULTILINE)
 
 
 def reported_seconds(output: str) -> dict[str, float]:

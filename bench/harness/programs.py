@@ -2,44 +2,74 @@
 import functools
 import shutil
 from pathlib import Path
+from typing import Iterable
 
 from . import jars
-from .cache import BENCH, CACHE, digest, locked, run_tool
-from .errors import note
+from .cache import BENCH, CACHE, digest, made_once, run_tool
+from .measure import SYSTEM
 from .vms import jdk_17
 from .workloads import WORKLOADS, Workload
 
-_JARS = sorted({jar for workload in WORKLOADS for jar in workload.jars})
+_JARS = sorted({jar for workload in WORKLOADS if not workload.is_system for jar in workload.jars})
 
 
-def _compile(folder: Path) -> None:
-    jdk = jdk_17()
-    shutil.copytree(BENCH / "inputs", folder)
+def _javac(folder: Path, class_path: str, sources: Iterable[Path]) -> None:
     # The excluded warnings are about the libraries: their manifests, and annotations that they do not ship.
-    run_tool(jdk / "bin/javac", "-Xlint:all,-path,-classfile", "-Werror", "-proc:none", "-d", folder,
-             "-cp", ":".join(jars.class_path(_JARS)), *sorted(BENCH.glob("java/*/*.java")))
+    run_tool(jdk_17() / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-Xlint:all,-path,-classfile", "-Werror",
+             "-proc:none", "-d", folder, "-cp", class_path, *sources)
+
+
+def _all_of(libraries: Path) -> str:
+    return ":".join(map(str, libraries.glob("*.jar"))) or str(libraries)
+
+
+def _compile_workloads(folder: Path) -> None:
+    jdk = jdk_17()
+    jars.fetch(_JARS)
+    shutil.copytree(BENCH / "inputs", folder)
+    _javac(folder, ":".join(jars.class_path(_JARS)), sorted(BENCH.glob("java/*/*.java")))
     run_tool("cc", "-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", f"-I{jdk}/include",
              f"-I{jdk}/include/linux", "-o", folder / "libjni_kernel.so", BENCH / "native/jni_kernel.c")
 
 
+def _folder_for(libraries: object, sources: Iterable[Path]) -> Path:
+    """The folder is named for its sources, so it is never stale."""
+    return CACHE / "classes" / digest(libraries, [(source.name, source.read_bytes()) for source in sources])
+
+
 @functools.cache
 def prepare() -> Path:
-    """Return the folder of classes, inputs and native code. It is named for its sources, so it is never stale."""
+    """Return the folder of classes, inputs and native code."""
     sources = sorted([*BENCH.glob("java/*/*.java"), *BENCH.glob("native/*"), *BENCH.glob("inputs/*")])
-    folder = CACHE / "classes" / digest(_JARS, [(source.name, source.read_bytes()) for source in sources])
-    with locked():
-        jars.fetch(_JARS)
-        if not folder.exists():
-            note(f"compiling the workloads into {folder}")
-            partial = folder.with_name("partial")
-            shutil.rmtree(partial, ignore_errors=True)
-            _compile(partial)
-            partial.rename(folder)
-    return folder
+    return made_once(_folder_for(_JARS, sources), "compiling the workloads", _compile_workloads)
+
+
+def compile_against(libraries: Path, *sources: Path) -> Path:
+    """Return the folder of the classes of a program that has a folder of jars to itself."""
+    return made_once(_folder_for(libraries, sources), f"compiling {sources[0].name}",
+                     lambda folder: _javac(folder, _all_of(libraries), sources))
+
+
+def _prepare_system(workload: Workload) -> tuple[Path, Path]:
+    """Return the folders of a system's files and of its jars. Maven's first build fetches what later ones need."""
+    libraries = jars.with_dependencies(*workload.jars)
+    source = BENCH / "systems" / workload.main_class.partition(".")[2]
+
+    def build(folder: Path) -> None:
+        shutil.copytree(source, folder)
+        if (folder / "pom.xml").exists():
+            jars.run_maven(folder, "verify")
+        elif programs := sorted(folder.rglob("*.java")):
+            _javac(folder, _all_of(libraries), programs)
+
+    files = sorted(path for path in source.rglob("*") if path.is_file())
+    return made_once(_folder_for(libraries, files), f"building {source}", build), libraries
 
 
 def arguments(workload: Workload, scale: int, options: tuple[str, ...] = ()) -> tuple[str, ...]:
     """Return what follows the launcher's name, the same for every VM."""
+    if workload.is_system:
+        return (*options, SYSTEM, workload.name, str(scale), *map(str, _prepare_system(workload)))
     folder = prepare()
     return (*options, f"-Djava.library.path={folder}", *jars.input_options(workload.jars),
             "-cp", ":".join([str(folder), *jars.class_path(workload.jars)]), workload.main_class, str(scale))

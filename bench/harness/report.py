@@ -22,6 +22,8 @@ _RATIOS = (
     Ratio("total/25", "pauses", lambda vm: vm.library_release == 25),
     Ratio("longest", "longest", lambda vm: "-XX:+UseG1GC" not in vm.options),
     Ratio("stopping", "stopping"),
+    Ratio("start", "start"),
+    Ratio("p99", "p99"),
     Ratio("wall", "wall"),
     Ratio("cpu", "cpu"),
     Ratio("rss", "rss"),

@@ -27,6 +27,12 @@ class Workload:
     def group(self) -> str:
         return self.main_class.partition(".")[0]
 
+    @property
+    def is_system(self) -> bool:
+        """A system is run by harness.systems, on the folder of bench/systems that main_class ends in. Its jars bring
+        their dependencies."""
+        return self.group in ("systems", "servers")
+
 
 def _jars(group: str, version: str, *artifacts: str) -> tuple[str, ...]:
     return tuple(f"{group}:{artifact}:{version}" for artifact in artifacts)
@@ -92,6 +98,22 @@ WORKLOADS = (
     Workload("big-buffers", "heap.BigBuffers", Scales(2, 16, 64)),
     Workload("weak-maps", "heap.WeakMaps", Scales(1, 4, 48)),
     Workload("long-list", "heap.LongList", Scales(1, 8, 64)),
+
+    Workload("maven", "systems.spring", Scales(1, 1, 1)),
+    Workload("kafka", "systems.kafka", Scales(1000, 100, 1000),
+             ("org.apache.kafka:kafka_2.13:4.0.1", "org.slf4j:slf4j-simple:1.7.36")),
+    Workload("spark", "systems.spark", Scales(100, 100, 2000), ("org.apache.spark:spark-sql_2.12:3.5.7",)),
+    Workload("kotlin", "systems.kotlin", Scales(1, 1, 20), ("org.jetbrains.kotlin:kotlin-compiler:2.2.21",)),
+    Workload("scala", "systems.scala", Scales(1, 1, 40), ("org.scala-lang:scala-compiler:2.13.16",)),
+    Workload("groovyc", "systems.groovyc", Scales(1, 1, 40), ("org.apache.groovy:groovy:4.0.28",)),
+    Workload("jdk-tools", "systems.jdk-tools", Scales(1, 1, 1)),
+    Workload("jmh", "systems.jmh", Scales(1, 1, 1),
+             _jars("org.openjdk.jmh", "1.37", "jmh-core", "jmh-generator-annprocess")),
+    Workload("native-libraries", "systems.native-libraries", Scales(2, 10, 100),
+             ("net.java.dev.jna:jna:5.17.0", "org.xerial:sqlite-jdbc:3.50.3.0", "com.github.luben:zstd-jni:1.5.7-18",
+              "io.netty:netty-transport-native-epoll:4.1.115.Final:linux-x86_64")),
+    Workload("java2d", "systems.java2d", Scales(1, 10, 100)),
+    Workload("spring", "servers.spring", Scales(0, 5, 20), tools=("wrk",)),
 )
 
 GROUPS = tuple(dict.fromkeys(workload.group for workload in WORKLOADS))

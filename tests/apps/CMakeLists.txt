@@ -41,3 +41,11 @@ foreach(group kernels heap)
     read_group(${group} names)
     add_workload_test(${group}/default full ${names})
 endforeach()
+
+# Kafka and Spark take minutes with their references: `tests/apps/run kafka spark` runs them.
+foreach(name native-libraries java2d)
+    add_workload_test(${name}/default quick ${name})
+endforeach()
+foreach(name spring kotlin scala groovyc jdk-tools jmh)
+    add_workload_test(${name}/default full ${name})
+endforeach()
