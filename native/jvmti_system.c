@@ -4,6 +4,7 @@
 #include "native/agents.h"
 #include "native/jvmti_environment.h"
 #include "native/library.h"
+#include "runtime/options.h"
 #include <sys/stat.h>
 
 static jvmtiError JNICALL get_system_property(jvmtiEnv *env, const char *key, char **value)

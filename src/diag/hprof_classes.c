@@ -11,7 +11,7 @@ enum { TAG_NAME = 0x01, TAG_LOAD_CLASS = 0x02, TAG_ROOT_STICKY_CLASS = 0x05, TAG
 
 #define DOMAIN_ROOTS_NAME SYMBOL("<resolved_references>")
 
-#define DECLARED_CLASSES_FOR_EACH(cls, domain)                                              \
+#define DECLARED_CLASSES_FOR_EACH(cls, domain)                                     \
     for (const Class *cls = (domain)->classes; cls; (cls) = (cls)->next_in_domain) \
         if (!class_is_primitive(cls))
 

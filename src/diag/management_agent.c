@@ -1,11 +1,11 @@
 /* management_agent.c: calls into jdk.internal.agent.Agent. */
 #include "diag/management_agent.h"
+#include "base/flags.h"
 #include "linker/loader.h"
+#include "runtime/boot.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
 #include "runtime/java_string.h"
-#include "runtime/boot.h"
-#include "base/flags.h"
 
 #define PREFIX "com.sun.management."
 #define PROPERTY(name)                                                \
@@ -41,7 +41,9 @@ _Static_assert(COUNT_OF(management_agent_parameters) <= MAX_PARAMETERS, "command
 
 MAY_GC THROWS static Class *load_agent(Thread *t)
 {
-    return boot_load_module(t, "jdk.management.agent") ? loader_load(t, loader_boot(), SYMBOL("jdk/internal/agent/Agent")) : NULL;
+    return boot_load_module(t, "jdk.management.agent")
+               ? loader_load(t, loader_boot(), SYMBOL("jdk/internal/agent/Agent"))
+               : NULL;
 }
 
 MAY_GC THROWS static bool call_agent(Thread *t, const Symbol *name)
