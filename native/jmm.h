@@ -33,8 +33,8 @@ MAY_GC void jmm_reset_delay_times(Thread *t, int64_t id);
 
 /* ---- jmm_memory.c. The heap's pools and collectors come first, with the numbers that gc/statistics.h gives them. */
 
-enum { JMM_POOL_METASPACE = POOL_COUNT, JMM_POOL_COUNT };
-enum { JMM_MANAGER_METASPACE = COLLECTOR_COUNT, JMM_MANAGER_COUNT };
+enum { JMM_POOL_METASPACE = POOL_COUNT, JMM_POOL_CODE, JMM_POOL_COUNT };
+enum { JMM_MANAGER_METASPACE = COLLECTOR_COUNT, JMM_MANAGER_CODE, JMM_MANAGER_COUNT };
 
 typedef struct {
     jlong index, start_millis, end_millis;

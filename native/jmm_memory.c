@@ -2,6 +2,7 @@
  */
 #include "base/clock.h"
 #include "base/flags.h"
+#include "diag/memory_report.h"
 #include "gc/barrier.h"
 #include "linker/loader.h"
 #include "native/jmm.h"
@@ -21,6 +22,7 @@ static const char *const pool_names[JMM_POOL_COUNT] = {
     [POOL_SURVIVOR] = "Survivor Space",
     [POOL_OLD] = "Tenured Gen",
     [JMM_POOL_METASPACE] = "Metaspace",
+    [JMM_POOL_CODE] = "CodeCache",
 };
 
 static const struct {
@@ -30,12 +32,13 @@ static const struct {
     [COLLECTOR_YOUNG] = {"Copy", 1 << POOL_NURSERY | 1 << POOL_SURVIVOR},
     [COLLECTOR_FULL] = {"MarkSweepCompact", (1 << POOL_COUNT) - 1},
     [JMM_MANAGER_METASPACE] = {"Metaspace Manager", 1 << JMM_POOL_METASPACE},
+    [JMM_MANAGER_CODE] = {"CodeCacheManager", 1 << JMM_POOL_CODE},
 };
 
 /* Global handles, made on first use. */
 static Handle pool_beans[JMM_POOL_COUNT], manager_beans[JMM_MANAGER_COUNT];
 
-static size_t metaspace_peak_bytes; /* the highest reading */
+static size_t peak_bytes[JMM_POOL_COUNT]; /* the highest readings of the pools outside the heap */
 
 static int index_of(const Handle *beans, int count, jobject bean)
 {
@@ -152,23 +155,23 @@ jobjectArray jmm_get_managers(JNIEnv *env, jobject pool_bean)
     return jni_local(t, new_bean_array(t, SYMBOL("java/lang/management/MemoryManagerMXBean"), kind, chosen));
 }
 
-static HeapUsage metaspace_usage(bool is_peak)
+static HeapUsage native_usage(int pool, bool is_peak)
 {
-    size_t used_bytes = metadata_used_bytes();
-    metaspace_peak_bytes = MAX(metaspace_peak_bytes, used_bytes);
-    used_bytes = is_peak ? metaspace_peak_bytes : used_bytes;
-    return (HeapUsage){used_bytes, used_bytes, flags.MaxMetaspaceSize};
+    HeapUsage usage = pool == JMM_POOL_CODE ? code_cache_usage() : (HeapUsage){metadata_used_bytes(), 0, flags.MaxMetaspaceSize};
+    peak_bytes[pool] = MAX(peak_bytes[pool], usage.used_bytes);
+    usage.used_bytes = usage.committed_bytes = is_peak ? peak_bytes[pool] : usage.used_bytes;
+    return usage;
 }
 
 HeapUsage jmm_pool_usage(const HeapStatistics *statistics, int pool)
 {
-    return pool == JMM_POOL_METASPACE ? metaspace_usage(false) : statistics->pools[pool];
+    return pool >= POOL_COUNT ? native_usage(pool, false) : statistics->pools[pool];
 }
 
 void jmm_reset_peak(int pool)
 {
-    if (pool == JMM_POOL_METASPACE)
-        metaspace_peak_bytes = 0;
+    if (pool >= POOL_COUNT)
+        peak_bytes[pool] = 0;
     else
         heap_reset_peak(pool);
 }
@@ -187,8 +190,11 @@ MAY_GC THROWS Object *jmm_new_usage(Thread *t, int pool, HeapUsage usage)
 jobject jmm_get_usage(JNIEnv *env, jboolean is_heap)
 {
     ENTER_VM(t, env);
-    return jni_local(t, is_heap ? jmm_new_usage(t, WHOLE_HEAP, heap_usage())
-                                : jmm_new_usage(t, JMM_POOL_METASPACE, metaspace_usage(false)));
+    if (is_heap)
+        return jni_local(t, jmm_new_usage(t, WHOLE_HEAP, heap_usage()));
+    HeapUsage metadata = native_usage(JMM_POOL_METASPACE, false), code = native_usage(JMM_POOL_CODE, false);
+    HeapUsage total = {metadata.used_bytes + code.used_bytes, 0, metadata.max_bytes ? metadata.max_bytes + code.max_bytes : 0};
+    return jni_local(t, jmm_new_usage(t, JMM_POOL_METASPACE, total));
 }
 
 jobject jmm_get_pool_usage(JNIEnv *env, jobject bean)
@@ -203,7 +209,7 @@ jobject jmm_get_pool_peak(JNIEnv *env, jobject bean)
 {
     ENTER_VM(t, env);
     int pool = jmm_pool_of(bean);
-    HeapUsage peak = pool == JMM_POOL_METASPACE ? metaspace_usage(true) : heap_statistics().peaks[pool];
+    HeapUsage peak = pool >= POOL_COUNT ? native_usage(pool, true) : heap_statistics().peaks[pool];
     return jni_local(t, jmm_new_usage(t, pool, peak));
 }
 
@@ -211,7 +217,7 @@ jobject jmm_get_pool_usage_after_collection(JNIEnv *env, jobject bean)
 {
     ENTER_VM(t, env);
     int pool = jmm_pool_of(bean);
-    if (pool == JMM_POOL_METASPACE)
+    if (pool >= POOL_COUNT)
         return NULL;
     HeapStatistics statistics = heap_statistics();
     const CollectorStatistics *young = &statistics.collectors[COLLECTOR_YOUNG];
@@ -228,11 +234,11 @@ jint jmm_get_extra_info(JNIEnv *env, jobject manager, JmmExtraInfo *infos, jint 
     return JMM_EXTRA_COUNT;
 }
 
-/* Collections keep no record of Metaspace, which therefore shows its present usage. */
+/* Collections keep no record of the other pools, which therefore show their present usage. */
 MAY_GC THROWS static void store_usages(Thread *t, Handle array, const HeapUsage *heap_pools)
 {
     for (int pool = 0; pool < JMM_POOL_COUNT && !exception_pending(t); pool++) {
-        Object *usage = jmm_new_usage(t, pool, pool < POOL_COUNT ? heap_pools[pool] : metaspace_usage(false));
+        Object *usage = jmm_new_usage(t, pool, pool < POOL_COUNT ? heap_pools[pool] : native_usage(pool, false));
         array_store_ref(handle_get(array), pool, usage);
     }
 }

@@ -22,6 +22,7 @@
     X(CLASS_SOURCES)  \
     X(SYMBOLS)        \
     X(METADATA)       \
+    X(PERF_DATA) \
     X(LOG)            \
     X(RESERVE)
 

@@ -6,6 +6,7 @@
 #include "diag/histogram.h"
 #include "diag/management_agent.h"
 #include "diag/memory_report.h"
+#include "diag/profiler.h"
 #include "diag/thread_dump.h"
 #include "diag/vm_option.h"
 #include "gc/heap.h"
@@ -89,6 +90,14 @@ COMMAND(print_code_cache)
 COMMAND(print_threads)
 {
     thread_dump_print(t, (ThreadDumpDetail){value_is_true(values[0]), value_is_true(values[1]), NULL}, output);
+}
+
+COMMAND(print_profile)
+{
+    if (flags.CPUProfile)
+        profiler_print(output);
+    else
+        exception_raise(t, JAVA_LANG "IllegalStateException", "Start the VM with -XX:CPUProfile=FILE to profile it.");
 }
 
 COMMAND(print_flags)
@@ -206,6 +215,7 @@ const Command commands[] = {
      NULL},
     {"ManagementAgent.stop", "Stops the remote JMX agent.", LOW, ACCESS_ATTACH_ONLY, management_agent_stop_remote,
      NULL},
+    {"Profiler.print", "Prints the collapsed stacks that -XX:CPUProfile has sampled so far.", LOW, ACCESS_MONITOR, print_profile, NULL},
     {"Thread.print", "Prints each thread's stack and locks.", "Medium: grows with the threads.", ACCESS_MONITOR,
      print_threads,
      PARAMETERS(SWITCH("-l", "List the java.util.concurrent locks that each thread holds"),

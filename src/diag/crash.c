@@ -3,6 +3,7 @@
 #include "diag/crash.h"
 #include "diag/exit_files.h"
 #include "diag/native_symbol.h"
+#include "diag/profiler.h"
 #include "runtime/stack_walk.h"
 #include "threads/mapped_fault.h"
 #include <errno.h>
@@ -110,6 +111,7 @@ static void report_crash(int number, siginfo_t *info, void *context)
 
 static void handle_signal(int number, siginfo_t *info, void *context)
 {
+    profiler_absorb_fault();
     int saved_errno = errno;
     uintptr_t pc = (uintptr_t)((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
     if (number != SIGBUS || info->si_code != BUS_ADRERR || !mapped_fault_absorb(info->si_addr, pc))

@@ -5,6 +5,8 @@
 #include "diag/heap_dump.h"
 #include "diag/management_agent.h"
 #include "diag/out_of_memory.h"
+#include "diag/perf_file.h"
+#include "diag/profiler.h"
 #include "diag/signals.h"
 #include "runtime/exception.h"
 
@@ -13,6 +15,8 @@ void diagnostics_prepare(void)
     if (flags.HeapDumpGzipLevel > MAX_GZIP_LEVEL)
         fail_startup("HeapDumpGzipLevel must be between 0 and %d", MAX_GZIP_LEVEL);
     signals_take_quit();
+    perf_file_start();
+    profiler_start();
 }
 
 MAY_GC THROWS bool diagnostics_start(Thread *t)
@@ -25,5 +29,7 @@ MAY_GC THROWS bool diagnostics_start(Thread *t)
 
 void diagnostics_stop(void)
 {
+    perf_file_stop();
     exit_files_remove();
+    profiler_finish();
 }

@@ -1,5 +1,5 @@
 /* native_symbol.c: dladdr knows exported functions only, so the rest come from the file's own symbol table. The file
- * stays mapped: the process is about to die. */
+ * stays mapped, since the names lie in it. */
 #include "diag/native_symbol.h"
 #include <dlfcn.h>
 #include <elf.h>
@@ -8,14 +8,32 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static const char *find_in_symbol_table(const char *path, size_t offset)
+enum { MAX_IMAGES = 256 };
+
+/* NULL if the file cannot be read. */
+static const char *map_image(const Dl_info *library)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
+    static struct {
+        const void *base;
+        const char *image;
+    } images[MAX_IMAGES];
+    size_t index = 0;
+    while (index < MAX_IMAGES && images[index].base && images[index].base != library->dli_fbase)
+        index++;
+    if (index == MAX_IMAGES || images[index].base)
+        return index == MAX_IMAGES ? NULL : images[index].image;
+    images[index].base = library->dli_fbase;
+    int file = open(library->dli_fname, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return NULL;
     const char *image = mmap(NULL, (size_t)lseek(file, 0, SEEK_END), PROT_READ, MAP_PRIVATE, file, 0);
     close(file);
-    if (image == MAP_FAILED || memcmp(image, ELFMAG, SELFMAG) != 0)
+    return images[index].image = image != MAP_FAILED && memcmp(image, ELFMAG, SELFMAG) == 0 ? image : NULL;
+}
+
+static const char *find_in_symbol_table(const char *image, size_t offset)
+{
+    if (!image)
         return NULL;
     const Elf64_Ehdr *header = (const Elf64_Ehdr *)image;
     const Elf64_Shdr *sections = (const Elf64_Shdr *)(image + header->e_shoff);
@@ -36,6 +54,6 @@ NativeSymbol native_symbol_at(uintptr_t pc)
     if (!dladdr((void *)pc, &info))
         return (NativeSymbol){NULL, "", pc};
     size_t offset = pc - (uintptr_t)info.dli_fbase;
-    const char *function = info.dli_sname ? info.dli_sname : find_in_symbol_table(info.dli_fname, offset);
+    const char *function = info.dli_sname ? info.dli_sname : find_in_symbol_table(map_image(&info), offset);
     return (NativeSymbol){function, basename(info.dli_fname), offset};
 }

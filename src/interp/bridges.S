@@ -109,6 +109,9 @@ routine site_stub
     add rsp, SAVED_REGISTER_BYTES
     add qword ptr [rsp], 4
     ret
+    .globl site_stub_end
+    .hidden site_stub_end
+site_stub_end:
     .size site_stub, . - site_stub
 
     .section .note.GNU-stack, "", @progbits

@@ -1,6 +1,7 @@
 /* build_flow.c: walks a method's regions in reverse postorder, and joins their slots with phis. */
 #include "interp/frame.h"
 #include "jit/builder.h"
+#include "jit/origins.h"
 #include <string.h>
 
 enum { MAX_NODES = 200000, WALKED = INT32_MAX };
@@ -307,9 +308,12 @@ MAY_GC Node *build_inline(Builder *b, const Code *callee, Operands arguments)
         give_up(b, "classes were unloaded");
         return NULL;
     }
+    const Origin *caller_origin = b->graph->origin;
+    b->graph->origin = origin_new(b->arena, caller_origin, activation.code);
     b->activation = &activation;
     walk(b, 0);
     b->activation = activation.caller;
+    b->graph->origin = caller_origin;
     b->block = NULL;
     return b->compilation->failure ? NULL : join_values(b, activation.returns);
 }
@@ -348,6 +352,7 @@ MAY_GC static void build_root(Builder *b)
     b->activation = NULL;
     Activation root = new_activation(b, compilation->code);
     b->activation = &root;
+    graph->origin = origin_new(b->arena, NULL, root.code);
     uint32_t start = compilation->osr_offset == NO_OSR ? 0 : root.flow->step_at[compilation->osr_offset];
     if (compilation->osr_offset == NO_OSR)
         build_parameters(b);
@@ -355,6 +360,7 @@ MAY_GC static void build_root(Builder *b)
         build_osr_entry(b, start);
     walk(b, start);
     b->activation = NULL;
+    graph->origin = NULL;
 }
 
 MAY_GC bool graph_build(Compilation *compilation)

@@ -17,6 +17,7 @@ typedef struct {
 } Gap;
 
 static VECTOR(Gap) gaps;
+static uintptr_t first_address;
 static size_t capacity_bytes, used_bytes;
 
 bool code_cache_reserve(void)
@@ -30,8 +31,14 @@ bool code_cache_reserve(void)
     if (size_bytes > SMALL_PAGES_BYTES)
         madvise(start + SMALL_PAGES_BYTES, size_bytes - SMALL_PAGES_BYTES, MADV_HUGEPAGE);
     VECTOR_PUSH(&gaps, (Gap){start, start + size_bytes});
+    first_address = (uintptr_t)start;
     capacity_bytes = size_bytes;
     return true;
+}
+
+bool code_cache_contains(uintptr_t address)
+{
+    return address - first_address < capacity_bytes;
 }
 
 size_t code_cache_capacity_bytes(void)

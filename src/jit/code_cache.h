@@ -13,6 +13,9 @@ void code_cache_free(void *block, size_t size_bytes);
 
 bool code_cache_has_room(size_t size_bytes);
 
+/* Needs no lock. */
+bool code_cache_contains(uintptr_t address);
+
 size_t code_cache_capacity_bytes(void);
 size_t code_cache_used_bytes(void);
 #endif

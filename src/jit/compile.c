@@ -23,6 +23,11 @@ void compile_note_unloading(void)
     unloadings++;
 }
 
+uint32_t compiler_compilation_count(void)
+{
+    return started_count;
+}
+
 int64_t compiler_total_nanos(void)
 {
     return (int64_t)total_nanos;

@@ -101,6 +101,7 @@ Node *node_new(Graph *graph, IrOp op, IrType type, uint32_t input_count, Node *c
     node->op = op;
     node->type = type;
     node->id = graph->node_count++;
+    node->origin = graph->origin;
     node->inputs = (Node **)(node + 1);
     for (uint32_t i = 0; i < input_count; i++) {
         if (op == IR_PHI)

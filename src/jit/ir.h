@@ -176,6 +176,7 @@ struct Node {
     /* Of a GUARD, a TRAP and whatever may collect. A JUMP that enters a loop from outside has the state at the loop's
      * head, for checks that are moved there, unless such a check has trapped; the back end ignores it. */
     State *state;
+    const struct Origin *origin; /* see origins.h */
     IrBlock *block;
     Node *previous, *next;
     Node *replacement; /* set when the node gives way to another: see node_resolve */
@@ -223,6 +224,7 @@ typedef struct Graph {
     bool checks_stack;        /* false for on-stack replacement */
     uint32_t object_count;
     Handle *objects; /* distinct; only the builder and the installer may look through them */
+    const struct Origin *origin; /* of the nodes being made */
 
     /* From graph_analyze. */
     IrBlock **blocks; /* the reachable ones, in reverse postorder with each loop's blocks together */

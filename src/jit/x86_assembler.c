@@ -145,6 +145,7 @@ void x86_begin(Assembler *a, Fragment *fragment)
         x86_jump(a, fragment);
     fragment->start = a->bytes.count;
     fragment->first_fixup = a->fixups.count;
+    fragment->origin = a->origin;
     fragment->number = a->fragment_count++;
     *(a->last ? &a->last->written_next : &a->first) = fragment;
     a->current = a->last = fragment;

@@ -15,6 +15,7 @@ struct Fragment {
     uint32_t start, end, first_fixup, end_fixup;
     Fragment *taken, *next; /* `taken` if the condition holds; neither after a return */
     Fragment *written_next;
+    const struct Origin *origin; /* see origins.h */
     uint8_t condition;
     bool is_data;
     bool is_patchable; /* it starts with x86_patchable_call */
@@ -50,6 +51,7 @@ typedef struct {
     VECTOR(Fixup) fixups;
     Fragment *first, *last; /* in the order of writing */
     Fragment *current;      /* NULL after a jump */
+    const struct Origin *origin;
     uint32_t fragment_count;
     bool keeps_flags; /* a comparison's result is still to be used */
 

@@ -4,6 +4,7 @@
  *   | CompiledMethod | instructions | jump tables | literals | objects | scopes | calls | sites | */
 #include "interp/frame.h"
 #include "jit/compilation.h"
+#include "jit/origins.h"
 #include "jit/x86_generator.h"
 #include <string.h>
 
@@ -109,6 +110,7 @@ static void generate_block(Generator *g, IrBlock *block)
     for (const Node *node = block->first; node; node = node->next) {
         if (node->op == IR_PHI || !node_is_emitted(g->r, node))
             continue;
+        origins_note(g->a, node->origin);
         regalloc_begin_node(g->r, node);
         generators[node->op](g, node);
         regalloc_end_node(g->r, node);
@@ -140,6 +142,7 @@ static CompiledMethod *assemble(Generator *g, uint32_t frame_bytes)
     head.objects = r->object_table.position = head.literals + r->literals.count * sizeof(uint64_t);
     head.object_count = r->graph->object_count;
     head.size_bytes = sites_lay_out(g->sites, head.objects + head.object_count * sizeof(Ref));
+    head.size_bytes += origins_table_bytes(g->a);
 
     uint8_t *block = arena_alloc(r->graph->arena, head.size_bytes);
     CompiledMethod *method = memcpy(block, &head, sizeof head);
@@ -147,6 +150,7 @@ static CompiledMethod *assemble(Generator *g, uint32_t frame_bytes)
     if (r->literals.count)
         memcpy(block + head.literals, r->literals.items, r->literals.count * sizeof(uint64_t));
     sites_copy_out(g->sites, method);
+    origins_copy_out(g->a, method);
     return method;
 }
 

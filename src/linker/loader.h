@@ -59,6 +59,7 @@ void loader_unload_classes(void);
 /* Since the start; arrays and primitives do not count. */
 typedef struct {
     uint64_t loaded, unloaded;
+    uint64_t loaded_bytes, unloaded_bytes; /* of their files */
 } ClassCounts;
 
 ClassCounts loader_class_counts(void);

@@ -107,6 +107,7 @@ void registry_publish(Class *cls)
     cls->next_in_domain = cls->domain->classes;
     atomic_store_pointer(&cls->domain->classes, cls);
     counts.loaded += cls->file != NULL;
+    counts.loaded_bytes += cls->file ? cls->file->bytes.length : 0;
 }
 
 void registry_adopt_classes(const Module *module)
@@ -188,6 +189,7 @@ static void unload_class(const Class *cls)
         LOG(LOG_CLASS_UNLOAD, LEVEL_INFO, "unloading class %s 0x%016" PRIxPTR, describe_class(&words, cls),
             (uintptr_t)cls);
         counts.unloaded++;
+        counts.unloaded_bytes += cls->file->bytes.length;
     }
     class_release_symbols(cls);
 }

@@ -35,14 +35,15 @@ void compiler_visit_weak_objects(WeakVisitor *weak);
 void compiler_unload_classes(void);
 void compiler_reclaim_code(void);
 
-/* The time that all compilations have taken. */
+/* How many compilations have begun, and the time that they have taken. */
+uint32_t compiler_compilation_count(void);
 int64_t compiler_total_nanos(void);
 
 /* What Code.machine_entry holds when there is no compiled code. */
 extern const char interpret_stub[];
 
 /* See compiled.h. */
-extern const char site_stub[];
+extern const char site_stub[], site_stub_end[];
 
 /* The code of each of a stopped thread's compiled frames, for reclaiming the rest. */
 void frames_visit_compiled(Thread *thread, void (*visit)(CompiledMethod *method));
