@@ -3,7 +3,9 @@
 #include "base/clock.h"
 #include "base/lock.h"
 #include "base/log.h"
+#include "runtime/backtrace.h"
 #include "runtime/exception.h"
+#include "runtime/java_string.h"
 #include "threads/mapped_fault.h"
 #include "threads/park.h"
 #include "threads/scheduler.h"
@@ -22,11 +24,13 @@ SafepointTotals safepoint_totals;
 static volatile uint32_t next_ticket, current_ticket;
 static volatile uint32_t held_count; /* threads that a pause stopped at a poll, and that are not yet RUNNING again */
 static Thread *volatile awaited;     /* the thread on whose state the stopper is parked */
+static Thread *volatile last_arrival; /* at the present pause */
 
 /* The stopper's own. */
 static struct {
     const char *reason;
     int64_t begin_nanos, stopped_nanos, last_end_nanos;
+    Text slowest; /* for the log */
 } pause_times;
 
 /* Registration takes microseconds while the process has one thread, as it has when a launcher loads us, and
@@ -51,6 +55,8 @@ void safepoint_change_requests(Thread *thread, uint32_t added, uint32_t withdraw
 void safepoint_arrive(Thread *t)
 {
     mapped_fault_uncover(t);
+    if (log_is_enabled(LOG_SAFEPOINT, LEVEL_INFO) && t->requests & REQUEST_PAUSE)
+        last_arrival = t;
     atomic_fence(); /* pairs with the one in await_safe */
     if (awaited == t)
         park_wake(&t->state, 1);
@@ -153,8 +159,11 @@ MAY_GC static void await_turn(Thread *t)
         park_while(&held_count, held, NO_DEADLINE);
 }
 
-static void await_safe(Thread *thread, int *spins_left)
+/* Returns whether it had to wait. */
+static bool await_safe(Thread *thread, int *spins_left)
 {
+    if (atomic_load_u32(&thread->state) == THREAD_SAFE)
+        return false;
     while (atomic_load_u32(&thread->state) != THREAD_SAFE) {
         if (*spins_left > 0) {
             --*spins_left;
@@ -166,12 +175,27 @@ static void await_safe(Thread *thread, int *spins_left)
         park_while(&thread->state, THREAD_RUNNING, NO_DEADLINE);
         awaited = NULL;
     }
+    return true;
+}
+
+/* Before the pause can move its name, or unload its method. */
+static void describe_slowest(Text *text, Thread *thread)
+{
+    const Object *object = ref_decode(thread->object);
+    AUTO_FREE char *name = object ? string_to_utf8(object_load_ref(object, offset_of.Thread_name)) : NULL;
+    text_printf(text, ", Slowest thread: \"%s\"", name ?: "");
+    FrameCursor newest = frame_first(thread);
+    if (newest.body) {
+        text_append(text, " at ");
+        backtrace_print_frame(text, (BacktraceFrame){meta_address(newest.body), newest.pc});
+    }
 }
 
 static void set_frozen(Thread *t, bool is_frozen)
 {
     LOCK_SCOPE(LOCK_THREADS);
     thread_list.is_frozen = is_frozen;
+    last_arrival = NULL;
     THREADS_FOR_EACH (thread) {
         if (thread != t)
             safepoint_change_requests(thread, is_frozen ? REQUEST_PAUSE : 0, is_frozen ? 0 : REQUEST_PAUSE);
@@ -189,11 +213,14 @@ MAY_GC void safepoint_begin(Thread *t, const char *reason)
     set_frozen(t, true);
     safepoint_fence_all();
     int spins_left = park_may_spin() ? SPINS_BEFORE_PARKING : 0;
+    Thread *slowest = NULL;
     THREADS_FOR_EACH (thread) {
-        if (thread != t)
-            await_safe(thread, &spins_left);
+        if (thread != t && await_safe(thread, &spins_left))
+            slowest = thread;
     }
     pause_times.stopped_nanos = clock_uptime_nanos();
+    if (log_is_enabled(LOG_SAFEPOINT, LEVEL_INFO) && (slowest = slowest ?: last_arrival))
+        describe_slowest(&pause_times.slowest, slowest);
 }
 
 static void record_pause(void)
@@ -205,9 +232,10 @@ static void record_pause(void)
     safepoint_totals.total_nanos += now - pause_times.begin_nanos;
     LOG(LOG_SAFEPOINT, LEVEL_INFO,
         "Safepoint \"%s\", Time since last: %" PRId64 " ns, Reaching safepoint: %" PRId64 " ns, At safepoint: %" PRId64
-        " ns, Total: %" PRId64 " ns",
+        " ns, Total: %" PRId64 " ns%s",
         pause_times.reason, pause_times.begin_nanos - pause_times.last_end_nanos, stopping_nanos,
-        now - pause_times.stopped_nanos, now - pause_times.begin_nanos);
+        now - pause_times.stopped_nanos, now - pause_times.begin_nanos, text_chars(&pause_times.slowest));
+    text_free(&pause_times.slowest);
     pause_times.last_end_nanos = now;
 }
 

@@ -47,6 +47,8 @@ public class MemoryBeanTest {
         equal(MemoryType.NON_HEAP, pool("Metaspace").getType());
         equal(null, pool("Metaspace").getCollectionUsage());
         that(pool("Metaspace").getUsage().getUsed() > 0, "classes take room");
+        that(ManagementFactory.getMemoryPoolMXBeans().stream().anyMatch(pool -> pool.getName().startsWith("Code")),
+                "compiled code has a pool");
     }
 
     static void testUsageShowsALiveArray() {
