@@ -57,7 +57,8 @@ static ALWAYS_INLINE void prefetch_object(void *worker, WorkItem item)
 static ALWAYS_INLINE bool process_plain_object(void *worker, WorkItem item, Pushing *pushing)
 {
     Object *object = ref_decode_nonnull((Ref)(item >> 1));
-    uint64_t map = object_class(object)->ref_map;
+    const Class *cls = object_class(object);
+    uint64_t map = cls->ref_map | (cls->shape == SHAPE_PRIMITIVE_ARRAY); /* as of an instance with no references */
     if (map && mark(worker, (Ref)(item >> 1)))
         scan_mapped(object, map, push_plain_target, pushing);
     return map;

@@ -18,11 +18,8 @@
 enum { WHOLE_HEAP = -1 };
 
 static const char *const pool_names[JMM_POOL_COUNT] = {
-    [POOL_NURSERY] = "Eden Space",
-    [POOL_SURVIVOR] = "Survivor Space",
-    [POOL_OLD] = "Tenured Gen",
-    [JMM_POOL_METASPACE] = "Metaspace",
-    [JMM_POOL_CODE] = "CodeCache",
+    [POOL_NURSERY] = "Eden Space",      [POOL_SURVIVOR] = "Survivor Space", [POOL_OLD] = "Tenured Gen",
+    [JMM_POOL_METASPACE] = "Metaspace", [JMM_POOL_CODE] = "CodeCache",
 };
 
 static const struct {
@@ -157,7 +154,8 @@ jobjectArray jmm_get_managers(JNIEnv *env, jobject pool_bean)
 
 static HeapUsage native_usage(int pool, bool is_peak)
 {
-    HeapUsage usage = pool == JMM_POOL_CODE ? code_cache_usage() : (HeapUsage){metadata_used_bytes(), 0, flags.MaxMetaspaceSize};
+    HeapUsage usage =
+        pool == JMM_POOL_CODE ? code_cache_usage() : (HeapUsage){metadata_used_bytes(), 0, flags.MaxMetaspaceSize};
     peak_bytes[pool] = MAX(peak_bytes[pool], usage.used_bytes);
     usage.used_bytes = usage.committed_bytes = is_peak ? peak_bytes[pool] : usage.used_bytes;
     return usage;
@@ -193,7 +191,8 @@ jobject jmm_get_usage(JNIEnv *env, jboolean is_heap)
     if (is_heap)
         return jni_local(t, jmm_new_usage(t, WHOLE_HEAP, heap_usage()));
     HeapUsage metadata = native_usage(JMM_POOL_METASPACE, false), code = native_usage(JMM_POOL_CODE, false);
-    HeapUsage total = {metadata.used_bytes + code.used_bytes, 0, metadata.max_bytes ? metadata.max_bytes + code.max_bytes : 0};
+    HeapUsage total = {metadata.used_bytes + code.used_bytes, 0,
+                       metadata.max_bytes ? metadata.max_bytes + code.max_bytes : 0};
     return jni_local(t, jmm_new_usage(t, JMM_POOL_METASPACE, total));
 }
 

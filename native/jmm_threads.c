@@ -1,4 +1,4 @@
-/* jmm_threads.c: ThreadMXBean. The class library has checked the ids, and the lengths of the arrays. */
+/* jmm_threads.c: ThreadMXBean. The class library has checked the lengths of the arrays, and most ids. */
 #include "base/clock.h"
 #include "base/lock.h"
 #include "diag/thread_snapshot.h"
@@ -6,6 +6,7 @@
 #include "native/jmm.h"
 #include "runtime/allocate.h"
 #include "runtime/call.h"
+#include "runtime/exception.h"
 #include "threads/thread_list.h"
 #include "threads/thread_status.h"
 
@@ -122,6 +123,12 @@ jobjectArray jmm_dump_threads(JNIEnv *env, jlongArray ids, jboolean with_monitor
                               jint max_depth)
 {
     ENTER_VM(t, env);
+    for (int32_t i = 0; ids && i < array_length(jni_object(ids)); i++) {
+        if (ARRAY_ELEMENTS(jni_object(ids), int64_t)[i] <= 0) {
+            exception_raise(t, JAVA_LANG "IllegalArgumentException", "Invalid thread ID entry");
+            return NULL;
+        }
+    }
     Query query = {jni_handle(ids), (uint32_t)max_depth, with_monitors, with_synchronizers};
     return jni_local(t, answer_query(t, query, NULL_HANDLE));
 }

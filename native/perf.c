@@ -27,14 +27,16 @@ MAY_GC THROWS static void *add_counter(Thread *t, Arguments arguments, uint32_t 
 {
     AUTO_FREE char *name = string_to_utf8(argument_object(arguments, 1));
     int32_t variability = argument(arguments, 2).i, unit = argument(arguments, 3).i;
-    bool is_known = variability >= PERF_CONSTANT && variability <= PERF_VARIABLE && unit >= UNIT_NONE && unit <= UNIT_HERTZ;
+    bool is_known =
+        variability >= PERF_CONSTANT && variability <= PERF_VARIABLE && unit >= UNIT_NONE && unit <= UNIT_HERTZ;
     if (string_bytes)
         is_known &= unit == UNIT_STRING && variability != PERF_MONOTONIC && string_bytes <= MAX_STRING_BYTES;
     void *place = name && is_known ? perf_data_add(name, variability, unit, string_bytes) : NULL;
     if (!name)
         exception_raise(t, JAVA_LANG "NullPointerException", NULL);
     else if (!place)
-        exception_raise(t, ILLEGAL_ARGUMENT, is_known ? "The counter %s exists" : "The counter %s is of no known kind", name);
+        exception_raise(t, ILLEGAL_ARGUMENT, is_known ? "The counter %s exists" : "The counter %s is of no known kind",
+                        name);
     return place;
 }
 
@@ -104,6 +106,5 @@ BUILTINS("jdk/internal/perf/Perf", {"registerNatives", "()V", do_nothing, NULL},
          {"createLong", "(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;", create_long, NULL},
          {"createByteArray", "(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;", create_byte_array, NULL},
          {"attach", "(Ljava/lang/String;II)Ljava/nio/ByteBuffer;", attach, NULL},
-         {"detach", "(Ljava/nio/ByteBuffer;)V", detach, NULL},
-         {"highResCounter", "()J", high_resolution_counter, NULL},
+         {"detach", "(Ljava/nio/ByteBuffer;)V", detach, NULL}, {"highResCounter", "()J", high_resolution_counter, NULL},
          {"highResFrequency", "()J", high_resolution_frequency, NULL});

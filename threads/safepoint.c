@@ -22,8 +22,8 @@ enum { SPINS_BEFORE_PARKING = 400 };
 SafepointTotals safepoint_totals;
 
 static volatile uint32_t next_ticket, current_ticket;
-static volatile uint32_t held_count; /* threads that a pause stopped at a poll, and that are not yet RUNNING again */
-static Thread *volatile awaited;     /* the thread on whose state the stopper is parked */
+static volatile uint32_t held_count;  /* threads that a pause stopped at a poll, and that are not yet RUNNING again */
+static Thread *volatile awaited;      /* the thread on whose state the stopper is parked */
 static Thread *volatile last_arrival; /* at the present pause */
 
 /* The stopper's own. */

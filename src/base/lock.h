@@ -22,7 +22,7 @@
     X(CLASS_SOURCES)  \
     X(SYMBOLS)        \
     X(METADATA)       \
-    X(PERF_DATA) \
+    X(PERF_DATA)      \
     X(LOG)            \
     X(RESERVE)
 

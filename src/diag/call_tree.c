@@ -85,7 +85,7 @@ void call_tree_add(const FrameName *frames, uint32_t count, uint32_t weight)
 static char *format_name(const Entry *entry)
 {
     Text text = {0};
-    NativeSymbol symbol = entry->parent == OF_FUNCTION ? native_symbol_at(entry->key) : (NativeSymbol){0};
+    NativeSymbol symbol = entry->parent == OF_FUNCTION ? native_symbol_at(entry->key) : (NativeSymbol){.library = ""};
     if (entry->parent == OF_TEXT)
         text_append(&text, tree->names + entry->value);
     else if (symbol.function)

@@ -53,8 +53,8 @@ static _Unwind_Reason_Code visit_native_frame(struct _Unwind_Context *context, v
         return _URC_NO_REASON; /* the signal handler's own */
     if (walk->thread && walk->function_count && sp == (uintptr_t)walk->thread->interpreter_sp + sizeof(void *)) {
         walk->is_interpreting = true;
-        walk->interpreted =
-            (FrameAnchor){(Frame *)_Unwind_GetGR(context, DWARF_RBP), (void *)(_Unwind_GetGR(context, DWARF_RBX) & ~(uintptr_t)1)};
+        walk->interpreted = (FrameAnchor){(Frame *)_Unwind_GetGR(context, DWARF_RBP),
+                                          (void *)(_Unwind_GetGR(context, DWARF_RBX) & ~(uintptr_t)1)};
         return _URC_END_OF_STACK;
     }
     show_held_function(walk);
@@ -98,8 +98,9 @@ static bool has_return_address(const Thread *thread, const Frame *frame)
     if (!is_in_stack(thread, frame))
         return false;
     const char *address = *(const char *const *)frame;
-    return address == bridge_return || (code_cache_contains((uintptr_t)address) &&
-                                        (memcmp(address, NOP_AFTER_CALL, 3) == 0 || memcmp(address, CALL_OF_SITE_STUB, 3) == 0));
+    return address == bridge_return ||
+           (code_cache_contains((uintptr_t)address) &&
+            (memcmp(address, NOP_AFTER_CALL, 3) == 0 || memcmp(address, CALL_OF_SITE_STUB, 3) == 0));
 }
 
 /* Whether the prologue's `lea rsp, [rsp - frame_bytes]` is still to come, or the epilogue's is done. */
@@ -218,7 +219,7 @@ static Progress show_site_frames(Walk *walk, uintptr_t sp)
     const Slot *places[] = {(Slot *)sp + REGISTER_COUNT, (Slot *)sp, (Slot *)walk->site_registers + REGISTER_COUNT};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         const char *word = is_in_stack(walk->thread, places[i]) ? (const char *)places[i]->bits : NULL;
-        if (code_cache_contains((uintptr_t)word) && memcmp(word - 4, CALL_OF_SITE_STUB, 3) == 0)
+        if (word && code_cache_contains((uintptr_t)word) && memcmp(word - 4, CALL_OF_SITE_STUB, 3) == 0)
             return show_frames(walk, anchor_at_site(places[i], word));
     }
     return WALK_FAILS;

@@ -1,4 +1,5 @@
-/* native_symbol.h: names the C function at an address, for crash reports and profiles. Allocates nothing; not thread-safe. */
+/* native_symbol.h: names the C function at an address, for crash reports and profiles. Allocates nothing; not
+ * thread-safe. */
 #ifndef TENURE_DIAG_NATIVE_SYMBOL_H
 #define TENURE_DIAG_NATIVE_SYMBOL_H
 #include "base/defs.h"

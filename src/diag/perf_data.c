@@ -28,7 +28,8 @@ static union {
 static Prologue *started_prologue(void)
 {
     if (!memory.prologue.used_bytes)
-        memory.prologue = (Prologue){{0xCA, 0xFE, 0xC0, 0xC0}, true, 2, 0, true, sizeof(Prologue), 0, 0, sizeof(Prologue), 0};
+        memory.prologue =
+            (Prologue){{0xCA, 0xFE, 0xC0, 0xC0}, true, 2, 0, true, sizeof(Prologue), 0, 0, sizeof(Prologue), 0};
     return &memory.prologue;
 }
 

@@ -1,5 +1,6 @@
 /* perf_file.h: /tmp/hsperfdata_<user>/<pid>, by which jps finds a VM and jstat watches it.
- * A thread of its own makes the file and copies the counters to it, so neither start-up nor a pause waits for the disk. */
+ * A thread of its own makes the file and copies the counters to it, so neither start-up nor a pause waits for the disk.
+ */
 #ifndef TENURE_DIAG_PERF_FILE_H
 #define TENURE_DIAG_PERF_FILE_H
 #include "base/defs.h"

@@ -53,31 +53,36 @@ void thread_snapshot_free(ThreadSnapshot *snapshot)
     VECTOR_FREE(&snapshot->synchronizers);
 }
 
-typedef struct {
-    Thread *t;
-    Map snapshots; /* by java.lang.Thread */
-} SynchronizerSearch;
+typedef VECTOR(Object *) Objects;
 
-static void add_if_owned(void *context, Object *object)
+static void find_owned(void *lists, uint32_t worker, Object *const *objects, size_t count)
 {
-    SynchronizerSearch *search = context;
-    Object *owner = synchronizer_owner(object);
-    ThreadSnapshot *snapshot = owner ? map_get(&search->snapshots, owner) : NULL;
-    if (snapshot)
-        VECTOR_PUSH(&snapshot->synchronizers, handle_new(search->t, object));
+    for (size_t i = 0; i < count; i++) {
+        if (synchronizer_owner(objects[i]))
+            VECTOR_PUSH((Objects *)lists + worker, objects[i]);
+    }
 }
 
 void thread_snapshots_add_synchronizers(Thread *t, ThreadSnapshot *snapshots, uint32_t count)
 {
     if (!known.AbstractOwnableSynchronizer)
         return;
-    SynchronizerSearch search = {.t = t};
+    Map by_thread = {0};
     for (uint32_t i = 0; i < count; i++) {
         if (snapshots[i].object.place)
-            map_put(&search.snapshots, handle_get(snapshots[i].object), &snapshots[i]);
+            map_put(&by_thread, handle_get(snapshots[i].object), &snapshots[i]);
     }
-    census_for_each_object(add_if_owned, &search);
-    map_free(&search.snapshots);
+    Objects lists[CENSUS_MAX_WORKERS] = {0};
+    census_in_parallel(find_owned, lists);
+    for (Objects *list = lists; list != lists + CENSUS_MAX_WORKERS; list++) {
+        VECTOR_FOR_EACH (synchronizer, list) {
+            ThreadSnapshot *snapshot = map_get(&by_thread, synchronizer_owner(*synchronizer));
+            if (snapshot)
+                VECTOR_PUSH(&snapshot->synchronizers, handle_new(t, *synchronizer));
+        }
+        VECTOR_FREE(list);
+    }
+    map_free(&by_thread);
 }
 
 static int64_t read_clock(clockid_t clock)

@@ -223,7 +223,7 @@ typedef struct Graph {
     uint32_t max_depth;       /* of any state; the frame has more slots than this */
     bool checks_stack;        /* false for on-stack replacement */
     uint32_t object_count;
-    Handle *objects; /* distinct; only the builder and the installer may look through them */
+    Handle *objects;             /* distinct; only the builder and the installer may look through them */
     const struct Origin *origin; /* of the nodes being made */
 
     /* From graph_analyze. */

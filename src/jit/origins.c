@@ -45,9 +45,10 @@ void origins_copy_out(const Assembler *a, CompiledMethod *method)
     if (!flags.CPUProfile)
         return;
     uint32_t link = method->size_bytes - origins_table_bytes(a), *words = compiled_link(method, link);
-    words += write_rows(a, words);
-    words[0] = UINT32_MAX;
-    words[1] = link;
+    write_rows(a, words);
+    uint32_t *end = compiled_link(method, method->size_bytes);
+    end[-2] = UINT32_MAX;
+    end[-1] = link;
 }
 
 const MetaAddress *origins_at(const CompiledMethod *method, uintptr_t pc)

@@ -117,6 +117,11 @@ public class ThreadBeanTest {
         BEAN.setThreadCpuTimeEnabled(true);
     }
 
+    static void testIdsMustBePositive() {
+        Check.throwsExactly(IllegalArgumentException.class,
+                () -> ManagementFactory.getThreadMXBean().getThreadInfo(new long[] {0}, true, true));
+    }
+
     static void testAllocationIsCounted() {
         long before = BEAN.getCurrentThreadAllocatedBytes();
         for (int i = 0; i < 100; i++) {
