@@ -38,3 +38,4 @@ endforeach()
 
 add_subdirectory(common)
 add_subdirectory(stress)
+add_subdirectory(lab)

@@ -11,3 +11,6 @@ function(add_tool_unit_test name library)
 endfunction()
 
 add_tool_unit_test(tools_common_test tools-common)
+add_tool_unit_test(lab_log_test lab)
+add_tool_unit_test(lab_plan_test lab)
+add_tool_unit_test(lab_stats_test lab)

@@ -1,0 +1,56 @@
+#include "tools/lab/files.h"
+#include "tools/common/tool.h"
+#include <math.h>
+
+void file_write(const char *path, const char *bytes, size_t length)
+{
+    GError *error = NULL;
+    if (!g_file_set_contents_full(path, bytes, (gssize)length,
+                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666, &error))
+        tool_fail(TOOL_EXIT_FAILURE, "cannot write %s: %s", path, error->message);
+}
+
+void file_copy(const char *from, const char *to)
+{
+    GError *error = NULL;
+    g_autoptr(GMappedFile) source = g_mapped_file_new(from, FALSE, &error);
+    if (!source)
+        tool_fail(TOOL_EXIT_FAILURE, "%s", error->message);
+    file_write(to, g_mapped_file_get_contents(source) ?: "", g_mapped_file_get_length(source));
+}
+
+void file_write_json(const char *path, const json_t *value)
+{
+    g_autofree char *text = json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
+    g_autofree char *lines = g_strconcat(text, "\n", NULL);
+    file_write(path, lines, strlen(lines));
+}
+
+bool file_exists(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+json_t *json_figure(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+double json_figure_value(const json_t *value)
+{
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+json_t *json_text(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
+json_t *json_texts(char *const *texts)
+{
+    json_t *array = json_array();
+    for (; *texts; texts++)
+        json_array_append_new(array, json_text(*texts));
+    return array;
+}

@@ -1,0 +1,165 @@
+#include "tools/lab/job.h"
+#include "tools/common/tool.h"
+#include "tools/lab/wording.h"
+
+static char *find_program(const char *path)
+{
+    g_autofree char *program =
+        g_file_test(path, G_FILE_TEST_IS_DIR) ? g_build_filename(path, "bin", "java", NULL) : g_strdup(path);
+    g_autofree char *found = g_find_program_in_path(program);
+    return found ? g_canonicalize_filename(found, NULL) : NULL;
+}
+
+/* A java is known by its home's name. */
+static char *name_after(char **words)
+{
+    g_autofree char *real = realpath(words[0], NULL), *options = g_strjoinv(" ", words + 1);
+    g_autoptr(GString) path = g_string_new(real ? real : words[0]);
+    if (g_str_has_suffix(path->str, "/bin/java"))
+        g_string_truncate(path, path->len - strlen("/bin/java"));
+    g_autofree char *name = g_path_get_basename(path->str);
+    return g_strconcat(name, *options ? " " : "", options, NULL);
+}
+
+Jvm jvm_find(const char *text)
+{
+    g_autofree char *tenure = tool_home_path("bin/tenure");
+    const char *command = text ? text : tenure;
+    Jvm jvm = {0};
+    size_t name_length = strcspn(command, "=/ ");
+    if (name_length && command[name_length] == '=') {
+        jvm.name = g_strndup(command, name_length);
+        command += name_length + 1;
+    }
+    if (g_file_test(command, G_FILE_TEST_EXISTS) || !g_shell_parse_argv(command, NULL, &jvm.words, NULL))
+        jvm.words = g_strdupv((char *[]){(char *)command, NULL});
+    char *program = find_program(jvm.words[0]);
+    if (!program)
+        tool_fail(TOOL_EXIT_USAGE, "there is no JVM at '%s'. Give the path of a java, or of its home.", jvm.words[0]);
+    g_free(jvm.words[0]);
+    jvm.words[0] = program;
+    if (!jvm.name)
+        jvm.name = text ? name_after(jvm.words) : g_strdup("tenure");
+    return jvm;
+}
+
+void jvm_clear(Jvm *jvm)
+{
+    g_free(jvm->name);
+    g_strfreev(jvm->words);
+}
+
+/* The first argument that is not an option of the VM. An @file may hold the main class, so it ends the options too. */
+static char **end_of_options(char **arguments)
+{
+    static const char *const take_a_value[] = {"-cp",
+                                               "-classpath",
+                                               "--class-path",
+                                               "-p",
+                                               "--module-path",
+                                               "--upgrade-module-path",
+                                               "--add-modules",
+                                               "--limit-modules",
+                                               "--add-exports",
+                                               "--add-opens",
+                                               "--add-reads",
+                                               "--patch-module",
+                                               "--enable-native-access",
+                                               "--source",
+                                               NULL};
+    static const char *const name_the_program[] = {"-jar", "-m", "--module", NULL};
+    char **word = arguments;
+    while (*word && **word == '-' && !g_strv_contains(name_the_program, *word) && !g_str_has_prefix(*word, "--module="))
+        word += word[1] && g_strv_contains(take_a_value, *word) ? 2 : 1;
+    return word;
+}
+
+/* What follows the name, if `word` is an option that sets it. */
+static const char *value_in(const char *word, const char *name)
+{
+    static const char *const synonyms[][2] = {
+        {"Xmx", "MaxHeapSize"}, {"Xms", "InitialHeapSize"}, {"Xmn", "MaxNewSize"}};
+    if (word[0] == '-' && name[0] == 'X' && g_str_has_prefix(word + 1, name))
+        return word + 1 + strlen(name);
+    for (size_t i = 0; i < G_N_ELEMENTS(synonyms); i++)
+        if (strcmp(name, synonyms[i][0]) == 0)
+            name = synonyms[i][1];
+    if (!g_str_has_prefix(word, "-XX:"))
+        return NULL;
+    word += strlen("-XX:");
+    if (*word && strchr("+-", *word))
+        return strcmp(word + 1, name) == 0 ? word : NULL;
+    return g_str_has_prefix(word, name) && word[strlen(name)] == '=' ? word + strlen(name) + 1 : NULL;
+}
+
+static const char *last_value(char *const *words, char *const *end, const char *name)
+{
+    const char *value = NULL;
+    for (; words != end && *words; words++)
+        value = value_in(*words, name) ?: value;
+    return value;
+}
+
+const char *job_setting(const Job *job, const char *name)
+{
+    return last_value(job->arguments, end_of_options(job->arguments), name);
+}
+
+static void refuse_setting_in(char **words, const char *name, const char *source)
+{
+    if (last_value(words, end_of_options(words), name))
+        tool_fail(TOOL_EXIT_USAGE, "%s sets %s, which would undo the values to be tried. Take it out.", source, name);
+}
+
+static void refuse_setting_in_text(const char *text, const char *name, const char *source)
+{
+    g_auto(GStrv) words = NULL;
+    if (text && g_shell_parse_argv(text, NULL, &words, NULL))
+        refuse_setting_in(words, name, source);
+}
+
+void job_require_settable(const Job *job, const char *name)
+{
+    refuse_setting_in_text(g_getenv("_JAVA_OPTIONS"), name, "_JAVA_OPTIONS");
+    for (char **word = end_of_options(job->arguments); *word && **word == '@'; word = end_of_options(word + 1)) {
+        g_autofree char *text = NULL;
+        if (g_file_get_contents(*word + 1, &text, NULL, NULL))
+            refuse_setting_in_text(g_strdelimit(text, "\r", ' '), name, *word);
+        refuse_setting_in(word + 1, name, "an argument after an @file");
+    }
+}
+
+static double bytes_of(const char *size)
+{
+    double bytes;
+    return size && size_parse(size, &bytes) ? bytes : 0;
+}
+
+static bool initial_heap_follows(const Job *job, const char *max_heap)
+{
+    double initial = bytes_of(job_setting(job, "Xms"));
+    return job->has_fixed_heap || initial > bytes_of(max_heap) ||
+           (initial && initial == bytes_of(job_setting(job, "Xmx")));
+}
+
+static void add_words(GPtrArray *command, char *const *words, char *const *end)
+{
+    for (; words != end && *words; words++)
+        g_ptr_array_add(command, g_strdup(*words));
+}
+
+GPtrArray *job_command(const Job *job, const Jvm *jvm, const char *const *flags)
+{
+    GPtrArray *command = strings_new();
+    char **program = end_of_options(job->arguments);
+    add_words(command, jvm->words, NULL);
+    /* An OutOfMemoryError that a pool or a handler swallows must not pass for success. The job may turn this off. */
+    strings_add(command, "-XX:+ExitOnOutOfMemoryError");
+    add_words(command, job->arguments, program);
+    const char *max_heap = last_value((char **)flags, NULL, "Xmx");
+    if (max_heap && !last_value((char **)flags, NULL, "Xms") && initial_heap_follows(job, max_heap))
+        strings_add(command, "-Xms%s", max_heap);
+    add_words(command, (char **)flags, NULL);
+    add_words(command, program, NULL);
+    return command;
+}
