@@ -6,6 +6,7 @@
 #include "gc/mark.h"
 #include "gc/report.h"
 #include "gc/roots.h"
+#include "gc/samples.h"
 #include "gc/slide.h"
 #include <string.h>
 
@@ -68,6 +69,8 @@ size_t full_collect(SoftPolicy soft_policy, size_t free_bytes, bool is_maximal, 
     mark_from_roots();
     report_phase("Marking Phase");
     references_settle(&marking_trace);
+    samples_follow(marking_trace.survivor);
+    samples_judge(COLLECT_FULL);
     report_phase("Reference Processing");
     unload_classes();
     report_phase("Class Unloading");

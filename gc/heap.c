@@ -10,6 +10,7 @@
 #include "gc/live_map.h"
 #include "gc/nursery.h"
 #include "gc/report.h"
+#include "gc/samples.h"
 #include "gc/sizing.h"
 #include "gc/verify.h"
 #include "gc/young.h"
@@ -26,7 +27,6 @@ Generations generations;
 
 static const char allocation_failure[] = "Allocation Failure";
 static int64_t last_pause_end_nanos;
-static uint64_t bytes_allocated_before_pause;
 static volatile uint64_t stressed_allocations;
 
 void heap_initialize(void)
@@ -46,10 +46,12 @@ static void run_collection(const Request *request, Outcome *outcome)
     sizes->old_bytes += sizes->born_old_bytes;
     if (request->kind == COLLECT_YOUNG) {
         YoungResult result = young_collect(&sizes->plan, outcome);
+        samples_judge(COLLECT_YOUNG);
         sizes->old_bytes += result.promoted_bytes;
         sizes->survivor_bytes = result.survivor_bytes;
     } else if (request->kind == COLLECT_PROMOTE) {
         young_promote_all();
+        samples_judge(COLLECT_PROMOTE);
         sizes->old_bytes += sizes->nursery_bytes + sizes->survivor_bytes;
         sizes->survivor_bytes = 0;
     } else {
@@ -59,6 +61,7 @@ static void run_collection(const Request *request, Outcome *outcome)
         sizes->survivor_bytes = 0;
         sizes->metadata_limit_bytes = MAX(LEAST_METADATA_LIMIT_BYTES, 2 * metadata_used_bytes());
     }
+    sizes->allocated_before_pause_bytes += outcome->allocated_bytes;
     sizes->nursery_bytes = sizes->born_old_bytes = 0;
     references_advance_clock();
 }
@@ -75,13 +78,13 @@ static void collect(Request request)
     int64_t start_nanos = clock_uptime_nanos();
     report_pause_begin(request.kind, request.cause);
     embedder_prepare_collection();
-    nursery_retire_all();
+    nursery_retire_all(request.kind == COLLECT_FULL);
     if (flags.VerifyBeforeGC)
         verify_heap("before");
     Outcome outcome = {.kind = request.kind,
                        .allocated_bytes = generations.nursery_bytes + generations.born_old_bytes,
+                       .born_old_bytes = generations.born_old_bytes,
                        .mutator_nanos = start_nanos - last_pause_end_nanos};
-    bytes_allocated_before_pause += outcome.allocated_bytes;
     workers_begin_pause();
     run_collection(&request, &outcome);
     uint32_t worker_count = workers_end_pause();
@@ -125,11 +128,11 @@ MAY_GC void heap_collect_young(Thread *t, const char *cause)
     embedder_resume_world(t);
 }
 
-static Grant collect_and_grant(Mutator *mutator, size_t size_bytes, Request request)
+static Grant collect_and_grant(Demand demand, Request request)
 {
     collect(request);
     if (!policy_is_thrashing(&generations.plan))
-        return nursery_grant(mutator, size_bytes, WITHIN_MAX_HEAP);
+        return nursery_grant(demand, WITHIN_MAX_HEAP);
     /* The error is reported once, so that its handler may allocate. */
     if (request.is_last_resort)
         generations.plan.futile_collections = 0;
@@ -137,27 +140,27 @@ static Grant collect_and_grant(Mutator *mutator, size_t size_bytes, Request requ
 }
 
 /* The world is stopped. */
-static Grant make_room(Mutator *mutator, size_t size_bytes)
+static Grant make_room(Demand demand)
 {
     Grant grant = {0};
     if (generations.plan.next_kind != COLLECT_FULL)
         grant =
-            collect_and_grant(mutator, size_bytes, (Request){generations.plan.next_kind, allocation_failure, false});
+            collect_and_grant(demand, (Request){generations.plan.next_kind, allocation_failure, false});
     if (!grant.start)
-        grant = collect_and_grant(mutator, size_bytes, (Request){COLLECT_FULL, allocation_failure, false});
+        grant = collect_and_grant(demand, (Request){COLLECT_FULL, allocation_failure, false});
     if (!grant.start)
-        grant = collect_and_grant(mutator, size_bytes, (Request){COLLECT_FULL, allocation_failure, true});
+        grant = collect_and_grant(demand, (Request){COLLECT_FULL, allocation_failure, true});
     return grant;
 }
 
-MAY_GC static Grant grant_after_pause(Thread *t, size_t size_bytes)
+MAY_GC static Grant grant_after_pause(Thread *t, Demand demand)
 {
     embedder_stop_world(t);
     size_t old_live_bytes = generations.plan.live_bytes;
     /* Another thread's pause may have come first. */
-    Grant grant = nursery_grant(thread_mutator(t), size_bytes, WITHIN_PLAN);
+    Grant grant = nursery_grant(demand, WITHIN_PLAN);
     if (!grant.start)
-        grant = make_room(thread_mutator(t), size_bytes);
+        grant = make_room(demand);
     bool has_shrunk = generations.plan.live_bytes < old_live_bytes;
     embedder_resume_world(t);
     if (has_shrunk)
@@ -191,22 +194,21 @@ MAY_GC static void collect_for_metadata(Thread *t)
     embedder_resume_world(t);
 }
 
-MAY_GC Object *heap_allocate(Thread *t, size_t size_bytes)
+MAY_GC Allocation heap_allocate(Thread *t, size_t size_bytes, bool is_pretenured)
 {
     ASSERT_MAY_GC(t);
-    Object *object = heap_try_allocate(t, size_bytes);
-    if (object)
-        return object;
     if (UNLIKELY(flags.GCStressInterval))
         collect_for_stress(t);
     if (UNLIKELY(metadata_has_grown()))
         collect_for_metadata(t);
     nursery_prepare_for_pause();
-    Grant grant = nursery_grant(thread_mutator(t), size_bytes, WITHIN_PLAN);
+    Demand demand = {thread_mutator(t), size_bytes, is_pretenured};
+    size_t sampled_bytes = nursery_draw_sample(&demand);
+    Grant grant = nursery_grant(demand, WITHIN_PLAN);
     /* Threads run out together, and one pause serves them all. */
     if (!grant.start && embedder_await_other_pause(t))
-        grant = nursery_grant(thread_mutator(t), size_bytes, WITHIN_PLAN);
-    return nursery_zero(grant.start ? grant : grant_after_pause(t, size_bytes));
+        grant = nursery_grant(demand, WITHIN_PLAN);
+    return (Allocation){nursery_zero(grant.start ? grant : grant_after_pause(t, demand)), sampled_bytes};
 }
 
 MAY_GC static void shrink(Thread *t)
@@ -231,7 +233,7 @@ MAY_GC int64_t heap_tend_idle(Thread *t)
     if (left_millis > 0)
         return left_millis;
 
-    uint64_t allocated = bytes_allocated_before_pause + generations.nursery_bytes + generations.born_old_bytes;
+    uint64_t allocated = generations_allocated_bytes();
     int64_t busy_nanos = clock_process_nanos();
     bool is_idle =
         policy_is_idle(allocated - allocated_at_check, busy_nanos - busy_nanos_at_check, now_nanos - checked_nanos);

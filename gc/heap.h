@@ -7,11 +7,10 @@
  * sizes end in fail_startup. */
 void heap_initialize(void);
 
-/* Zeroed memory from the thread's buffer, or NULL if it has too little. The caller writes the header, and an array's
- * length or a mirror's size, before it can reach a safepoint. Under GCStressInterval the buffer stays empty. */
-static inline Object *heap_try_allocate(Thread *t, size_t size_bytes)
+/* Zeroed memory from one of the thread's buffers, or NULL if it has too little. The caller writes the header, and an
+ * array's length or a mirror's size, before it can reach a safepoint. Under GCStressInterval the buffers stay empty. */
+static inline Object *buffer_try_allocate(AllocationBuffer *buffer, size_t size_bytes)
 {
-    AllocationBuffer *buffer = &thread_mutator(t)->buffer;
     char *start = buffer->top;
     if (UNLIKELY(size_bytes > (size_t)(buffer->limit - start)))
         return NULL;
@@ -21,11 +20,21 @@ static inline Object *heap_try_allocate(Thread *t, size_t size_bytes)
     return (Object *)start;
 }
 
-/* The same, refilling the buffer and collecting as needed. NULL, with nothing pending, when the heap is exhausted. */
-MAY_GC Object *heap_allocate(Thread *t, size_t size_bytes);
+static inline Object *heap_try_allocate(Thread *t, size_t size_bytes)
+{
+    return buffer_try_allocate(&thread_mutator(t)->buffer, size_bytes);
+}
 
-/* Gives back the buffer of a thread that is about to leave. */
-void heap_retire_buffer(Thread *t);
+typedef struct {
+    Object *object;       /* NULL, with nothing pending, when the heap is exhausted */
+    size_t sampled_bytes; /* if not 0, the object is a sample that stands for this much: see samples.h */
+} Allocation;
+
+/* The same, refilling the buffer and collecting as needed. A pretenured object is old, unless it is large or a sample. */
+MAY_GC Allocation heap_allocate(Thread *t, size_t size_bytes, bool is_pretenured);
+
+/* Gives back the buffers of a thread that is about to leave. */
+void heap_retire_buffers(Thread *t);
 
 /* Runs a full collection. `cause` goes in the log, as in "System.gc()". */
 MAY_GC void heap_collect_fully(Thread *t, const char *cause, bool clear_soft_references);

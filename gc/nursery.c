@@ -13,6 +13,7 @@ enum {
     PIECE_BYTES = 8 << 10,    /* zeroed at once: well within the first-level cache */
     BUFFERED_BYTES = 4 << 10, /* a larger object is no reason to give up the rest of a buffer */
     SHARED_RUN_BLOCKS = 32,
+    MOST_MARKS = 256, /* in one object; a larger one gets longer gaps */
 };
 
 /* Guarded by LOCK_HEAP. */
@@ -47,13 +48,13 @@ static BlockRange carve(size_t least, size_t most, bool is_old, Allowance allowa
     if ((size_t)(shared->end - shared->top) < least) {
         BlockState state = is_old ? BLOCK_OLD : records_starts() ? BLOCK_SURVIVOR : BLOCK_NURSERY;
         uint32_t wanted =
-            blocks_for(MIN(allowed_bytes(WITHIN_PLAN), is_old ? 4 * least : blocks_bytes(SHARED_RUN_BLOCKS)));
+            blocks_for(MIN(allowed_bytes(WITHIN_PLAN), is_old ? 4 * most : blocks_bytes(SHARED_RUN_BLOCKS)));
         /* Under stress, a pause comes long before a run is used up, and would have to poison all of it. */
         BlockRun run = blocks_take(taker_for(allowance), blocks_for(least), flags.GCStressInterval ? 1 : wanted, state);
         if (!run.count)
             return (BlockRange){0};
         blocks_continue_range(shared, run);
-        needs_preparing = (size_t)(shared->end - shared->top) >= allowed_bytes(WITHIN_PLAN) && !flags.GCStressInterval;
+        needs_preparing |= (size_t)(shared->end - shared->top) >= allowed_bytes(WITHIN_PLAN) && !flags.GCStressInterval;
     }
     size_t size_bytes = MAX(least, MIN(align_down(most, CARD_BYTES), (size_t)(shared->end - shared->top)));
     *(is_old ? &generations.born_old_bytes : &generations.nursery_bytes) += size_bytes;
@@ -86,31 +87,42 @@ static Grant grant_outside_buffer(size_t size_bytes, bool is_old, Allowance allo
     return (Grant){.start = start, .unzeroed_bytes = size_bytes};
 }
 
-/* Accounts for the objects allocated since the last call, which all have their headers by now. */
-static void settle_buffer(Mutator *mutator)
+static AllocationBuffer *buffer_for(Demand demand)
 {
-    AllocationBuffer *buffer = &mutator->buffer;
-    if (records_starts()) {
-        for (char *object = buffer->start; object < buffer->top;) {
+    return demand.is_pretenured ? &demand.mutator->old_buffer : &demand.mutator->buffer;
+}
+
+/* Accounts for the objects in the window, which all have their headers by now, and leaves it empty. */
+static void close_window(Mutator *mutator, AllocationBuffer *buffer)
+{
+    if (!buffer->window_bytes)
+        return;
+    uint32_t unused_bytes = (uint32_t)(buffer->limit - buffer->top);
+    if (buffer == &mutator->old_buffer || records_starts()) {
+        for (char *object = buffer->limit - buffer->window_bytes; object < buffer->top;) {
             size_t size_bytes = object_size_bytes((Object *)object);
             starts_record(word_at(object), size_bytes);
             object += size_bytes;
         }
     }
-    mutator->allocated_bytes += (uint64_t)(buffer->top - buffer->start);
-    buffer->start = buffer->top;
+    mutator->allocated_bytes += buffer->window_bytes - unused_bytes;
+    buffer->bytes_to_sample += buffer->is_sampling ? (int32_t)unused_bytes : 0;
+    buffer->spare_bytes += unused_bytes;
+    buffer->window_bytes = 0;
+    buffer->limit = buffer->top;
 }
 
-static bool refill_buffer(AllocationBuffer *buffer, size_t size_bytes, Allowance allowance)
+static bool refill_buffer(Demand demand, Allowance allowance)
 {
+    AllocationBuffer *buffer = buffer_for(demand);
     buffer->next_size_bytes =
         flags.TLABSize ? flags.TLABSize : policy_buffer_bytes(buffer->next_size_bytes, generations.plan.nursery_bytes);
-    BlockRange range = carve(size_bytes, buffer->next_size_bytes, false, allowance);
+    BlockRange range = carve(demand.size_bytes, buffer->next_size_bytes, demand.is_pretenured, allowance);
     if (!range.top)
         return false;
-    if (range.top != buffer->end)
-        buffer->start = buffer->top = buffer->limit = range.top;
-    buffer->end = range.end;
+    if (!buffer->top || range.top != buffer->top + buffer->spare_bytes)
+        buffer->top = buffer->limit = range.top;
+    buffer->spare_bytes = (uint32_t)(range.end - buffer->top);
     return true;
 }
 
@@ -123,23 +135,69 @@ static size_t piece_bytes(void)
     return threshold ? MIN(align_down(threshold - 1, OBJECT_ALIGNMENT), (size_t)PIECE_BYTES) : PIECE_BYTES;
 }
 
-Grant nursery_grant(Mutator *mutator, size_t size_bytes, Allowance allowance)
+/* The window holds the object that is granted, and then a piece that ends before the next sample. */
+static Grant open_window(AllocationBuffer *buffer, size_t size_bytes)
 {
-    AllocationBuffer *buffer = &mutator->buffer;
-    settle_buffer(mutator);
-    bool is_old = flags.PretenureSizeThreshold && size_bytes >= flags.PretenureSizeThreshold;
-    bool fits = size_bytes <= (size_t)(buffer->end - buffer->top) && size_bytes < LARGE_OBJECT_BYTES;
-    if (is_old || (!fits && size_bytes > BUFFERED_BYTES)) {
-        Grant grant = grant_outside_buffer(size_bytes, is_old, allowance);
-        mutator->allocated_bytes += grant.start ? size_bytes : 0;
-        return grant;
+    size_t free_bytes = MIN(piece_bytes(), buffer->spare_bytes - size_bytes);
+    if (buffer->is_sampling) {
+        free_bytes = MIN(free_bytes, align_down((size_t)buffer->bytes_to_sample, OBJECT_ALIGNMENT));
+        buffer->bytes_to_sample -= (int32_t)free_bytes;
     }
-    if (!fits && !refill_buffer(buffer, size_bytes, allowance))
-        return (Grant){0};
     char *start = buffer->top;
     buffer->top += size_bytes;
-    buffer->limit = buffer->top + MIN(piece_bytes(), (size_t)(buffer->end - buffer->top));
-    return (Grant){.start = start, .unzeroed_bytes = (size_t)(buffer->limit - start)};
+    buffer->limit = buffer->top + free_bytes;
+    buffer->window_bytes = (uint32_t)(size_bytes + free_bytes);
+    buffer->spare_bytes -= buffer->window_bytes;
+    return (Grant){.start = start, .unzeroed_bytes = buffer->window_bytes};
+}
+
+static size_t sample_interval_bytes(void)
+{
+    return flags.ProfileAllocationSites ? policy_profile_interval_bytes(generations_allocated_bytes())
+                                        : generations.plan.sample_interval_bytes;
+}
+
+/* From 1 to `most`. The seed is the thread's own history, so that a run can be repeated. */
+static size_t random_gap(uint64_t *seed, size_t most)
+{
+    *seed = (*seed ^ *seed >> 29) * UINT64_C(0x9E3779B97F4A7C15) + 1;
+    return (size_t)((*seed >> 32) * most >> 32) + 1;
+}
+
+/* Marks fall on the bytes that a buffer hands out, at random gaps so that no loop keeps step with them. An object
+ * stands for the gap after each mark that it holds, which makes the sum for any site an unbiased estimate. */
+size_t nursery_draw_sample(Demand *demand)
+{
+    AllocationBuffer *buffer = buffer_for(*demand);
+    close_window(demand->mutator, buffer);
+    size_t interval_bytes = sample_interval_bytes(), sampled_bytes = 0;
+    bool was_sampling = buffer->is_sampling;
+    buffer->is_sampling = interval_bytes > 0;
+    if (LIKELY(!interval_bytes))
+        return 0;
+    uint64_t seed = (demand->mutator->allocated_bytes + generations_allocated_bytes()) * UINT64_C(0xD1342543DE82EF95);
+    size_t mark = was_sampling ? (size_t)buffer->bytes_to_sample : random_gap(&seed, interval_bytes);
+    while (mark + sampled_bytes < demand->size_bytes)
+        sampled_bytes += random_gap(&seed, 2 * MAX(interval_bytes, demand->size_bytes / MOST_MARKS));
+    buffer->bytes_to_sample = (int32_t)(mark + sampled_bytes - demand->size_bytes);
+    demand->is_pretenured &= !sampled_bytes;
+    return sampled_bytes;
+}
+
+Grant nursery_grant(Demand demand, Allowance allowance)
+{
+    size_t size_bytes = demand.size_bytes;
+    AllocationBuffer *buffer = buffer_for(demand);
+    close_window(demand.mutator, buffer);
+    bool is_old_by_size = flags.PretenureSizeThreshold && size_bytes >= flags.PretenureSizeThreshold;
+    bool fits = size_bytes <= buffer->spare_bytes && size_bytes < LARGE_OBJECT_BYTES;
+    if (is_old_by_size || (!fits && size_bytes > BUFFERED_BYTES)) {
+        bool is_old = is_old_by_size || (demand.is_pretenured && size_bytes < LARGE_OBJECT_BYTES);
+        Grant grant = grant_outside_buffer(size_bytes, is_old, allowance);
+        demand.mutator->allocated_bytes += grant.start ? size_bytes : 0;
+        return grant;
+    }
+    return fits || refill_buffer(demand, allowance) ? open_window(buffer, size_bytes) : (Grant){0};
 }
 
 Object *nursery_zero(Grant grant)
@@ -164,27 +222,45 @@ void nursery_prepare_for_pause(void)
         blocks_fault_in(claim_reserve());
 }
 
-void heap_retire_buffer(Thread *t)
+static void retire_buffer(Mutator *mutator, AllocationBuffer *buffer)
 {
-    Mutator *mutator = thread_mutator(t);
-    settle_buffer(mutator);
+    close_window(mutator, buffer);
+    buffer->top = buffer->limit = NULL;
+    buffer->spare_bytes = 0;
     /* The next is half this one's size, so a thread that has gone quiet comes to hold little. */
-    mutator->buffer = (AllocationBuffer){.next_size_bytes = mutator->buffer.next_size_bytes / 4};
+    buffer->next_size_bytes /= 4;
 }
 
-void nursery_retire_all(void)
+void heap_retire_buffers(Thread *t)
 {
-    for (uint32_t i = 0, count = embedder_thread_count(); i < count; i++)
-        heap_retire_buffer(embedder_thread(i));
+    Mutator *mutator = thread_mutator(t);
+    retire_buffer(mutator, &mutator->buffer);
+    retire_buffer(mutator, &mutator->old_buffer);
+}
+
+void nursery_retire_all(bool includes_old)
+{
+    for (uint32_t i = 0, count = embedder_thread_count(); i < count; i++) {
+        Mutator *mutator = thread_mutator(embedder_thread(i));
+        retire_buffer(mutator, &mutator->buffer);
+        (includes_old ? retire_buffer : close_window)(mutator, &mutator->old_buffer);
+    }
     blocks_release_unused(&young_range);
+    young_range = (BlockRange){0};
     blocks_release_unused(&old_range);
-    young_range = old_range = (BlockRange){0};
+    if (includes_old)
+        old_range = (BlockRange){0};
+}
+
+/* Another thread may be between windows, and then the fields do not belong together. */
+static size_t bytes_in_window(const volatile AllocationBuffer *buffer)
+{
+    size_t used_bytes = buffer->window_bytes - (size_t)(buffer->limit - buffer->top);
+    return used_bytes <= LARGE_OBJECT_BYTES + PIECE_BYTES ? used_bytes : 0;
 }
 
 uint64_t heap_thread_allocated_bytes(Thread *thread)
 {
     const volatile Mutator *mutator = thread_mutator(thread);
-    /* Another thread may be between buffers, and then the two pointers do not belong together. */
-    size_t unsettled_bytes = (size_t)(mutator->buffer.top - mutator->buffer.start);
-    return mutator->allocated_bytes + (unsettled_bytes <= LARGE_OBJECT_BYTES + PIECE_BYTES ? unsettled_bytes : 0);
+    return mutator->allocated_bytes + bytes_in_window(&mutator->buffer) + bytes_in_window(&mutator->old_buffer);
 }

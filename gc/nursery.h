@@ -1,6 +1,6 @@
 /* nursery.h: hands out memory to threads, and never collects. Threads carve their buffers from one shared run of
  * blocks, and zero them a piece at a time, just before use. Large objects take blocks of their own.
- * While the plan is to promote untraced, a thread records the starts of each piece that it has filled. */
+ * In an old buffer, and while the plan is to promote untraced, a thread records the starts of each piece that it has filled. */
 #ifndef TENURE_GC_NURSERY_H
 #define TENURE_GC_NURSERY_H
 #include "gc/blocks.h"
@@ -15,12 +15,22 @@ typedef struct {
 
 typedef enum { WITHIN_PLAN, WITHIN_MAX_HEAP } Allowance;
 
-Grant nursery_grant(Mutator *mutator, size_t size_bytes, Allowance allowance);
+typedef struct {
+    Mutator *mutator;
+    size_t size_bytes;
+    bool is_pretenured;
+} Demand;
+
+/* Once for each demand, before any grant: returns the bytes that the object stands for as a sample, or 0. A sample is
+ * born young whatever its site, so that it shows whether pretenuring is still right. */
+size_t nursery_draw_sample(Demand *demand);
+
+Grant nursery_grant(Demand demand, Allowance allowance);
 Object *nursery_zero(Grant grant);
 
 /* Once the nursery has all its blocks, has the OS back those that the pause will copy into, while threads still run. */
 void nursery_prepare_for_pause(void);
 
-/* At the start of a pause: takes back every thread's buffer. */
-void nursery_retire_all(void);
+/* At the start of a pause: takes back every thread's young buffer, and its old one if objects in that may move. */
+void nursery_retire_all(bool includes_old);
 #endif

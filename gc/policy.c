@@ -9,6 +9,7 @@
 #define FREE_NURSERY_BYTES (64 * MB) /* a nursery may outgrow this only along with the live data */
 #define LEAST_RESERVE_BYTES (128 * KB)
 #define LEAST_SHRINK_BYTES (16 * MB)
+#define LEAST_PRETENURING_BYTES (512 * KB) /* copied in a pause; less is not worth sampling for */
 #define LEAST_BUFFER_BYTES (1 * KB)
 #define MAX_BUFFER_BYTES (256 * KB)
 
@@ -19,6 +20,10 @@ enum {
     PROBE_INTERVAL = 8,
     NURSERY_GROWTH = 4,
     FUTILE_LIMIT = 5,
+    SAMPLES_PER_NURSERY = 1024,
+    LEAST_SITE_SAMPLES = 16,
+    MOST_REVERSALS = 12,
+    PRETENURING_PERCENT = 85,
 };
 
 static size_t clamp(size_t value, size_t least, size_t most)
@@ -94,6 +99,39 @@ static void plan_promotion(const PolicyConfig *config, Plan *plan, const Outcome
         plan->safe_nursery_bytes = FIRST_NURSERY_BYTES / 2;
         plan->tenuring_threshold = 0;
     }
+}
+
+/* ---- Pretenuring */
+
+/* A site whose objects nearly all get promoted has them born old, and stops once too many of its samples die young.
+ * Each reversal doubles the evidence that it needs to start again. Promotion by a full collection proves nothing, and
+ * while nursery after nursery survives whole, untraced promotion is cheaper. */
+SiteHistory policy_judge_site(const PolicyConfig *config, const Plan *plan, CollectionKind kind, SiteHistory history)
+{
+    uint32_t count = history.promoted_count + history.died_count;
+    bool may_start = config->may_pretenure && kind == COLLECT_YOUNG && !plan->high_survival_streak;
+    if (history.is_pretenured ? count < LEAST_SITE_SAMPLES
+                              : may_start && count < (uint32_t)LEAST_SITE_SAMPLES << history.reversals)
+        return history;
+    bool is_pretenured = history.is_pretenured
+                             ? is_at_least_percent(history.promoted_count, count, LASTING_PERCENT)
+                             : may_start && is_at_least_percent(history.promoted_count, count, PRETENURING_PERCENT);
+    uint8_t reversals = MIN(history.reversals + (history.is_pretenured && !is_pretenured), MOST_REVERSALS);
+    return (SiteHistory){.reversals = reversals, .is_pretenured = is_pretenured};
+}
+
+static size_t sample_interval_bytes(const PolicyConfig *config, const Plan *plan, const Outcome *outcome)
+{
+    bool is_copying = plan->next_kind == COLLECT_YOUNG && plan->expected_copy_bytes >= LEAST_PRETENURING_BYTES;
+    if (!config->may_pretenure || !(is_copying || outcome->born_old_bytes))
+        return 0;
+    return clamp(plan->nursery_bytes / SAMPLES_PER_NURSERY, 16 * KB, MB);
+}
+
+/* A short run gets enough samples, and a long one hardly feels them. */
+size_t policy_profile_interval_bytes(uint64_t allocated_bytes)
+{
+    return clamp(allocated_bytes / 4096, 512, 256 * KB);
 }
 
 /* ---- The nursery */
@@ -279,6 +317,7 @@ Plan policy_next_plan(const PolicyConfig *config, const Plan *previous, const Ou
     for (int age = 0; age < AGE_COUNT; age++)
         plan.aged_bytes[age] = outcome->aged_bytes[age];
     plan_sizes(config, &plan, outcome->occupied_bytes);
+    plan.sample_interval_bytes = sample_interval_bytes(config, &plan, outcome);
     return plan;
 }
 

@@ -20,13 +20,14 @@ typedef struct {
     double time_ratio;
     int64_t pause_goal_nanos;
     bool is_adaptive; /* if not, no decision depends on a time */
-    bool may_promote_untraced;
+    bool may_promote_untraced, may_pretenure;
 } PolicyConfig;
 
 /* What a pause measured. */
 typedef struct {
     CollectionKind kind;
     size_t allocated_bytes;           /* since the pause before */
+    size_t born_old_bytes;            /* of those */
     size_t survived_bytes[AGE_COUNT]; /* by the age that they had, or all at 0 if full; large objects left out */
     size_t aged_bytes[AGE_COUNT];     /* of those, the ones still young, by the age that they now have */
     size_t occupied_bytes;            /* all blocks in use afterwards */
@@ -42,6 +43,7 @@ typedef struct {
     size_t reserve_bytes;        /* left free for the next pause to copy into */
     size_t capacity_bytes;       /* the heap's size */
     uint32_t tenuring_threshold; /* an object of this age is promoted when it next survives */
+    size_t sample_interval_bytes; /* between the allocations that are followed for pretenuring; 0 for none */
 
     /* What the policy remembers. */
     size_t wanted_nursery_bytes; /* what the time goal asks for */
@@ -59,8 +61,21 @@ typedef struct {
     int64_t nanos_since_full;
 } Plan;
 
+/* What has become of an allocation site's samples since it was last judged, and the judgements so far. */
+typedef struct {
+    uint32_t promoted_count, died_count;
+    uint8_t reversals;
+    bool is_pretenured;
+} SiteHistory;
+
 Plan policy_first_plan(const PolicyConfig *config);
 Plan policy_next_plan(const PolicyConfig *config, const Plan *previous, const Outcome *outcome);
+
+/* After a collection of this kind under `plan` has added to the history. */
+SiteHistory policy_judge_site(const PolicyConfig *config, const Plan *plan, CollectionKind kind, SiteHistory history);
+
+/* The mean gap between the samples of a profile, for a program that has allocated this much. */
+size_t policy_profile_interval_bytes(uint64_t allocated_bytes);
 
 /* The plan for a program that has gone quiet, after a full collection. */
 Plan policy_idle_plan(const PolicyConfig *config, const Plan *previous);

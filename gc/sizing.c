@@ -123,6 +123,7 @@ PolicyConfig sizing_from_flags(void)
     if (!flags.ParallelGCThreads)
         flags.ParallelGCThreads = MIN(policy_worker_count((uint32_t)machine_processor_count()), (uint32_t)MAX_WORKERS);
     size_t max_bytes = align_down(flags.MaxHeapSize, BLOCK_BYTES);
+    bool may_skip_ages = flags.UseAdaptiveSizePolicy && !flag_is_set(FLAG_MaxTenuringThreshold);
     return (PolicyConfig){
         .initial_bytes = MIN(align_up(flags.InitialHeapSize, BLOCK_BYTES), max_bytes),
         .max_bytes = max_bytes,
@@ -136,6 +137,7 @@ PolicyConfig sizing_from_flags(void)
         .time_ratio = (double)flags.GCTimeRatio,
         .pause_goal_nanos = flags.MaxGCPauseMillis * NANOS_PER_MILLI,
         .is_adaptive = flags.UseAdaptiveSizePolicy,
-        .may_promote_untraced = flags.UseAdaptiveSizePolicy && !flag_is_set(FLAG_MaxTenuringThreshold),
+        .may_promote_untraced = may_skip_ages,
+        .may_pretenure = flag_is_set(FLAG_PretenureBySite) ? flags.PretenureBySite : may_skip_ages,
     };
 }

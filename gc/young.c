@@ -7,6 +7,7 @@
 #include "gc/evacuate.h"
 #include "gc/report.h"
 #include "gc/roots.h"
+#include "gc/samples.h"
 #include <string.h>
 
 enum { TASK_EFFORT = 12 };
@@ -107,6 +108,7 @@ YoungResult young_collect(const Plan *plan, Outcome *outcome)
     references_settle(&evacuation_trace);
     report_phase("Reference Processing");
     references_sweep_weak_places(evacuation_trace.survivor, true);
+    samples_follow(evacuation_trace.survivor);
     report_phase("Weak Processing");
 
     YoungResult result = {.promoted_bytes = evacuation_end(outcome)};

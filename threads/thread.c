@@ -281,7 +281,7 @@ MAY_GC void thread_detach(Thread *t)
     if (t->object)
         terminate(t);
     monitor_exit_all(t);
-    heap_retire_buffer(t);
+    heap_retire_buffers(t);
     thread_list_remove(t, t);
     if (scheduler_is_on)
         scheduler_remove(t, t);

@@ -17,6 +17,7 @@
     X(MONITORS)       \
     X(INTERN)         \
     X(GLOBAL_HANDLES) \
+    X(SAMPLES)        \
     X(HEAP)           \
     X(DOMAINS)        \
     X(CLASS_SOURCES)  \

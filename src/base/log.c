@@ -30,7 +30,8 @@ static const char jdk_tags[] =
     "sampling,scavenge,sealed,setting,smr,stackbarrier,stackmap,stacktrace,stackwalk,start,startup,startuptime,"
     "state,stats,streaming,stringdedup,stringtable,subclass,survivor,suspend,sweep,symboltable,system,table,task,"
     "thread,throttle,time,timer,tlab,tracking,trimnative,unload,unshareable,update,valuebasedclasses,verification,"
-    "verify,vmmutex,vmoperation,vmthread,vtables,vtablestubs,workgang";
+    "verify,vmmutex,vmoperation,vmthread,vtables,vtablestubs,workgang"
+    ",sites,deadslots,json"; /* and Tenure's own */
 
 #define AS_TAGS(name, tags) tags,
 #define AS_DECORATOR_NAMES(id, name, abbreviation) {name, abbreviation},
@@ -43,6 +44,7 @@ static const char *const level_names[] = {"off", "error", "warning", "info", "de
         [0 ... LOG_TAG_SET_COUNT - 1] = LEVEL_WARNING \
     }
 uint8_t log_levels[LOG_TAG_SET_COUNT] = ALL_WARNINGS;
+static bool is_named[LOG_TAG_SET_COUNT];
 
 static LogOutput standard_error = {.name = "stderr", .descriptor = STDERR_FILENO, .decorators = DEFAULT_DECORATORS};
 static LogOutput standard_output = {.name = "stdout",
@@ -62,6 +64,24 @@ void log_write(LogTags tags, LogLevel level, const char *format, ...)
     for (LogOutput *output = &standard_output; output; output = output->next)
         if (output->levels[tags] >= level)
             log_output_write(output, level_names[level], tag_sets[tags], message.chars);
+}
+
+void log_write_lines(LogTags tags, Text *text)
+{
+    for (const char *line = text_chars(text), *end; (end = strchr(line, '\n')); line = end + 1)
+        log_write(tags, LEVEL_INFO, "%.*s", (int)(end - line), line);
+}
+
+bool log_is_named(LogTags tags)
+{
+    return is_named[tags] && log_is_enabled(tags, LEVEL_INFO);
+}
+
+void log_require(LogTags tags)
+{
+    LOCK_SCOPE(LOCK_LOG);
+    if (!log_is_enabled(tags, LEVEL_INFO))
+        log_levels[tags] = standard_output.levels[tags] = LEVEL_INFO;
 }
 
 /* Whether a list separated by `separator` has the word. */
@@ -110,10 +130,14 @@ static bool parse_selection(char *selection, uint8_t *levels, Text *problem)
         text_printf(problem, "Invalid tag '%.*s' in log selection.", (int)strcspn(unknown, "+"), unknown);
         return false;
     }
-    for (LogTags set = 0; set < LOG_TAG_SET_COUNT; set++)
-        if (is_all || (!first_missing(tags, '+', tag_sets[set], ',') &&
-                       (is_wildcard || !first_missing(tag_sets[set], ',', tags, '+'))))
+    for (LogTags set = 0; set < LOG_TAG_SET_COUNT; set++) {
+        bool includes = is_all || !first_missing(tags, '+', tag_sets[set], ',');
+        bool names = includes && !first_missing(tag_sets[set], ',', tags, '+');
+        /* JSON among the other lines would trip the tools that read those. */
+        if (names || (includes && (is_all || is_wildcard) && (set != LOG_GC_JSON || level < LEVEL_INFO)))
             levels[set] = (uint8_t)level;
+        is_named[set] |= names;
+    }
     return true;
 }
 

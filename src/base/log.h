@@ -14,6 +14,9 @@
     X(GC_AGE, "gc,age")             \
     X(GC_CPU, "gc,cpu")             \
     X(GC_VERIFY, "gc,verify")       \
+    X(GC_SITES, "gc,sites")         \
+    X(GC_DEAD_SLOTS, "gc,deadslots") \
+    X(GC_JSON, "gc,json")           \
     X(SAFEPOINT, "safepoint")       \
     X(CLASS_LOAD, "class,load")     \
     X(CLASS_INIT, "class,init")     \
@@ -38,6 +41,15 @@ PRINTF_LIKE(3) void log_write(LogTags tags, LogLevel level, const char *format, 
 /* Applies what follows "-Xlog:", as in "gc*=debug:file=gc.log:time,tags:filecount=3,filesize=10M".
  * False appends the reason to `problem`. */
 bool log_configure(const char *setting, Text *problem);
+
+/* Whether a selection has switched the tag set on by all its tags, rather than through a wildcard. */
+bool log_is_named(LogTags tags);
+
+/* Sends the tag set's info lines to standard output, unless some output takes them. */
+void log_require(LogTags tags);
+
+/* Logs each line of the text at the info level. */
+void log_write_lines(LogTags tags, Text *text);
 
 /* Appends the answer to -Xlog:help. */
 void log_print_help(Text *text);

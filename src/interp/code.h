@@ -52,6 +52,21 @@ static inline Code *code_at_entry(MetaAddress entry)
     return meta_pointer(entry - offsetof(Code, instructions));
 }
 
+/* The class word of a NEW or NEW_ARRAY has this in its low byte while the site is pretenured. It leads from the
+ * thread to the buffer, and does no harm as the age of an old object. */
+enum { NEW_BUFFER_SCALE = 8, NEW_IN_OLD_BUFFER = offsetof(Mutator, old_buffer) / NEW_BUFFER_SCALE };
+_Static_assert(offsetof(Mutator, buffer) == 0 && (NEW_IN_OLD_BUFFER & ~HEADER_AGE_MASK) == 0, "it is an age");
+
+static inline Class *class_of_new(uint32_t word)
+{
+    return meta_pointer(word & ~(uint32_t)UINT8_MAX);
+}
+
+static inline bool new_is_pretenured(uint32_t word)
+{
+    return (uint8_t)word;
+}
+
 /* Translates a body of a linked class. It collects only in order to throw. */
 MAY_GC THROWS Code *code_translate(Thread *t, MethodBody *body);
 

@@ -30,9 +30,9 @@ static Object *source_object(const Thread *t, uint32_t number)
     return ref_decode(anchor_source(t, number)->ref);
 }
 
-static Class *immediate_class(const Thread *t)
+static uint32_t immediate_word(const Thread *t)
 {
-    return meta_pointer(unit_word(op_decode(anchor_ip(t)).immediates));
+    return unit_word(op_decode(anchor_ip(t)).immediates);
 }
 
 MAY_GC THROWS Op slow_select(Thread *t)
@@ -120,12 +120,15 @@ MAY_GC THROWS Slot slow_run_builtin(Thread *t)
 
 MAY_GC THROWS Op slow_new(Thread *t)
 {
-    return anchor_complete(t, slot_of_object(object_new(t, immediate_class(t))));
+    uint32_t word = immediate_word(t);
+    return anchor_complete(t, slot_of_object(object_new_at_site(t, class_of_new(word), new_is_pretenured(word))));
 }
 
 MAY_GC THROWS Op slow_new_array(Thread *t)
 {
-    return anchor_complete(t, slot_of_object(array_new(t, immediate_class(t), anchor_source(t, 0)->i)));
+    uint32_t word = immediate_word(t);
+    Object *array = array_new_at_site(t, class_of_new(word), anchor_source(t, 0)->i, new_is_pretenured(word));
+    return anchor_complete(t, slot_of_object(array));
 }
 
 MAY_GC THROWS Op slow_new_multi_array(Thread *t)
@@ -204,6 +207,6 @@ MAY_GC THROWS Op slow_array_store(Thread *t)
 
 MAY_GC THROWS Op slow_class_cast(Thread *t)
 {
-    check_raise(t, CHECK_CAST, meta_address(object_class(source_object(t, 0))), meta_address(immediate_class(t)));
+    check_raise(t, CHECK_CAST, meta_address(object_class(source_object(t, 0))), immediate_word(t));
     return OP_EXIT;
 }

@@ -174,22 +174,29 @@ static ALWAYS_INLINE Slot new_object_slot(const Object *object)
     return (Slot){.bits = (size_t)((const char *)object - heap) >> REF_SHIFT};
 }
 
+static ALWAYS_INLINE AllocationBuffer *buffer_of_new(uint32_t word)
+{
+    return (AllocationBuffer *)((char *)self + (size_t)(uint8_t)word * NEW_BUFFER_SCALE);
+}
+
 STEP(NEW)
 {
-    Object *object = heap_try_allocate(self, WORD(4));
+    uint32_t word = WORD(2);
+    Object *object = buffer_try_allocate(buffer_of_new(word), WORD(4));
     if (UNLIKELY(!object))
         return leave_to(slow_new);
-    object->header = WORD(2);
+    object->header = word;
     produce(new_object_slot(object), next, length);
 }
 
 STEP(NEW_ARRAY)
 {
     int32_t count = OPERAND(2).i;
-    Array *array = count < 0 ? NULL : (Array *)heap_try_allocate(self, array_size_bytes(meta_pointer(WORD(3)), count));
+    uint32_t word = WORD(3);
+    Array *array = count < 0 ? NULL : (Array *)buffer_try_allocate(buffer_of_new(word), array_size_bytes(class_of_new(word), count));
     if (UNLIKELY(!array))
         return leave_to(slow_new_array);
-    array->object.header = WORD(3);
+    array->object.header = word;
     array->length = count;
     produce(new_object_slot(&array->object), next, length);
 }

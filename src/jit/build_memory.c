@@ -258,6 +258,12 @@ static Node *build_multi_array(Builder *b)
                  SITE_NEW_MULTI_ARRAY);
 }
 
+static Node *placed_as_at_site(const Builder *b, Node *allocation)
+{
+    allocation->reason = new_is_pretenured(current_word(b, 0)) ? NEW_IS_PRETENURED : 0;
+    return allocation;
+}
+
 static void build_object_init(Builder *b, Node *object)
 {
     Node *has_finalizer = object->is_exact ? int_constant(b, object->cls->has_finalizer)
@@ -297,11 +303,11 @@ void build_memory_step(Builder *b)
         set_result(b, object_constant(b, ref_decode(*(const Ref *)meta_pointer(current_word(b, 0)))));
         break;
     case OP_NEW:
-        set_result(b, build_new(b, meta_pointer(current_word(b, 0))));
+        set_result(b, placed_as_at_site(b, build_new(b, class_of_new(current_word(b, 0)))));
         break;
     case OP_NEW_ARRAY:
         add_check(b, IS_GE, source(b, 0), int_constant(b, 0), CHECK_LENGTH, source(b, 0), NULL);
-        set_result(b, build_new_array(b, meta_pointer(current_word(b, 0)), source(b, 0)));
+        set_result(b, placed_as_at_site(b, build_new_array(b, class_of_new(current_word(b, 0)), source(b, 0))));
         break;
     case OP_INIT_OBJECT:
         build_object_init(b, source(b, 0));

@@ -1,6 +1,6 @@
 /* pass_cards.c: leaves out the card marks that change nothing. Only a collection cleans a card or ages an object, so
  * until the next point that may collect, a marked object needs no second mark and a new one needs none: it is young,
- * or its site has marked it (see PREMARKED_ELEMENTS). */
+ * or its site has marked it (see PREMARKED_ELEMENTS), unless the site is pretenured. */
 #include "jit/passes.h"
 
 enum { MOST_COVERED = 4 };
@@ -65,7 +65,7 @@ bool pass_cards(Graph *graph)
                 has_changed |= drop_mark(&covered, node);
             else if (node_has(node, IR_MAY_GC))
                 covered.count = 0;
-            if (node_is_allocation(node))
+            if (node_is_allocation(node) && node->reason != NEW_IS_PRETENURED)
                 cover(&covered, node);
         }
         on_exit[block->order] = covered;

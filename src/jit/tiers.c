@@ -154,17 +154,9 @@ static void send_to_interpreter(Entrance *entrance, const char *reason)
     unit_set_word(entrance->counter + 1, counter_executions(entrance->counter) & ~mask);
 }
 
-void compiler_note_trap(CompiledMethod *method, const CompiledSite *site)
+static void replace(Installed *installed)
 {
-    const Scope *scope = compiled_link(method, site->scope);
-    traps_record(code_at_entry(scope->entry), scope->offset, site->reason);
-    if (!trap_calls_for_replacement(site->reason))
-        return;
-    Installed *installed = method->installed;
     Entrance *entrance = installed->entrance;
-    installed->trap_reasons |= 1U << site->reason;
-    if (++installed->trap_count < tolerated_traps(entrance) && !installed->is_condemned)
-        return;
     LOCK_SCOPE(LOCK_COMPILER);
     if (entrance->installed != installed)
         return;
@@ -176,4 +168,23 @@ void compiler_note_trap(CompiledMethod *method, const CompiledSite *site)
         send_to_interpreter(entrance, "it is to be replaced");
     else
         request(entrance, TRAP_HEAT);
+}
+
+void compiler_note_trap(CompiledMethod *method, const CompiledSite *site)
+{
+    const Scope *scope = compiled_link(method, site->scope);
+    traps_record(code_at_entry(scope->entry), scope->offset, site->reason);
+    if (!trap_calls_for_replacement(site->reason))
+        return;
+    Installed *installed = method->installed;
+    Entrance *entrance = installed->entrance;
+    installed->trap_reasons |= 1U << site->reason;
+    if (++installed->trap_count < tolerated_traps(entrance) && !installed->is_condemned)
+        return;
+    replace(installed);
+}
+
+void compiler_note_outdated(CompiledMethod *method)
+{
+    replace(method->installed);
 }

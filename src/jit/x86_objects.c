@@ -119,14 +119,17 @@ void x86_generate_new(Generator *g, const Node *node)
     }
     Register object = regalloc_define_apart(g->r, node);
     Fragment *slow = x86_fragment(a, 0);
-    x86_move(a, WIDE, in_register(object), THREAD_FIELD(mutator.buffer.top));
+    bool is_old = node->reason == NEW_IS_PRETENURED;
+    Operand top = is_old ? THREAD_FIELD(mutator.old_buffer.top) : THREAD_FIELD(mutator.buffer.top);
+    Operand limit = is_old ? THREAD_FIELD(mutator.old_buffer.limit) : THREAD_FIELD(mutator.buffer.limit);
+    x86_move(a, WIDE, in_register(object), top);
     if (is_array)
         find_array_end(a, object, length, node->value);
     else
         x86_emit(a, X86_LEA | WIDE, RAX, at_base(object, (int32_t)node->value));
-    x86_arithmetic(a, ALU_CMP, WIDE, scratch(), THREAD_FIELD(mutator.buffer.limit));
+    x86_arithmetic(a, ALU_CMP, WIDE, scratch(), limit);
     x86_branch(a, IF_ABOVE, slow);
-    x86_move(a, WIDE, THREAD_FIELD(mutator.buffer.top), scratch());
+    x86_move(a, WIDE, top, scratch());
     x86_move(a, 0, at_base(object, offsetof(Object, class_word)), immediate((int32_t)node->inputs[0]->value));
     if (is_array)
         x86_move(a, 0, at_base(object, offsetof(Array, length)), length);

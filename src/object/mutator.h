@@ -4,11 +4,15 @@
 #define TENURE_OBJECT_MUTATOR_H
 #include "object/object.h"
 
-/* The thread's allocation buffer:  start .. objects .. top .. zeroed .. limit .. not yet zeroed .. end */
+/* An allocation buffer:  .. objects .. top .. zeroed .. limit .. not yet zeroed .. end
+ * The fast path sees only the window up to `limit`. */
 typedef struct {
     char *top, *limit;
-    char *start, *end;
-    size_t next_size_bytes;
+    uint32_t window_bytes;   /* before `limit`: those that are not yet accounted for */
+    uint32_t spare_bytes;    /* from `limit` to the end */
+    int32_t bytes_to_sample; /* from `limit` to the next byte whose object is sampled */
+    uint32_t next_size_bytes : 31;
+    uint32_t is_sampling : 1;
 } AllocationBuffer;
 
 typedef struct HandleChunk HandleChunk;
@@ -20,14 +24,14 @@ typedef struct {
 } HandleArea;
 
 typedef struct {
-    AllocationBuffer buffer;
+    AllocationBuffer buffer, old_buffer; /* the second is for pretenured sites */
     HandleArea handles;
     Ref pending_exception;
-    uint32_t no_safepoint_depth; /* counted in the debug build */
-    uint64_t allocated_bytes;    /* before buffer.start */
+    uint16_t no_safepoint_depth; /* counted in the debug build */
     /* Set by a pause that leaves none of the thread's roots young, so that later ones can skip it. Cleared whenever the
      * thread goes on running, and by whoever else changes one of its roots. */
     bool roots_are_old;
+    uint64_t allocated_bytes; /* before the buffers' windows */
 } Mutator;
 
 /* A Thread begins with its Mutator. */

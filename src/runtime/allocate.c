@@ -5,6 +5,7 @@
 #include "linker/initialize.h"
 #include "linker/loader.h"
 #include "object/known.h"
+#include "runtime/allocation_sites.h"
 #include "runtime/call.h"
 #include "runtime/check.h"
 #include "runtime/exception.h"
@@ -16,12 +17,23 @@
  * another full collection. */
 enum { SMALL_REQUEST_BYTES = 64 << 10 };
 
-MAY_GC static Object *allocate_or_null(Thread *t, const Class *cls, size_t size_bytes)
+MAY_GC static NOINLINE Object *allocate_slowly(Thread *t, const Class *cls, size_t size_bytes, bool is_pretenured)
+{
+    Allocation allocation = heap_allocate(t, size_bytes, is_pretenured);
+    if (!allocation.object)
+        return NULL;
+    allocation.object->header = meta_address(cls);
+    if (allocation.sampled_bytes)
+        allocation_sites_note(t, allocation, size_bytes);
+    return allocation.object;
+}
+
+MAY_GC static Object *allocate_or_null(Thread *t, const Class *cls, size_t size_bytes, bool is_pretenured)
 {
     ASSERT_MAY_GC(t);
-    Object *object = heap_try_allocate(t, size_bytes);
-    if (UNLIKELY(!object) && !(object = heap_allocate(t, size_bytes)))
-        return NULL;
+    Object *object = is_pretenured ? NULL : heap_try_allocate(t, size_bytes);
+    if (UNLIKELY(!object))
+        return allocate_slowly(t, cls, size_bytes, is_pretenured);
     object->header = meta_address(cls);
     return object;
 }
@@ -47,11 +59,11 @@ MAY_GC THROWS COLD static bool inject_failure(Thread *t)
     return true;
 }
 
-MAY_GC THROWS Object *object_allocate(Thread *t, Class *cls, size_t size_bytes)
+MAY_GC THROWS static Object *allocate(Thread *t, Class *cls, size_t size_bytes, bool is_pretenured)
 {
     if (UNLIKELY(flags.AllocationFailureInterval) && inject_failure(t))
         return NULL;
-    Object *object = allocate_or_null(t, cls, size_bytes);
+    Object *object = allocate_or_null(t, cls, size_bytes, is_pretenured);
     if (LIKELY(object))
         return object;
     exception_report_exhaustion(t, "Java heap space");
@@ -60,6 +72,16 @@ MAY_GC THROWS Object *object_allocate(Thread *t, Class *cls, size_t size_bytes)
     else
         exception_raise_heap_exhausted(t);
     return NULL;
+}
+
+MAY_GC THROWS Object *object_allocate(Thread *t, Class *cls, size_t size_bytes)
+{
+    return allocate(t, cls, size_bytes, false);
+}
+
+MAY_GC THROWS Object *object_new_at_site(Thread *t, Class *cls, bool is_pretenured)
+{
+    return allocate(t, cls, cls->instance_bytes, is_pretenured);
 }
 
 MAY_GC THROWS Object *object_new(Thread *t, Class *cls)
@@ -91,7 +113,7 @@ static Object *with_length(Object *array, int32_t length)
 
 MAY_GC Object *array_new_or_null(Thread *t, const Class *array_class, int32_t length)
 {
-    return with_length(allocate_or_null(t, array_class, array_size_bytes(array_class, length)), length);
+    return with_length(allocate_or_null(t, array_class, array_size_bytes(array_class, length), false), length);
 }
 
 MAY_GC THROWS static bool check_not_negative(Thread *t, int32_t length)
@@ -101,7 +123,7 @@ MAY_GC THROWS static bool check_not_negative(Thread *t, int32_t length)
     return length >= 0;
 }
 
-MAY_GC THROWS Object *array_new(Thread *t, Class *array_class, int32_t length)
+MAY_GC THROWS Object *array_new_at_site(Thread *t, Class *array_class, int32_t length, bool is_pretenured)
 {
     if (!check_not_negative(t, length))
         return NULL;
@@ -111,7 +133,12 @@ MAY_GC THROWS Object *array_new(Thread *t, Class *array_class, int32_t length)
         exception_raise_out_of_memory(t, message);
         return NULL;
     }
-    return with_length(object_allocate(t, array_class, array_size_bytes(array_class, length)), length);
+    return with_length(allocate(t, array_class, array_size_bytes(array_class, length), is_pretenured), length);
+}
+
+MAY_GC THROWS Object *array_new(Thread *t, Class *array_class, int32_t length)
+{
+    return array_new_at_site(t, array_class, length, false);
 }
 
 MAY_GC THROWS Object *array_new_of(Thread *t, Class *component, int32_t length)

@@ -17,6 +17,10 @@ MAY_GC THROWS Object *object_instantiate(Thread *t, Class *cls, const char *erro
 MAY_GC THROWS Object *array_new(Thread *t, Class *array_class, int32_t length);
 MAY_GC THROWS Object *array_new_of(Thread *t, Class *component, int32_t length);
 
+/* For the bytecodes whose fast path has found no room. */
+MAY_GC THROWS Object *object_new_at_site(Thread *t, Class *cls, bool is_pretenured);
+MAY_GC THROWS Object *array_new_at_site(Thread *t, Class *array_class, int32_t length, bool is_pretenured);
+
 /* JVMS 6.5 multianewarray, with its check of every count. */
 MAY_GC THROWS Object *array_new_multi(Thread *t, Class *array_class, const int32_t *counts, int dimensions);
 

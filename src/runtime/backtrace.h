@@ -33,6 +33,9 @@ MAY_GC THROWS bool backtrace_fill_element(Thread *t, Handle element, BacktraceFr
 /* Appends "java.lang.Thread.run(java.base@17/Thread.java:840)", as thread dumps show a frame. */
 void backtrace_print_frame(Text *text, BacktraceFrame frame);
 
+/* The same without the module. */
+void backtrace_print_place(Text *text, BacktraceFrame frame);
+
 /* Records the calling thread's frames in a Throwable, less those that fill it in and construct it. In a full heap
  * the Throwable gets no frames. */
 MAY_GC void backtrace_fill_throwable(Thread *t, Handle throwable);

@@ -57,7 +57,7 @@ MAY_GC THROWS Object *backtrace_to_elements(Thread *t, const Backtrace *trace)
     return exception_pending(t) ? NULL : handle_get(elements);
 }
 
-void backtrace_print_frame(Text *text, BacktraceFrame frame)
+static void print_frame(Text *text, BacktraceFrame frame, bool names_module)
 {
     const Method *method = ((const MethodBody *)meta_pointer(frame.body))->method;
     const Symbol *module = class_module_name(method->holder), *version = class_module_version(method->holder);
@@ -65,7 +65,7 @@ void backtrace_print_frame(Text *text, BacktraceFrame frame)
     int line = frame_line(frame);
     class_print_name(text, method->holder);
     text_printf(text, ".%s(", method->name->chars);
-    if (module)
+    if (module && names_module)
         text_printf(text, "%s%s%s/", module->chars, version ? "@" : "", version ? version->chars : "");
     if (line == NATIVE_METHOD_LINE)
         text_append(text, "Native Method)");
@@ -73,4 +73,14 @@ void backtrace_print_frame(Text *text, BacktraceFrame frame)
         text_printf(text, "%s:%d)", source->chars, line);
     else
         text_printf(text, "%s)", source ? source->chars : "Unknown Source");
+}
+
+void backtrace_print_frame(Text *text, BacktraceFrame frame)
+{
+    print_frame(text, frame, true);
+}
+
+void backtrace_print_place(Text *text, BacktraceFrame frame)
+{
+    print_frame(text, frame, false);
 }

@@ -9,6 +9,7 @@
 #include "runtime/call.h"
 #include "runtime/compiler.h"
 #include "runtime/exception.h"
+#include "runtime/heap_profiles.h"
 #include "runtime/java_string.h"
 #include "runtime/options.h"
 #include "threads/scheduler.h"
@@ -114,6 +115,7 @@ MAY_GC static void start_module_system(Thread *t)
 Thread *boot_create_vm(void)
 {
     scheduler_initialize();
+    heap_profiles_configure();
     heap_initialize();
     compiler_initialize();
     if (flags.PrintFlagsFinal) {

@@ -116,10 +116,10 @@ MAY_GC THROWS bool compiled_site_run(Thread *t, const char *const *return_addres
         leave_after(t, saved_registers(t->anchor)[RAX], call_returns_reference(site_scope(site)));
         return false;
     case SITE_NEW:
-        result = premark(object_new(t, meta_pointer(operand(t, 0).i)));
+        result = premark(object_new_at_site(t, meta_pointer(operand(t, 0).i), site->reason == NEW_IS_PRETENURED));
         break;
     case SITE_NEW_ARRAY:
-        result = premark(array_new(t, meta_pointer(operand(t, 0).i), operand(t, 1).i));
+        result = premark(array_new_at_site(t, meta_pointer(operand(t, 0).i), operand(t, 1).i, site->reason == NEW_IS_PRETENURED));
         break;
     case SITE_LOCK:
         lock(t);

@@ -2,6 +2,7 @@
 #include "gc/embedder.h"
 #include "linker/loader.h"
 #include "runtime/after_collection.h"
+#include "runtime/allocation_sites.h"
 #include "runtime/compiler.h"
 #include "runtime/intern.h"
 #include "runtime/stack_walk.h"
@@ -63,6 +64,7 @@ void embedder_visit_weak_tables(WeakVisitor *weak)
 
 void embedder_unload_classes(void)
 {
+    allocation_sites_unload();
     compiler_unload_classes();
     loader_unload_classes();
 }

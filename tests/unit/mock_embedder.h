@@ -134,7 +134,7 @@ static inline void mock_boot(void)
 /* NULL when the heap is exhausted. */
 static inline Object *mock_allocate(Thread *t, const Class *cls, size_t size_bytes)
 {
-    Object *object = heap_try_allocate(t, size_bytes) ?: heap_allocate(t, size_bytes);
+    Object *object = heap_try_allocate(t, size_bytes) ?: heap_allocate(t, size_bytes, false).object;
     if (object)
         object->header = meta_address(cls);
     return object;
