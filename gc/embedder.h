@@ -23,6 +23,21 @@ Thread *embedder_thread(uint32_t index);
  * `keep_classes` it also shows a copy of the mirror reference of each running method's class. */
 void embedder_visit_thread(Thread *thread, RefVisitor *visitor, bool keep_classes);
 
+/* A local variable at a place in its method. The body is 0 for a copy that names none. */
+typedef struct {
+    MetaAddress body;
+    uint16_t pc, slot;
+} DeadVariable;
+
+/* With -XX:+ProfileDeadSlots: shows the frame slots that hold a reference which will not be read. They are weak. */
+typedef struct DeadSlotVisitor {
+    void (*visit)(struct DeadSlotVisitor *self, Ref *place, DeadVariable variable);
+} DeadSlotVisitor;
+void embedder_visit_dead_slots(Thread *thread, DeadSlotVisitor *visitor);
+
+/* Tells that in this pause only such a slot led to this many bytes. */
+void embedder_note_dead_bytes(DeadVariable variable, size_t size_bytes, uint64_t pause);
+
 /* Shows the weak places: interned strings, inflated monitors and the objects in compiled code. The visitor writes the
  * new reference, or 0 for a dead object, and the tables then drop or rekey the entry. With `young_only`, places known
  * to hold old objects (`is_young` answered false after an earlier visit) may be left out. */

@@ -1,6 +1,7 @@
 /* full.c: the phases of a full collection, in order. */
 #include "gc/full.h"
 #include "gc/card_pages.h"
+#include "gc/dead_slots.h"
 #include "gc/embedder.h"
 #include "gc/evacuate.h"
 #include "gc/mark.h"
@@ -69,6 +70,7 @@ size_t full_collect(SoftPolicy soft_policy, size_t free_bytes, bool is_maximal, 
     mark_from_roots();
     report_phase("Marking Phase");
     references_settle(&marking_trace);
+    dead_slots_measure(marking_trace.survivor);
     samples_follow(marking_trace.survivor);
     samples_judge(COLLECT_FULL);
     report_phase("Reference Processing");
@@ -79,6 +81,7 @@ size_t full_collect(SoftPolicy soft_policy, size_t free_bytes, bool is_maximal, 
     slide_heap(&layout);
     report_phase("Compaction Phase");
     references_sweep_weak_places(slide_survivor, false);
+    dead_slots_update(slide_survivor);
     report_phase("Weak Processing");
     sweep();
     report_phase("Post Compact");

@@ -143,7 +143,10 @@ static Grant collect_and_grant(Demand demand, Request request)
 static Grant make_room(Demand demand)
 {
     Grant grant = {0};
-    if (generations.plan.next_kind != COLLECT_FULL)
+    /* Only a full collection sees which old objects dead slots hold. */
+    if (flags.ProfileDeadSlots && policy_can_spare_full(&generations.plan, generations.old_bytes + generations.survivor_bytes + MB))
+        grant = collect_and_grant(demand, (Request){COLLECT_FULL, "Dead Slot Profile", false});
+    else if (generations.plan.next_kind != COLLECT_FULL)
         grant =
             collect_and_grant(demand, (Request){generations.plan.next_kind, allocation_failure, false});
     if (!grant.start)

@@ -341,6 +341,12 @@ bool policy_should_shrink(const PolicyConfig *config, size_t backed_bytes, size_
     return backed_bytes > config->initial_bytes + LEAST_SHRINK_BYTES && allocated_bytes > LEAST_SHRINK_BYTES;
 }
 
+/* A full collection takes under a nanosecond for each byte, so these take under 1% of the time. */
+bool policy_can_spare_full(const Plan *plan, size_t occupied_bytes)
+{
+    return plan->nanos_since_full / 100 > (int64_t)occupied_bytes;
+}
+
 bool policy_is_thrashing(const Plan *plan)
 {
     return plan->futile_collections >= FUTILE_LIMIT;

@@ -86,6 +86,9 @@ bool policy_is_idle(size_t allocated_bytes, int64_t busy_nanos, int64_t elapsed_
 /* Whether to shrink the heap of a quiet program, which has allocated `allocated_bytes` since it last shrank. */
 bool policy_should_shrink(const PolicyConfig *config, size_t backed_bytes, size_t allocated_bytes);
 
+/* Whether a profile that needs full collections may have one now. */
+bool policy_can_spare_full(const Plan *plan, size_t occupied_bytes);
+
 /* Whether full collections have come to take nearly all the time and to free nearly nothing. */
 bool policy_is_thrashing(const Plan *plan);
 

@@ -1,6 +1,8 @@
 /* roots.c: two tasks for the VM's own roots, one for each thread, then some for the global handles. */
 #include "gc/roots.h"
+#include "base/flags.h"
 #include "gc/blocks.h"
+#include "gc/dead_slots.h"
 #include "gc/embedder.h"
 #include "gc/references.h"
 #include "object/handle.h"
@@ -50,9 +52,12 @@ static void visit_thread(RootSet set, Thread *thread, RefVisitor *visitor)
 {
     if (set != ROOTS_YOUNG) {
         embedder_visit_thread(thread, visitor, set == ROOTS_LIVE);
+        if (flags.ProfileDeadSlots && set == ROOTS_LIVE)
+            dead_slots_gather(thread, false);
     } else if (!thread_mutator(thread)->roots_are_old) {
         YoungFilter filter = {{visit_if_young}, visitor, false};
         embedder_visit_thread(thread, &filter.visitor, false);
+        filter.holds_young |= flags.ProfileDeadSlots && dead_slots_gather(thread, true);
         thread_mutator(thread)->roots_are_old = !filter.holds_young;
     }
 }

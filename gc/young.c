@@ -4,6 +4,7 @@
 #include "gc/blocks.h"
 #include "gc/card_pages.h"
 #include "gc/cards.h"
+#include "gc/dead_slots.h"
 #include "gc/evacuate.h"
 #include "gc/report.h"
 #include "gc/roots.h"
@@ -108,6 +109,8 @@ YoungResult young_collect(const Plan *plan, Outcome *outcome)
     references_settle(&evacuation_trace);
     report_phase("Reference Processing");
     references_sweep_weak_places(evacuation_trace.survivor, true);
+    dead_slots_measure(evacuation_trace.survivor);
+    dead_slots_update(evacuation_trace.survivor);
     samples_follow(evacuation_trace.survivor);
     report_phase("Weak Processing");
 

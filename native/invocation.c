@@ -10,6 +10,7 @@
 #include "native/library.h"
 #include "runtime/boot.h"
 #include "runtime/exception.h"
+#include "runtime/heap_profiles.h"
 #include "runtime/jdk_release.h"
 #include "runtime/options.h"
 #include "threads/scheduler.h"
@@ -48,6 +49,7 @@ MAY_GC static void end_vm(Thread *t)
 {
     agents_note_end(t);
     safepoint_begin(t, "Exit");
+    heap_profiles_log();
     atomic_store_u32(&vm_state, VM_ENDED);
     diagnostics_stop();
 }

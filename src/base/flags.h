@@ -69,6 +69,7 @@
     X(BOOL, CheckJNICalls, false, "-Xcheck:jni: check how native code uses JNI")                                   \
     X(BOOL, KeepDeadLocals, false, "treat a reference in a dead local variable as a root")                         \
     X(BOOL, ProfileAllocationSites, false, "log at exit what each site allocated, and how much of it lasted") \
+    X(BOOL, ProfileDeadSlots, false, "log at exit the most that only a dead variable pointed to, by variable") \
     X(BOOL, PrintLivenessMaps, false, "print the liveness maps of each method outside the JDK when it first runs") \
     X(STRING, LivenessMapsFilter, NULL, "print only the methods whose Class.method matches this shell pattern")    \
     X(BOOL, UseIntrinsics, true, "run C short cuts for hot JDK methods")                                           \

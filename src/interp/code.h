@@ -17,6 +17,12 @@ typedef struct {
     RootMap suspended_map; /* while the frame that it pushed is running */
 } Site;
 
+/* With -XX:+ProfileDeadSlots: the locals that hold a reference which will not be read, as a Site has the others. */
+typedef struct {
+    RootMap entry_map, suspended_map;
+    RootMap next_map; /* before the following instruction, if the site may go on to that */
+} DeadMaps;
+
 /* A list of handlers ends with target 0. A handler finds its exception in the first slot after the locals. */
 typedef struct {
     MetaAddress target;
@@ -37,6 +43,7 @@ struct Code {
     bool call_sites_change;       /* its code has met TRAP_CALL_SITE too often to assume any target again */
     uint16_t local_count, slot_count;
     uint16_t argument_slots; /* the method's, nearer at hand */
+    MetaAddress dead_maps;   /* DeadMaps for each site; or 0 */
     uint32_t getter_offset;  /* if the method only returns a 32-bit field of its receiver; else 0 */
     Unit instructions[];
 };

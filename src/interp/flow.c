@@ -50,22 +50,56 @@ void flow_live_during(const Flow *flow, uint32_t index, uint64_t *set)
         bitset_remove(set, exception_slot);
 }
 
+static uint64_t *new_sets(Arena *arena, const Flow *flow)
+{
+    return ARENA_NEW(arena, uint64_t, (size_t)(flow->step_count + 1) * flow->words);
+}
+
+static void find_live_slots(Arena *arena, const Flow *flow)
+{
+    uint64_t *set = ARENA_NEW(arena, uint64_t, flow->words);
+    /* One backward pass settles everything but what flows around a loop. */
+    for (bool again = true; again;) {
+        again = false;
+        for (uint32_t index = flow->step_count; index--;) {
+            const Step *step = &flow->steps[index];
+            flow_live_during(flow, index, set);
+            for (uint32_t i = 0; i < step->decoded.source_count; i++)
+                bitset_add(set, slot_of_unit(step->decoded.sources[i]));
+            again |= bitset_unite(flow_live(flow, index), set, flow->words) && step->is_loop_head;
+        }
+    }
+}
+
 Flow flow_analyze(Arena *arena, const Code *code)
 {
     Flow flow = {.code = code, .words = bitset_words(code->slot_count + 1)};
     decode_steps(arena, &flow);
-    flow.live = ARENA_NEW(arena, uint64_t, (size_t)(flow.step_count + 1) * flow.words);
-    uint64_t *set = ARENA_NEW(arena, uint64_t, flow.words);
-    /* One backward pass settles everything but what flows around a loop. */
-    for (bool again = true; again;) {
-        again = false;
-        for (uint32_t index = flow.step_count; index--;) {
-            const Step *step = &flow.steps[index];
-            flow_live_during(&flow, index, set);
-            for (uint32_t i = 0; i < step->decoded.source_count; i++)
-                bitset_add(set, slot_of_unit(step->decoded.sources[i]));
-            again |= bitset_unite(flow_live(&flow, index), set, flow.words) && step->is_loop_head;
-        }
-    }
+    flow.live = new_sets(arena, &flow);
+    find_live_slots(arena, &flow);
     return flow;
+}
+
+static void keep_locals(const Flow *flow, uint32_t index, RootMap map)
+{
+    for (uint32_t local = 0; local < flow->code->local_count; local++)
+        if (code_map_has(flow->code, map, local))
+            bitset_add(flow_live(flow, index), local);
+}
+
+Flow flow_keep_dead_locals(Arena *arena, const Flow *flow)
+{
+    const Code *code = flow->code;
+    const DeadMaps *maps = meta_pointer(code->dead_maps);
+    Flow keeping = *flow;
+    keeping.exact = flow;
+    keeping.live = new_sets(arena, flow);
+    for (uint32_t i = 0; i < code->site_count; i++) {
+        uint32_t index = flow->step_at[code->sites[i].offset];
+        keep_locals(&keeping, index, maps[i].entry_map);
+        if (step_falls_through(&flow->steps[index]))
+            keep_locals(&keeping, index + 1, maps[i].next_map);
+    }
+    find_live_slots(arena, &keeping);
+    return keeping;
 }

@@ -12,16 +12,20 @@ typedef struct {
     bool is_loop_head; /* reached from itself or from a later instruction */
 } Step;
 
-typedef struct {
+typedef struct Flow {
     const Code *code;
     Step *steps;
     uint32_t *step_at; /* by offset */
     uint32_t step_count;
     uint32_t words; /* in a set of slots */
     uint64_t *live; /* one set for each step, and an empty one after the last */
+    const struct Flow *exact; /* the flow in which dead locals are dead, if this one keeps them */
 } Flow;
 
 Flow flow_analyze(Arena *arena, const Code *code);
+
+/* The same flow, as if the locals of Code.dead_maps were read before and after each site. */
+Flow flow_keep_dead_locals(Arena *arena, const Flow *flow);
 
 static inline uint32_t flow_step_of(const Flow *flow, MetaAddress target)
 {

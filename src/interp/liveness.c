@@ -90,6 +90,39 @@ static RootMap make_map(const Typing *typing, uint32_t step, uint64_t *live, Map
     return pool->count - words;
 }
 
+static RootMap map_dead_locals(const Typing *typing, uint32_t step, uint64_t *set, MapWords *pool)
+{
+    const Flow *flow = typing->flow;
+    memset(set, 0, flow->words * sizeof(uint64_t));
+    for (uint32_t local = 0; local < flow->code->local_count; local++)
+        bitset_add(set, local);
+    bitset_subtract(set, flow_live(flow, step), flow->words);
+    return make_map(typing, step, set, pool);
+}
+
+/* A suspended frame keeps what the instructions after it hold, since compiled code restores no more than that. */
+static void build_dead_maps(Arena *arena, const Typing *typing, Code *code, MapWords *pool)
+{
+    const Flow *flow = typing->flow;
+    uint64_t *set = ARENA_NEW(arena, uint64_t, flow->words), *live = ARENA_NEW(arena, uint64_t, flow->words);
+    DeadMaps *maps = ARENA_NEW(&code->body->method->holder->domain->arena, DeadMaps, code->site_count);
+    code->dead_maps = meta_address(maps);
+    for (uint32_t i = 0; i < code->site_count; i++) {
+        uint32_t index = flow->step_at[code->sites[i].offset];
+        maps[i].entry_map = map_dead_locals(typing, index, set, pool);
+        maps[i].next_map = map_dead_locals(typing, MIN(index + 1, flow->step_count - 1), set, pool);
+    }
+    code->map_words = pool->items;
+    Flow keeping = flow_keep_dead_locals(arena, flow);
+    for (uint32_t i = 0; i < code->site_count; i++) {
+        uint32_t index = flow->step_at[code->sites[i].offset];
+        flow_live_during(&keeping, index, set);
+        flow_live_during(flow, index, live);
+        bitset_subtract(set, live, flow->words);
+        maps[i].suspended_map = make_map(typing, index, set, pool);
+    }
+}
+
 void liveness_build_maps(Code *code, const uint32_t *reference_results, uint32_t count)
 {
     SCRATCH_ARENA(arena);
@@ -113,6 +146,8 @@ void liveness_build_maps(Code *code, const uint32_t *reference_results, uint32_t
             site->suspended_map = make_map(&typing, index, set, &pool);
         }
     }
+    if (flags.ProfileDeadSlots && code->body->bytecode && code->site_count)
+        build_dead_maps(&arena, &typing, code, &pool);
     if (pool.count)
         code->map_words =
             arena_copy(&code->body->method->holder->domain->arena, pool.items, pool.count * sizeof(uint64_t));

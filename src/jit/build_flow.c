@@ -26,6 +26,10 @@ const Flow *builder_flow(Builder *b, const Code *code)
     if (!flow) {
         flow = ARENA_NEW(b->arena, Flow, 1);
         *flow = flow_analyze(b->arena, code);
+        if (code->dead_maps) {
+            Flow keeping = flow_keep_dead_locals(b->arena, flow);
+            flow = arena_copy(b->arena, &keeping, sizeof keeping);
+        }
         map_put(&b->flows, code, flow);
     }
     return flow;

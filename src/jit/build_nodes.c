@@ -44,8 +44,11 @@ static State *make_state(Builder *b, const uint64_t *live)
 State *state_before(Builder *b)
 {
     Activation *activation = b->activation;
-    if (!activation->state)
+    if (!activation->state) {
         activation->state = make_state(b, flow_live(activation->flow, activation->step));
+        if (activation->flow->exact)
+            activation->state->live = flow_live(activation->flow->exact, activation->step);
+    }
     return activation->state;
 }
 
@@ -53,7 +56,12 @@ State *state_during_call(Builder *b)
 {
     uint64_t live[b->activation->flow->words];
     flow_live_during(b->activation->flow, b->activation->step, live);
-    return make_state(b, live);
+    State *state = make_state(b, live);
+    if (b->activation->flow->exact) {
+        flow_live_during(b->activation->flow->exact, b->activation->step, live);
+        state->live = arena_copy(b->arena, live, sizeof live);
+    }
+    return state;
 }
 
 Node *add_node(Builder *b, IrOp op, IrType type, uint32_t input_count, Node *const *inputs)

@@ -139,6 +139,7 @@ typedef struct State {
     uint16_t value_count, lock_count; /* as in Scope */
     const uint16_t *slots;
     Node **values;
+    const uint64_t *live; /* NULL; or the slots that will be read, if the others are for -XX:+ProfileDeadSlots */
     uint32_t mark;       /* for the pass at hand: see graph_new_mark */
     struct State *image; /* state_map's own */
 } State;

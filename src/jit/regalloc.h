@@ -9,6 +9,7 @@
  * A node asks for all its registers before it branches, and keeps them until it ends. */
 #ifndef TENURE_JIT_REGALLOC_H
 #define TENURE_JIT_REGALLOC_H
+#include "base/bitset.h"
 #include "jit/ir.h"
 #include "jit/x86_assembler.h"
 
@@ -75,7 +76,7 @@ typedef struct {
     Opcode width;
 } Move;
 
-typedef struct {
+typedef struct Allocator {
     Graph *graph;
     Assembler *assembler;
     Value *values;     /* by node id */
@@ -83,7 +84,8 @@ typedef struct {
     VECTOR(LastUse) last_uses;
     VECTOR(Value *) globals;
     uint32_t set_words, last_stamp;
-    bool has_calls;
+    bool has_calls, ignores_dead_slots;
+    struct Allocator *exact; /* with -XX:+ProfileDeadSlots: the same analysis, ignoring them */
 
     IrBlock *block;
     Position position;
@@ -145,6 +147,9 @@ static inline bool node_is_emitted(const Allocator *r, const Node *node)
 
 /* Numbers the nodes, lets `choose_folds` mark inputs as folded, and finds what is live where. */
 void regalloc_analyze(Allocator *r, void (*choose_folds)(Allocator *r, const Node *user));
+
+/* The last part of that alone. */
+void regalloc_find_live_values(Allocator *r, void (*choose_folds)(Allocator *r, const Node *user));
 
 /* General registers, then float ones. */
 typedef struct {
@@ -229,4 +234,18 @@ static inline bool value_is_in(const uint64_t *set, const Value *value)
 {
     return set[value->global_number / 64] >> value->global_number % 64 & 1;
 }
+
+/* regalloc_dead_slots.c */
+
+/* Whether the value is there for more than -XX:+ProfileDeadSlots. */
+static inline bool state_value_is_read(const State *state, uint32_t index)
+{
+    return !state->live || index >= state->value_count || bitset_has(state->live, state->slots[index]);
+}
+
+/* After regalloc_analyze: sets `exact`. */
+void regalloc_analyze_dead_slots(Allocator *r);
+
+/* Whether from this node on only dead slots hold the value, so that the collector may clear it. */
+bool regalloc_is_only_in_dead_slots(const Allocator *r, const Value *value, const Node *node);
 #endif

@@ -117,7 +117,8 @@ static void note_node(Scan *scan, const Node *node)
     for (; state && state->mark != scan->mark; state = state->caller) {
         state->mark = scan->mark;
         for (uint32_t i = 0; i < state->value_count + state->lock_count; i++)
-            note_use(scan, state->values[i], position + 1, false);
+            if (!scan->r->ignores_dead_slots || state_value_is_read(state, i))
+                note_use(scan, state->values[i], position + 1, false);
     }
     /* If an intrinsic declines, the entry is read after a call. */
     if (node->op == IR_CALL && node->value)
@@ -219,14 +220,18 @@ Pressure regalloc_loop_pressure(const Allocator *r, const IrLoop *loop)
     return most;
 }
 
+void regalloc_find_live_values(Allocator *r, void (*choose_folds)(Allocator *r, const Node *user))
+{
+    VECTOR_PUSH(&r->globals, NULL); /* number 0 stands for all the others, and is never live */
+    for (uint32_t order = r->graph->block_count; order--;)
+        scan_block(r, r->graph->blocks[order], choose_folds);
+    solve_sets(r);
+}
+
 void regalloc_analyze(Allocator *r, void (*choose_folds)(Allocator *r, const Node *user))
 {
-    const Graph *graph = r->graph;
-    r->values = ARENA_NEW(graph->arena, Value, graph->node_count);
-    r->blocks = ARENA_NEW(graph->arena, BlockInfo, graph->block_count);
-    VECTOR_PUSH(&r->globals, NULL); /* number 0 stands for all the others, and is never live */
+    r->values = ARENA_NEW(r->graph->arena, Value, r->graph->node_count);
+    r->blocks = ARENA_NEW(r->graph->arena, BlockInfo, r->graph->block_count);
     number_nodes(r);
-    for (uint32_t order = graph->block_count; order--;)
-        scan_block(r, graph->blocks[order], choose_folds);
-    solve_sets(r);
+    regalloc_find_live_values(r, choose_folds);
 }

@@ -186,5 +186,6 @@ void compiler_note_trap(CompiledMethod *method, const CompiledSite *site)
 
 void compiler_note_outdated(CompiledMethod *method)
 {
+    method->is_outdated = true;
     replace(method->installed);
 }

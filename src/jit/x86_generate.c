@@ -2,6 +2,7 @@
  * puts code and tables together.
  *
  *   | CompiledMethod | instructions | jump tables | literals | objects | scopes | calls | sites | */
+#include "base/flags.h"
 #include "interp/frame.h"
 #include "jit/compilation.h"
 #include "jit/origins.h"
@@ -165,6 +166,8 @@ CompiledMethod *graph_generate_code(Compilation *compilation)
     if (graph->budget == BUDGET_FULL)
         x86_share_addresses(graph);
     regalloc_analyze(&allocator, x86_choose_folds);
+    if (flags.ProfileDeadSlots)
+        regalloc_analyze_dead_slots(&allocator);
     x86_generate_prologue(&g);
     for (uint32_t order = 0; order < graph->block_count; order++)
         generate_block(&g, graph->blocks[order]);

@@ -64,7 +64,7 @@ static Location locate(Sites *sites, const Node *node)
     bool is_saved = is_at_home(r, value);
     /* Nothing but the state is read after a trap. */
     if (sites->is_trap && is_new && node->type == IR_REF)
-        VECTOR_PUSH(&sites->roots, (PendingRoot){value, is_saved ? NO_REGISTER : value->reg, is_saved});
+        VECTOR_PUSH(&sites->roots, (PendingRoot){value, is_saved ? NO_REGISTER : value->reg, is_saved, false});
     ASSERT(!is_saved || value->home_number);
     return is_saved ? location(sites, IN_FRAME, value->home_number - 1) : location(sites, IN_REGISTER, value->reg);
 }
@@ -142,7 +142,7 @@ void sites_add(Sites *sites, SiteKind kind, const Node *node)
         add_virtual_objects(sites, site);
     if (!sites->is_trap)
         VECTOR_FOR_EACH (live, &r->live_references)
-            VECTOR_PUSH(&sites->roots, (PendingRoot){*live, (*live)->reg, is_at_home(r, *live)});
+            VECTOR_PUSH(&sites->roots, (PendingRoot){*live, (*live)->reg, is_at_home(r, *live), regalloc_is_only_in_dead_slots(r, *live, node)});
     pending->end_root = sites->roots.count;
     x86_emit_distance(r->assembler, &pending->label, 0);
 }
@@ -218,9 +218,9 @@ static void copy_site(const Sites *sites, const PendingSite *pending, CompiledMe
     for (uint32_t i = pending->first_root; i < pending->end_root; i++) {
         const PendingRoot *root = &sites->roots.items[i];
         if (root->reg != NO_REGISTER)
-            *next++ = (Location){IN_REGISTER, root->reg};
+            *next++ = (Location){root->is_dead ? DEAD_IN_REGISTER : IN_REGISTER, root->reg};
         if (home_is_root(pending, root))
-            *next++ = slot_of(method, root->value);
+            *next++ = (Location){root->is_dead ? DEAD_IN_FRAME : IN_FRAME, slot_of(method, root->value).index};
     }
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     const Value *value;
     Register reg;
     bool is_saved;
+    bool is_dead; /* see regalloc_is_only_in_dead_slots */
 } PendingRoot;
 
 enum { RECENT_SCOPES = 16 };

@@ -3,6 +3,7 @@
  * little is left as it is. A site is a bytecode and a class; hidden and native methods count as their caller. */
 #ifndef TENURE_RUNTIME_ALLOCATION_SITES_H
 #define TENURE_RUNTIME_ALLOCATION_SITES_H
+#include "base/text.h"
 #include "gc/heap.h"
 
 /* For an allocation that is a sample, and whose object has its header. */

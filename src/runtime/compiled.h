@@ -38,6 +38,9 @@ typedef enum {
     IN_LITERAL, /* literals[index] */
     IN_OBJECT,  /* objects[index] */
     IN_VIRTUAL, /* the site's virtual object `index` */
+    /* Only among a site's roots, under -XX:+ProfileDeadSlots: nothing will read these, so they are weak. */
+    DEAD_IN_REGISTER,
+    DEAD_IN_FRAME,
 } LocationKind;
 
 typedef struct {
@@ -153,6 +156,7 @@ typedef struct CompiledMethod {
     struct Installed *installed;
     int32_t osr_offset; /* of the COUNT_LOOP that it starts at, with all the frame's slots as arguments; or NO_OSR */
     uint8_t budget;     /* Budget */
+    bool is_outdated;   /* see compiler_note_outdated */
     bool is_invalid;    /* see compiled_method_invalidate */
 } CompiledMethod;
 

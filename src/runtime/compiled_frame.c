@@ -21,7 +21,28 @@ void compiled_frame_visit_roots(FrameAnchor at, RefVisitor *visitor)
 {
     const CompiledSite *site = anchor_compiled_site(at);
     for (uint32_t i = 0; i < site->root_count; i++)
-        visitor->visit(visitor, &place_of(at, site->roots[i])->ref);
+        if (LIKELY(site->roots[i].kind < DEAD_IN_REGISTER))
+            visitor->visit(visitor, &place_of(at, site->roots[i])->ref);
+}
+
+static DeadVariable variable_at(const CompiledSite *site, Location location)
+{
+    for (const Scope *scope = site_scope(site); scope; scope = scope_caller(site, scope))
+        for (const SlotValue *value = scope->values; value < scope->values + scope->value_count; value++)
+            if (value->location.kind == location.kind && value->location.index == location.index)
+                return (DeadVariable){meta_address(code_at_entry(scope->entry)->body), scope->pc, value->slot};
+    return (DeadVariable){0};
+}
+
+void compiled_frame_visit_dead_slots(FrameAnchor at, DeadSlotVisitor *visitor)
+{
+    const CompiledSite *site = anchor_compiled_site(at);
+    for (const Location *root = site->roots; root < site->roots + site->root_count; root++) {
+        if (root->kind < DEAD_IN_REGISTER)
+            continue;
+        Location location = {root->kind == DEAD_IN_REGISTER ? IN_REGISTER : IN_FRAME, root->index};
+        visitor->visit(visitor, &place_of(at, location)->ref, variable_at(site, location));
+    }
 }
 
 void compiled_method_invalidate(CompiledMethod *method)

@@ -8,6 +8,7 @@
  * Both move the arguments down. The anchor of a compiled frame has its CompiledSite, plus 1, in place of an ip. */
 #ifndef TENURE_RUNTIME_COMPILED_FRAME_H
 #define TENURE_RUNTIME_COMPILED_FRAME_H
+#include "gc/embedder.h"
 #include "interp/frame.h"
 #include "runtime/compiled.h"
 
@@ -92,4 +93,5 @@ static inline FrameAnchor frame_caller(const Thread *thread, FrameAnchor at, boo
 Slot compiled_frame_read(FrameAnchor at, Location location);
 
 void compiled_frame_visit_roots(FrameAnchor at, RefVisitor *visitor);
+void compiled_frame_visit_dead_slots(FrameAnchor at, DeadSlotVisitor *visitor);
 #endif

@@ -117,9 +117,11 @@ MAY_GC THROWS bool compiled_site_run(Thread *t, const char *const *return_addres
         return false;
     case SITE_NEW:
         result = premark(object_new_at_site(t, meta_pointer(operand(t, 0).i), site->reason == NEW_IS_PRETENURED));
+        must_leave = method->is_outdated;
         break;
     case SITE_NEW_ARRAY:
         result = premark(array_new_at_site(t, meta_pointer(operand(t, 0).i), operand(t, 1).i, site->reason == NEW_IS_PRETENURED));
+        must_leave = method->is_outdated;
         break;
     case SITE_LOCK:
         lock(t);

@@ -21,7 +21,8 @@ MAY_GC bool compiler_note_hot(Thread *t, CompiledMethod *method);
 /* For SITE_TRAP, just before the frame deoptimises. */
 void compiler_note_trap(CompiledMethod *method, const CompiledSite *site);
 
-/* For code that is still right, but that allocates in the wrong generation. */
+/* For code that is still right, but that allocates in the wrong generation. Its frames leave it when they next
+ * allocate slowly. */
 void compiler_note_outdated(CompiledMethod *method);
 
 /* For a finished class that no other thread can see yet: invalidates the code that assumed there was none like it.

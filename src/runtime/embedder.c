@@ -4,6 +4,7 @@
 #include "runtime/after_collection.h"
 #include "runtime/allocation_sites.h"
 #include "runtime/compiler.h"
+#include "runtime/dead_variables.h"
 #include "runtime/intern.h"
 #include "runtime/stack_walk.h"
 #include "threads/monitor_table.h"
@@ -65,6 +66,7 @@ void embedder_visit_weak_tables(WeakVisitor *weak)
 void embedder_unload_classes(void)
 {
     allocation_sites_unload();
+    dead_variables_unload();
     compiler_unload_classes();
     loader_unload_classes();
 }

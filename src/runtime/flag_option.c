@@ -1,5 +1,6 @@
 /* flag_option.c: sets a flag from its option, or passes over one that tunes something Tenure does not have. */
 #include "runtime/flag_option.h"
+#include "base/log.h"
 #include "base/memory.h"
 #include "base/spelling.h"
 #include <stdio.h>
@@ -92,5 +93,7 @@ bool flag_option_check_ranges(Text *problem)
         text_printf(problem, "ReservedCodeCacheSize is too small. Specify at least %dk", MIN_CODE_CACHE_KB);
     /* Compiled code keeps no dead locals. */
     flags.UseCompiler &= !flags.KeepDeadLocals;
+    if (flags.KeepDeadLocals && (flags.ProfileDeadSlots || log_is_named(LOG_GC_DEAD_SLOTS)))
+        text_append(problem, "ProfileDeadSlots would find nothing, since KeepDeadLocals makes every local a root");
     return !problem->length;
 }

@@ -2,6 +2,7 @@
 #include "base/flags.h"
 #include "base/log.h"
 #include "runtime/allocation_sites.h"
+#include "runtime/dead_variables.h"
 
 static const struct Profile {
     bool *is_on;
@@ -9,6 +10,7 @@ static const struct Profile {
     void (*print)(Text *text);
 } profiles[] = {
     {&flags.ProfileAllocationSites, LOG_GC_SITES, allocation_sites_print},
+    {&flags.ProfileDeadSlots, LOG_GC_DEAD_SLOTS, dead_variables_print},
 };
 
 void heap_profiles_configure(void)

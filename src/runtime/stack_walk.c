@@ -104,6 +104,26 @@ void frames_visit_roots(Thread *thread, RefVisitor *visitor, bool keep_classes)
     }
 }
 
+static void visit_dead_locals(FrameAnchor at, DeadSlotVisitor *visitor)
+{
+    const Code *code = frame_code(at.frame);
+    if (!code->dead_maps)
+        return;
+    const Site *site = code_site(code, at.ip);
+    const DeadMaps *maps = (const DeadMaps *)meta_pointer(code->dead_maps) + (site - code->sites);
+    RootMap map = at.ip == code->instructions + site->offset ? maps->entry_map : maps->suspended_map;
+    for (uint16_t local = 0; local < code->local_count; local++)
+        if (code_map_has(code, map, local))
+            visitor->visit(visitor, &frame_slot(at.frame, local)->ref,
+                           (DeadVariable){meta_address(code->body), site->pc, local});
+}
+
+void embedder_visit_dead_slots(Thread *thread, DeadSlotVisitor *visitor)
+{
+    ANCHORS_FOR_EACH (at, thread)
+        (anchor_is_compiled(at) ? compiled_frame_visit_dead_slots : visit_dead_locals)(at, visitor);
+}
+
 void frames_visit_compiled(Thread *thread, void (*visit)(CompiledMethod *method))
 {
     ANCHORS_FOR_EACH (at, thread)

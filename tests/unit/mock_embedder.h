@@ -79,6 +79,15 @@ void embedder_visit_thread(Thread *thread, RefVisitor *visitor, __attribute__((u
     handle_area_visit(&thread_mutator(thread)->handles, visitor);
 }
 
+void embedder_visit_dead_slots(__attribute__((unused)) Thread *thread, __attribute__((unused)) DeadSlotVisitor *visitor)
+{
+}
+
+void embedder_note_dead_bytes(__attribute__((unused)) DeadVariable variable, __attribute__((unused)) size_t size_bytes,
+                              __attribute__((unused)) uint64_t pause)
+{
+}
+
 void embedder_visit_weak_tables(WeakVisitor *weak)
 {
     for (size_t i = 0; i < COUNT_OF(mock.weak_table); i++)
