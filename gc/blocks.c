@@ -194,11 +194,20 @@ BlockRun blocks_claim_unbacked(size_t size_bytes)
             backings[block] = BACKING_USED;
             blocks.touched_count++;
             blocks.high_water = MAX(blocks.high_water, block + 1);
+            if (blocks_bytes(block + 1) % HUGE_PAGE_BYTES == 0)
+                break;
         } else if (run.count) {
             break;
         }
     }
     return run;
+}
+
+bool blocks_await_huge_page(BlockRun run)
+{
+    uint32_t last = run.first + run.count - 1;
+    return flags.UseTransparentHugePages && blocks_bytes(last) >= SMALL_PAGES_BYTES &&
+           memchr(backings + run.first, BACKING_FRESH, run.count);
 }
 
 void blocks_fault_in(BlockRun run)

@@ -175,10 +175,13 @@ void blocks_release_unused(BlockRange *range);
 /* Keeps the lowest free blocks that are backed by memory for the next pause, which then takes no page faults. */
 void blocks_set_aside(size_t size_bytes);
 
-/* Counts as backed the first run without memory among the lowest `size_bytes` of free blocks, and returns it; the count
- * is 0 if there is none. blocks_fault_in, which needs no lock, then has the OS back it. */
+/* Counts as backed the first run without memory, within one huge page, among the lowest `size_bytes` of free blocks,
+ * and returns it; the count is 0 if there is none. blocks_fault_in, which needs no lock, then has the OS back it. */
 BlockRun blocks_claim_unbacked(size_t size_bytes);
 void blocks_fault_in(BlockRun run);
+
+/* Whether touching a run just taken may have the OS clear a huge page. */
+bool blocks_await_huge_page(BlockRun run);
 
 /* Zeroes a run just taken by a mutator, skipping what the OS has zeroed. Needs no lock. */
 void blocks_zero(BlockRun run, size_t size_bytes);

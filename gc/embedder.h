@@ -11,7 +11,13 @@ MAY_GC void embedder_stop_world(Thread *t);
 /* If another thread is stopping the world, waits for that pause to end and returns true. */
 MAY_GC bool embedder_await_other_pause(Thread *t);
 
-/* Lets them go, and wakes the Reference Handler if references are pending. */
+/* Between these the thread counts as stopped, and touches no object. It may wait there for a word to change. */
+MAY_GC void embedder_step_aside(Thread *t);
+MAY_GC void embedder_step_back(Thread *t);
+void embedder_await_change(volatile uint32_t *word, uint32_t seen);
+void embedder_announce_change(volatile uint32_t *word);
+
+/* Lets the stopped threads go, and wakes the Reference Handler if references are pending. */
 void embedder_resume_world(Thread *t);
 
 /* The rest is for while the world is stopped. Different threads may be visited in parallel. */

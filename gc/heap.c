@@ -144,11 +144,11 @@ static Grant make_room(Demand demand)
 {
     Grant grant = {0};
     /* Only a full collection sees which old objects dead slots hold. */
-    if (flags.ProfileDeadSlots && policy_can_spare_full(&generations.plan, generations.old_bytes + generations.survivor_bytes + MB))
+    if (flags.ProfileDeadSlots &&
+        policy_can_spare_full(&generations.plan, generations.old_bytes + generations.survivor_bytes + MB))
         grant = collect_and_grant(demand, (Request){COLLECT_FULL, "Dead Slot Profile", false});
     else if (generations.plan.next_kind != COLLECT_FULL)
-        grant =
-            collect_and_grant(demand, (Request){generations.plan.next_kind, allocation_failure, false});
+        grant = collect_and_grant(demand, (Request){generations.plan.next_kind, allocation_failure, false});
     if (!grant.start)
         grant = collect_and_grant(demand, (Request){COLLECT_FULL, allocation_failure, false});
     if (!grant.start)
@@ -204,13 +204,16 @@ MAY_GC Allocation heap_allocate(Thread *t, size_t size_bytes, bool is_pretenured
         collect_for_stress(t);
     if (UNLIKELY(metadata_has_grown()))
         collect_for_metadata(t);
-    nursery_prepare_for_pause();
     Demand demand = {thread_mutator(t), size_bytes, is_pretenured};
     size_t sampled_bytes = nursery_draw_sample(&demand);
-    Grant grant = nursery_grant(demand, WITHIN_PLAN);
+    Grant grant = nursery_grant(demand, WITHIN_BACKED_MEMORY);
+    while (!grant.start && nursery_back_memory(t))
+        grant = nursery_grant(demand, WITHIN_BACKED_MEMORY);
     /* Threads run out together, and one pause serves them all. */
-    if (!grant.start && embedder_await_other_pause(t))
+    if (!grant.start) {
+        embedder_await_other_pause(t);
         grant = nursery_grant(demand, WITHIN_PLAN);
+    }
     return (Allocation){nursery_zero(grant.start ? grant : grant_after_pause(t, demand)), sampled_bytes};
 }
 

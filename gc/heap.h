@@ -30,7 +30,8 @@ typedef struct {
     size_t sampled_bytes; /* if not 0, the object is a sample that stands for this much: see samples.h */
 } Allocation;
 
-/* The same, refilling the buffer and collecting as needed. A pretenured object is old, unless it is large or a sample. */
+/* The same, refilling the buffer and collecting as needed. A pretenured object is old, unless it is large or a sample.
+ */
 MAY_GC Allocation heap_allocate(Thread *t, size_t size_bytes, bool is_pretenured);
 
 /* Gives back the buffers of a thread that is about to leave. */

@@ -1,6 +1,7 @@
 /* nursery.c: allocation buffers, and the objects that do not fit them. Each range handed out is a whole number of
  * cards, so no two threads record starts in one word. */
 #include "gc/nursery.h"
+#include "base/atomics.h"
 #include "base/flags.h"
 #include "base/lock.h"
 #include "gc/embedder.h"
@@ -18,7 +19,9 @@ enum {
 
 /* Guarded by LOCK_HEAP. */
 static BlockRange young_range, old_range;
-static volatile bool needs_preparing;
+static BlockRun unbacked_run; /* of those ranges, which no thread has begun to fault in */
+static bool ranges_are_unbacked, is_used_up, reserve_is_backed;
+static volatile uint32_t backer_count; /* threads that are faulting memory in */
 
 static bool records_starts(void)
 {
@@ -43,7 +46,8 @@ static BlockRange carve(size_t least, size_t most, bool is_old, Allowance allowa
     LOCK_SCOPE(LOCK_HEAP);
     BlockRange *shared = is_old ? &old_range : &young_range;
     least = align_up(least, CARD_BYTES);
-    if (least > allowed_bytes(allowance))
+    is_used_up |= least > allowed_bytes(allowance);
+    if (least > allowed_bytes(allowance) || (ranges_are_unbacked && allowance == WITHIN_BACKED_MEMORY))
         return (BlockRange){0};
     if ((size_t)(shared->end - shared->top) < least) {
         BlockState state = is_old ? BLOCK_OLD : records_starts() ? BLOCK_SURVIVOR : BLOCK_NURSERY;
@@ -54,7 +58,11 @@ static BlockRange carve(size_t least, size_t most, bool is_old, Allowance allowa
         if (!run.count)
             return (BlockRange){0};
         blocks_continue_range(shared, run);
-        needs_preparing |= (size_t)(shared->end - shared->top) >= allowed_bytes(WITHIN_PLAN) && !flags.GCStressInterval;
+        if (allowance == WITHIN_BACKED_MEMORY && blocks_await_huge_page(run)) {
+            unbacked_run = run;
+            ranges_are_unbacked = true;
+            return (BlockRange){0};
+        }
     }
     size_t size_bytes = MAX(least, MIN(align_down(most, CARD_BYTES), (size_t)(shared->end - shared->top)));
     *(is_old ? &generations.born_old_bytes : &generations.nursery_bytes) += size_bytes;
@@ -67,8 +75,10 @@ static Grant grant_large(size_t size_bytes, bool is_old, Allowance allowance)
     LOCK_SCOPE(LOCK_HEAP);
     uint32_t count = blocks_for(size_bytes);
     /* A pause would not make an empty nursery any larger. */
-    if (blocks_bytes(count) > allowed_bytes(allowance) && generations.nursery_bytes + generations.born_old_bytes > 0)
+    if (blocks_bytes(count) > allowed_bytes(allowance) && generations.nursery_bytes + generations.born_old_bytes > 0) {
+        is_used_up = true;
         return (Grant){0};
+    }
     BlockRun run = blocks_take(taker_for(allowance), count, count, is_old ? BLOCK_OLD : BLOCK_YOUNG_LARGE);
     if (!run.count)
         return (Grant){0};
@@ -209,17 +219,44 @@ Object *nursery_zero(Grant grant)
     return (Object *)grant.start;
 }
 
-static BlockRun claim_reserve(void)
+static BlockRun claim_backing(bool *is_for_ranges)
 {
     LOCK_SCOPE(LOCK_HEAP);
-    needs_preparing = false;
-    return blocks_claim_unbacked(generations.plan.reserve_bytes);
+    BlockRun run = unbacked_run;
+    *is_for_ranges = run.count;
+    unbacked_run = (BlockRun){0};
+    if (!run.count && is_used_up && !reserve_is_backed && !flags.GCStressInterval) {
+        run = blocks_claim_unbacked(generations.plan.reserve_bytes);
+        reserve_is_backed = !run.count;
+    }
+    atomic_add_u32(&backer_count, run.count > 0);
+    return run;
 }
 
-void nursery_prepare_for_pause(void)
+static void finish_backing(bool is_for_ranges)
 {
-    if (UNLIKELY(needs_preparing))
-        blocks_fault_in(claim_reserve());
+    LOCK_SCOPE(LOCK_HEAP);
+    ranges_are_unbacked &= !is_for_ranges;
+    atomic_add_u32(&backer_count, UINT32_MAX);
+}
+
+MAY_GC bool nursery_back_memory(Thread *t)
+{
+    bool is_for_ranges = false;
+    BlockRun run = claim_backing(&is_for_ranges);
+    uint32_t count = atomic_load_u32(&backer_count);
+    if (!count)
+        return false;
+    embedder_step_aside(t);
+    if (run.count) {
+        blocks_fault_in(run);
+        finish_backing(is_for_ranges);
+        embedder_announce_change(&backer_count);
+    } else {
+        embedder_await_change(&backer_count, count);
+    }
+    embedder_step_back(t);
+    return true;
 }
 
 static void retire_buffer(Mutator *mutator, AllocationBuffer *buffer)
@@ -247,6 +284,7 @@ void nursery_retire_all(bool includes_old)
     }
     blocks_release_unused(&young_range);
     young_range = (BlockRange){0};
+    is_used_up = reserve_is_backed = false;
     blocks_release_unused(&old_range);
     if (includes_old)
         old_range = (BlockRange){0};

@@ -1,6 +1,7 @@
 /* nursery.h: hands out memory to threads, and never collects. Threads carve their buffers from one shared run of
  * blocks, and zero them a piece at a time, just before use. Large objects take blocks of their own.
- * In an old buffer, and while the plan is to promote untraced, a thread records the starts of each piece that it has filled. */
+ * In an old buffer, and while the plan is to promote untraced, a thread records the starts of each piece that it has
+ * filled. */
 #ifndef TENURE_GC_NURSERY_H
 #define TENURE_GC_NURSERY_H
 #include "gc/blocks.h"
@@ -13,7 +14,7 @@ typedef struct {
     BlockRun own_blocks;
 } Grant;
 
-typedef enum { WITHIN_PLAN, WITHIN_MAX_HEAP } Allowance;
+typedef enum { WITHIN_BACKED_MEMORY, WITHIN_PLAN, WITHIN_MAX_HEAP } Allowance;
 
 typedef struct {
     Mutator *mutator;
@@ -28,8 +29,10 @@ size_t nursery_draw_sample(Demand *demand);
 Grant nursery_grant(Demand demand, Allowance allowance);
 Object *nursery_zero(Grant grant);
 
-/* Once the nursery has all its blocks, has the OS back those that the pause will copy into, while threads still run. */
-void nursery_prepare_for_pause(void);
+/* After a refusal. Page faults can take milliseconds, and a thread in one would keep all others waiting for a pause to
+ * begin. So new huge pages for buffers, and the blocks that the next pause will copy into, are faulted in by threads
+ * that count as stopped. Does or awaits a part of that; false if there is nothing left to do. */
+MAY_GC bool nursery_back_memory(Thread *t);
 
 /* At the start of a pause: takes back every thread's young buffer, and its old one if objects in that may move. */
 void nursery_retire_all(bool includes_old);

@@ -37,12 +37,12 @@ typedef struct {
 
 typedef struct {
     /* The decisions. */
-    CollectionKind next_kind;    /* when the nursery is used up */
-    size_t nursery_bytes;        /* to hand out until then */
-    size_t survivor_limit_bytes; /* survivors beyond this are promoted */
-    size_t reserve_bytes;        /* left free for the next pause to copy into */
-    size_t capacity_bytes;       /* the heap's size */
-    uint32_t tenuring_threshold; /* an object of this age is promoted when it next survives */
+    CollectionKind next_kind;     /* when the nursery is used up */
+    size_t nursery_bytes;         /* to hand out until then */
+    size_t survivor_limit_bytes;  /* survivors beyond this are promoted */
+    size_t reserve_bytes;         /* left free for the next pause to copy into */
+    size_t capacity_bytes;        /* the heap's size */
+    uint32_t tenuring_threshold;  /* an object of this age is promoted when it next survives */
     size_t sample_interval_bytes; /* between the allocations that are followed for pretenuring; 0 for none */
 
     /* What the policy remembers. */

@@ -19,6 +19,7 @@ static struct {
     int64_t start_nanos, phase_start_nanos;
     HeapUsage before[POOL_COUNT];
     struct rusage start_usage;
+    Text json_phases;
 } pause;
 
 static double to_millis(int64_t nanos)
@@ -100,10 +101,13 @@ void report_pause_begin(CollectionKind kind, const char *cause)
 
 void report_phase(const char *name)
 {
-    if (!log_is_enabled(LOG_GC_PHASES, LEVEL_INFO))
+    bool is_in_json = log_is_enabled(LOG_GC_JSON, LEVEL_INFO);
+    if (!is_in_json && !log_is_enabled(LOG_GC_PHASES, LEVEL_INFO))
         return;
-    double millis = to_millis(clock_uptime_nanos() - pause.phase_start_nanos);
-    LOG(LOG_GC_PHASES, LEVEL_INFO, "GC(%u) %s %.3fms", pause.id, name, millis);
+    int64_t nanos = clock_uptime_nanos() - pause.phase_start_nanos;
+    if (is_in_json)
+        text_printf(&pause.json_phases, "%s\"%s\":%" PRId64, pause.json_phases.length ? "," : "", name, nanos);
+    LOG(LOG_GC_PHASES, LEVEL_INFO, "GC(%u) %s %.3fms", pause.id, name, to_millis(nanos));
     pause.phase_start_nanos = clock_uptime_nanos();
 }
 
@@ -159,6 +163,33 @@ static void log_processor_time(int64_t pause_nanos)
         seconds_between(pause.start_usage.ru_stime, usage.ru_stime), (double)pause_nanos / NANOS_PER_SECOND);
 }
 
+static void print_json_pools(Text *text, const char *name, const HeapUsage *pools)
+{
+    text_printf(text, ",\"%s\":{\"nursery\":%zu,\"survivor\":%zu,\"old\":%zu,\"committed\":%zu}", name,
+                pools[POOL_NURSERY].used_bytes, pools[POOL_SURVIVOR].used_bytes, pools[POOL_OLD].used_bytes,
+                total_usage(pools).committed_bytes);
+}
+
+/* docs/collector.md has the schema. Causes and phases are the VM's own words, which need no escapes. */
+static void log_json(const CollectorStatistics *last, const Outcome *outcome, uint32_t worker_count)
+{
+    static const char *const kinds[] = {
+        [COLLECT_YOUNG] = "young", [COLLECT_PROMOTE] = "promote", [COLLECT_FULL] = "full"};
+    TEXT(line);
+    text_printf(&line,
+                "{\"id\":%u,\"kind\":\"%s\",\"cause\":\"%s\",\"start_ns\":%" PRId64 ",\"pause_ns\":%" PRId64
+                ",\"phases_ns\":{%s},\"workers\":%u,\"allocated\":%zu,\"born_old\":%zu",
+                pause.id, kinds[outcome->kind], pause.cause, last->start_nanos, last->end_nanos - last->start_nanos,
+                text_chars(&pause.json_phases), worker_count, outcome->allocated_bytes, outcome->born_old_bytes);
+    print_json_pools(&line, "before", last->before);
+    print_json_pools(&line, "after", last->after);
+    for (int age = 1; age < AGE_COUNT; age++)
+        text_printf(&line, "%s%zu", age == 1 ? ",\"ages\":[" : ",", outcome->aged_bytes[age]);
+    LOG(LOG_GC_JSON, LEVEL_INFO, "%s],\"next_nursery\":%zu,\"tenuring_threshold\":%u,\"ran_out_of_room\":%s}",
+        text_chars(&line), generations.plan.nursery_bytes, generations.plan.tenuring_threshold,
+        outcome->ran_out_of_room ? "true" : "false");
+}
+
 static CollectorStatistics count_pause(void)
 {
     LOCK_SCOPE(LOCK_HEAP);
@@ -190,4 +221,7 @@ void report_pause_end(const Outcome *outcome, uint32_t worker_count)
         to_millis(last.end_nanos - last.start_nanos));
     if (log_is_enabled(LOG_GC_CPU, LEVEL_INFO))
         log_processor_time(last.end_nanos - last.start_nanos);
+    if (log_is_enabled(LOG_GC_JSON, LEVEL_INFO))
+        log_json(&last, outcome, worker_count);
+    text_free(&pause.json_phases);
 }

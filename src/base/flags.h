@@ -14,7 +14,7 @@
     X(INT, MaxTenuringThreshold, 15, "most collections that an object survives before it is promoted")             \
     X(INT, TargetSurvivorRatio, 50, "percentage of the survivors' room that tenuring aims to fill")                \
     X(SIZE, PretenureSizeThreshold, 0, "objects of this size or more are born old; 0 for none")                    \
-    X(BOOL, PretenureBySite, true, "objects are born old at the sites whose objects get promoted") \
+    X(BOOL, PretenureBySite, true, "objects are born old at the sites whose objects get promoted")                 \
     X(SIZE, TLABSize, 0, "size of a thread's allocation buffer; 0 adapts it to the thread")                        \
     X(INT, ParallelGCThreads, 0, "most workers in a pause; 0 follows the usable processors")                       \
     X(INT, MaxGCPauseMillis, 200, "goal for a young pause, which bounds the nursery")                              \
@@ -68,8 +68,8 @@
     X(BOOL, ExitOnUncaughtException, false, "exit with 1 once any thread has died of an exception")                \
     X(BOOL, CheckJNICalls, false, "-Xcheck:jni: check how native code uses JNI")                                   \
     X(BOOL, KeepDeadLocals, false, "treat a reference in a dead local variable as a root")                         \
-    X(BOOL, ProfileAllocationSites, false, "log at exit what each site allocated, and how much of it lasted") \
-    X(BOOL, ProfileDeadSlots, false, "log at exit the most that only a dead variable pointed to, by variable") \
+    X(BOOL, ProfileAllocationSites, false, "log at exit what each site allocated, and how much of it lasted")      \
+    X(BOOL, ProfileDeadSlots, false, "log at exit the most that only a dead variable pointed to, by variable")     \
     X(BOOL, PrintLivenessMaps, false, "print the liveness maps of each method outside the JDK when it first runs") \
     X(STRING, LivenessMapsFilter, NULL, "print only the methods whose Class.method matches this shell pattern")    \
     X(BOOL, UseIntrinsics, true, "run C short cuts for hot JDK methods")                                           \

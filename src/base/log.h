@@ -4,24 +4,24 @@
 #include "base/text.h"
 
 /*  name    tags */
-#define LOG_TAG_SETS(X)             \
-    X(GC, "gc")                     \
-    X(GC_INIT, "gc,init")           \
-    X(GC_TASK, "gc,task")           \
-    X(GC_START, "gc,start")         \
-    X(GC_HEAP, "gc,heap")           \
-    X(GC_PHASES, "gc,phases")       \
-    X(GC_AGE, "gc,age")             \
-    X(GC_CPU, "gc,cpu")             \
-    X(GC_VERIFY, "gc,verify")       \
-    X(GC_SITES, "gc,sites")         \
+#define LOG_TAG_SETS(X)              \
+    X(GC, "gc")                      \
+    X(GC_INIT, "gc,init")            \
+    X(GC_TASK, "gc,task")            \
+    X(GC_START, "gc,start")          \
+    X(GC_HEAP, "gc,heap")            \
+    X(GC_PHASES, "gc,phases")        \
+    X(GC_AGE, "gc,age")              \
+    X(GC_CPU, "gc,cpu")              \
+    X(GC_VERIFY, "gc,verify")        \
+    X(GC_SITES, "gc,sites")          \
     X(GC_DEAD_SLOTS, "gc,deadslots") \
-    X(GC_JSON, "gc,json")           \
-    X(SAFEPOINT, "safepoint")       \
-    X(CLASS_LOAD, "class,load")     \
-    X(CLASS_INIT, "class,init")     \
-    X(CLASS_UNLOAD, "class,unload") \
-    X(REDEFINE, "redefine,class")   \
+    X(GC_JSON, "gc,json")            \
+    X(SAFEPOINT, "safepoint")        \
+    X(REDEFINE, "redefine,class")    \
+    X(CLASS_LOAD, "class,load")      \
+    X(CLASS_INIT, "class,init")      \
+    X(CLASS_UNLOAD, "class,unload")  \
     X(EXCEPTIONS, "exceptions")
 
 #define AS_LOG_TAGS(name, tags) LOG_##name,

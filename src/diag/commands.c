@@ -1,6 +1,7 @@
 /* commands.c: the table of diagnostic commands, and the short ones. */
 #include "diag/commands.h"
 #include "base/clock.h"
+#include "base/flags.h"
 #include "base/log.h"
 #include "diag/heap_dump.h"
 #include "diag/histogram.h"
@@ -12,7 +13,9 @@
 #include "gc/heap.h"
 #include "linker/loader.h"
 #include "object/known.h"
+#include "runtime/allocation_sites.h"
 #include "runtime/call.h"
+#include "runtime/dead_variables.h"
 #include "runtime/exception.h"
 #include "runtime/options.h"
 #include <stdlib.h>
@@ -35,6 +38,26 @@
 COMMAND(collect)
 {
     heap_collect_fully(t, "Diagnostic Command", false);
+}
+
+static void print_heap_profile(Text *output, bool is_on, const char *flag, void (*print)(Text *text))
+{
+    if (is_on)
+        print(output);
+    else
+        text_printf(output, "This profile is off. Start the VM with -XX:+%s.\n", flag);
+}
+
+COMMAND(print_allocation_sites)
+{
+    print_heap_profile(output, flags.ProfileAllocationSites, "ProfileAllocationSites", allocation_sites_print);
+}
+
+COMMAND(print_dead_slots)
+{
+    if (flags.ProfileDeadSlots)
+        heap_collect_fully(t, "Diagnostic Command", false);
+    print_heap_profile(output, flags.ProfileDeadSlots, "ProfileDeadSlots", dead_variables_print);
 }
 
 COMMAND(run_finalization)
@@ -197,8 +220,12 @@ COMMAND(print_help)
 
 const Command commands[] = {
     {"Compiler.codecache", "Prints the size and use of the code cache.", LOW, ACCESS_MONITOR, print_code_cache, NULL},
+    {"GC.allocation_sites", "Prints what each site has allocated, and how much of it lasted.", LOW, ACCESS_MONITOR,
+     print_allocation_sites, NULL},
     {"GC.class_histogram", "Counts the objects and bytes of each class.", WALKS_HEAP, ACCESS_MONITOR, print_histogram,
      PARAMETERS(SKIPS_COLLECTION, NUMBER("-parallel", "No effect: the collector's workers count"))},
+    {"GC.dead_slots", "Collects, and prints the most that only each dead variable has pointed to.", WALKS_HEAP,
+     ACCESS_MONITOR, print_dead_slots, NULL},
     {"GC.heap_dump", "Writes the heap to a file, in HPROF format.", WALKS_HEAP, ACCESS_ATTACH_ONLY, dump_heap,
      PARAMETERS({"filename", PARAMETER_STRING, PARAMETER_MANDATORY_ARGUMENT, "The file; %p is the process id"},
                 SKIPS_COLLECTION, NUMBER("-gz", "Compress with gzip, at a level from 1, the fastest, to 9"),

@@ -17,8 +17,8 @@ typedef struct Flow {
     Step *steps;
     uint32_t *step_at; /* by offset */
     uint32_t step_count;
-    uint32_t words; /* in a set of slots */
-    uint64_t *live; /* one set for each step, and an empty one after the last */
+    uint32_t words;           /* in a set of slots */
+    uint64_t *live;           /* one set for each step, and an empty one after the last */
     const struct Flow *exact; /* the flow in which dead locals are dead, if this one keeps them */
 } Flow;
 

@@ -140,8 +140,8 @@ typedef struct State {
     const uint16_t *slots;
     Node **values;
     const uint64_t *live; /* NULL; or the slots that will be read, if the others are for -XX:+ProfileDeadSlots */
-    uint32_t mark;       /* for the pass at hand: see graph_new_mark */
-    struct State *image; /* state_map's own */
+    uint32_t mark;        /* for the pass at hand: see graph_new_mark */
+    struct State *image;  /* state_map's own */
 } State;
 
 /* Key `keys[n]` goes to successor `successors[n]`, and any other to successor 0. Keys ascend. */

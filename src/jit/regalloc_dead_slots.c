@@ -77,7 +77,8 @@ bool regalloc_is_only_in_dead_slots(const Allocator *r, const Value *value, cons
     if (value_is_in(info->live_out, twin))
         return false;
     Position position = value_of(r, node)->start + (node->op == IR_CALL); /* arguments are the callee's by then */
-    for (uint32_t i = info->first_last_use; i < info->end_last_use && exact->last_uses.items[i].position >= position; i++)
+    for (uint32_t i = info->first_last_use; i < info->end_last_use && exact->last_uses.items[i].position >= position;
+         i++)
         if (exact->last_uses.items[i].value == twin)
             return false;
     return true;

@@ -142,7 +142,8 @@ void sites_add(Sites *sites, SiteKind kind, const Node *node)
         add_virtual_objects(sites, site);
     if (!sites->is_trap)
         VECTOR_FOR_EACH (live, &r->live_references)
-            VECTOR_PUSH(&sites->roots, (PendingRoot){*live, (*live)->reg, is_at_home(r, *live), regalloc_is_only_in_dead_slots(r, *live, node)});
+            VECTOR_PUSH(&sites->roots, (PendingRoot){*live, (*live)->reg, is_at_home(r, *live),
+                                                     regalloc_is_only_in_dead_slots(r, *live, node)});
     pending->end_root = sites->roots.count;
     x86_emit_distance(r->assembler, &pending->label, 0);
 }

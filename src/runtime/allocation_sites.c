@@ -92,7 +92,7 @@ static void apply_judgement(const Thread *t, const AllocationSite *site, bool is
     }
     const CompiledSite *compiled = anchor_is_compiled(t->anchor) ? anchor_compiled_site(t->anchor) : NULL;
     if (compiled && (compiled->kind == SITE_NEW || compiled->kind == SITE_NEW_ARRAY) &&
-        (compiled->reason == NEW_IS_PRETENURED) != is_pretenured)
+        compiled->reason != NEW_IS_PART && (compiled->reason == NEW_IS_PRETENURED) != is_pretenured)
         compiler_note_outdated(site_method(compiled));
 }
 

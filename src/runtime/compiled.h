@@ -111,7 +111,7 @@ enum { NEW_IS_PART = 1 };
 enum { CALL_TAKES_EXCEPTIONS = 1 };
 
 /* The `reason` of a SITE_NEW or SITE_NEW_ARRAY that uses the old buffer. Stores into its object mark their cards. */
-enum { NEW_IS_PRETENURED = 1 };
+enum { NEW_IS_PRETENURED = NEW_IS_PART + 1 };
 
 typedef struct {
     uint32_t method_distance; /* back to the CompiledMethod */

@@ -120,7 +120,8 @@ MAY_GC THROWS bool compiled_site_run(Thread *t, const char *const *return_addres
         must_leave = method->is_outdated;
         break;
     case SITE_NEW_ARRAY:
-        result = premark(array_new_at_site(t, meta_pointer(operand(t, 0).i), operand(t, 1).i, site->reason == NEW_IS_PRETENURED));
+        result = premark(
+            array_new_at_site(t, meta_pointer(operand(t, 0).i), operand(t, 1).i, site->reason == NEW_IS_PRETENURED));
         must_leave = method->is_outdated;
         break;
     case SITE_LOCK:

@@ -8,6 +8,7 @@
 #include "runtime/intern.h"
 #include "runtime/stack_walk.h"
 #include "threads/monitor_table.h"
+#include "threads/park.h"
 #include "threads/safepoint.h"
 #include "threads/thread_list.h"
 
@@ -24,6 +25,26 @@ void embedder_prepare_collection(void)
 MAY_GC bool embedder_await_other_pause(Thread *t)
 {
     return safepoint_await_other_pause(t);
+}
+
+MAY_GC void embedder_step_aside(Thread *t)
+{
+    thread_enter_safe(t);
+}
+
+MAY_GC void embedder_step_back(Thread *t)
+{
+    thread_leave_safe(t);
+}
+
+void embedder_await_change(volatile uint32_t *word, uint32_t seen)
+{
+    park_while(word, seen, NO_DEADLINE);
+}
+
+void embedder_announce_change(volatile uint32_t *word)
+{
+    park_wake(word, PARK_ALL);
 }
 
 void embedder_resume_world(Thread *t)

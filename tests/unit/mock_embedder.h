@@ -53,6 +53,23 @@ bool embedder_await_other_pause(__attribute__((unused)) Thread *t)
     return false;
 }
 
+void embedder_step_aside(__attribute__((unused)) Thread *t)
+{
+}
+
+void embedder_step_back(__attribute__((unused)) Thread *t)
+{
+}
+
+void embedder_await_change(__attribute__((unused)) volatile uint32_t *word, __attribute__((unused)) uint32_t seen)
+{
+    fail_msg("there is no other thread to wait for");
+}
+
+void embedder_announce_change(__attribute__((unused)) volatile uint32_t *word)
+{
+}
+
 void embedder_resume_world(__attribute__((unused)) Thread *t)
 {
     for (uint32_t i = mock.sleeping_count; i < mock.thread_count; i++)
