@@ -143,12 +143,7 @@ void flag_print_typed_value(Text *text, FlagKind kind, const void *value)
     }
 }
 
-static int compare_names(const void *first, const void *second)
-{
-    return strcmp(flag_info[*(const FlagId *)first].name, flag_info[*(const FlagId *)second].name);
-}
-
-void flags_print(Text *text)
+void flag_print_row(Text *text, const char *name, FlagKind kind, const void *value, FlagOrigin origin)
 {
     static const char *const origin_names[] = {
         [ORIGIN_DEFAULT] = "default",         [ORIGIN_COMMAND_LINE] = "command line",
@@ -156,16 +151,8 @@ void flags_print(Text *text)
         [ORIGIN_MANAGEMENT] = "management",   [ORIGIN_ERGONOMIC] = "ergonomic",
         [ORIGIN_ATTACH] = "attach",
     };
-    FlagId sorted[FLAG_COUNT];
-    for (FlagId id = 0; id < FLAG_COUNT; id++)
-        sorted[id] = id;
-    qsort(sorted, FLAG_COUNT, sizeof *sorted, compare_names);
-
-    text_append(text, "[Global flags]\n");
-    for (const FlagId *id = sorted; id < sorted + FLAG_COUNT; id++) {
-        TEXT(value);
-        flag_print_typed_value(&value, flag_info[*id].kind, (const char *)&flags + flag_info[*id].offset);
-        text_printf(text, "%9s %-40s = %-30s %20s {%s}\n", kinds[flag_info[*id].kind].hotspot_name, flag_info[*id].name,
-                    text_chars(&value), "{product}", origin_names[flag_origin(*id)]);
-    }
+    TEXT(shown);
+    flag_print_typed_value(&shown, kind, value);
+    text_printf(text, "%9s %-40s = %-30s %20s {%s}\n", kinds[kind].hotspot_name, name, text_chars(&shown), "{product}",
+                origin_names[origin]);
 }

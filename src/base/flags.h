@@ -152,6 +152,6 @@ void flag_print_typed_value(Text *text, FlagKind kind, const void *value);
 /* Reads digits with an optional k, m, g or t after them. False on anything else, and on overflow. */
 bool parse_size(const char *text, size_t *size);
 
-/* Appends all flags in the table format of HotSpot's -XX:+PrintFlagsFinal. */
-void flags_print(Text *text);
+/* Appends a line of the table of HotSpot's -XX:+PrintFlagsFinal. */
+void flag_print_row(Text *text, const char *name, FlagKind kind, const void *value, FlagOrigin origin);
 #endif

@@ -126,7 +126,7 @@ COMMAND(print_profile)
 COMMAND(print_flags)
 {
     if (value_is_true(values[0]))
-        flags_print(output);
+        vm_options_print_table(output);
     else
         vm_options_print_changed(output);
 }

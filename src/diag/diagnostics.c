@@ -8,12 +8,20 @@
 #include "diag/perf_file.h"
 #include "diag/profiler.h"
 #include "diag/signals.h"
+#include "diag/vm_option.h"
 #include "runtime/exception.h"
+#include <stdio.h>
 
 void diagnostics_prepare(void)
 {
     if (flags.HeapDumpGzipLevel > MAX_GZIP_LEVEL)
         fail_startup("HeapDumpGzipLevel must be between 0 and %d", MAX_GZIP_LEVEL);
+    if (flags.PrintFlagsFinal) {
+        TEXT(table);
+        vm_options_print_table(&table);
+        fputs(table.chars, stdout);
+        fflush(stdout);
+    }
     signals_take_quit();
     perf_file_start();
     profiler_start();

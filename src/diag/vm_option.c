@@ -2,6 +2,7 @@
 #include "diag/vm_option.h"
 #include "diag/heap_dump.h"
 #include "runtime/exception.h"
+#include <stdlib.h>
 
 static const FlagTypeBOOL yes = true, no = false;
 static const FlagTypeINT object_alignment = OBJECT_ALIGNMENT;
@@ -71,6 +72,22 @@ void vm_options_print_changed(Text *text)
         }
     }
     text_append(text, "\n");
+}
+
+static int compare_names(const void *first, const void *second)
+{
+    return strcmp(((const VmOption *)first)->name, ((const VmOption *)second)->name);
+}
+
+void vm_options_print_table(Text *text)
+{
+    VmOption sorted[FLAG_COUNT + COUNT_OF(facts)];
+    for (int i = 0; i < vm_option_count; i++)
+        sorted[i] = vm_option_at(i);
+    qsort(sorted, COUNT_OF(sorted), sizeof *sorted, compare_names);
+    text_append(text, "[Global flags]\n");
+    for (const VmOption *option = sorted; option < sorted + COUNT_OF(sorted); option++)
+        flag_print_row(text, option->name, option->kind, option->value, option->origin);
 }
 
 static bool set_if_suitable(FlagId id, const char *value, FlagOrigin origin)

@@ -24,6 +24,9 @@ int vm_option_find(const char *name);
 void vm_option_print(Text *text, int index);
 void vm_options_print_changed(Text *text);
 
+/* Appends them all, as -XX:+PrintFlagsFinal shows them. */
+void vm_options_print_table(Text *text);
+
 /* Takes 1 and 0 for true and false too. Any failure is an IllegalArgumentException. */
 MAY_GC THROWS bool vm_option_set(Thread *t, const char *name, const char *value, FlagOrigin origin);
 #endif

@@ -14,7 +14,6 @@
 #include "runtime/options.h"
 #include "threads/scheduler.h"
 #include "threads/spurious_wake.h"
-#include <stdio.h>
 #include <unistd.h>
 
 enum { MAX_CAUSES_SHOWN = 8 };
@@ -118,12 +117,6 @@ Thread *boot_create_vm(void)
     heap_profiles_configure();
     heap_initialize();
     compiler_initialize();
-    if (flags.PrintFlagsFinal) {
-        TEXT(table);
-        flags_print(&table);
-        fputs(table.chars, stdout);
-        fflush(stdout);
-    }
     Thread *t = thread_attach();
     if (!t)
         fail_startup("There is not enough memory for the main thread's stack");

@@ -18,4 +18,8 @@ add_embedder_test(default quick ${TENURE_HOME})
 add_embedder_test(stress quick ${TENURE_HOME} -XX:GCStressInterval=500 -XX:+VerifyBeforeGC -XX:+VerifyAfterGC)
 if(NOT TENURE_SANITIZE)
     add_embedder_test(hotspot full ${TENURE_JDK})
+    # The stock launcher embeds the VM too. It compiles a program and runs it, with libc's malloc.
+    add_test(NAME jni/altjvm COMMAND ${TENURE_JDK}/bin/java -XXaltjvm=${TENURE_HOME}/lib/server
+             ${CMAKE_CURRENT_SOURCE_DIR}/Greeting.java)
+    set_tests_properties(jni/altjvm PROPERTIES LABELS quick TIMEOUT 180 PASS_REGULAR_EXPRESSION "Hello from Tenure")
 endif()

@@ -1,4 +1,5 @@
 /* options_test.c: flags and the other options. */
+#include "diag/vm_option.h"
 #include "runtime/flag_option.h"
 #include "runtime/options.h"
 #include "unit.h"
@@ -49,7 +50,7 @@ TEST(test_flag_table_shows_values_and_origins)
 {
     flags.InitialHeapSize = 8 * MB;
     TEXT(table);
-    flags_print(&table);
+    vm_options_print_table(&table);
     assert_non_null(strstr(table.chars, "\n   size_t InitialHeapSize                          = 8388608           "
                                         "                        {product} {ergonomic}\n"));
 }

@@ -1,0 +1,69 @@
+// tenure-only
+// not-in: stress compiled deoptimized interpreted keep-dead-locals
+package launcher;
+
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import support.Check;
+import support.Child;
+import support.Scratch;
+
+/** What start scripts and other programs expect of whichever VM they find. */
+public final class DropInTest {
+    private static final String PROGRAM = Program.class.getName();
+
+    public static void main(String[] args) {
+        Check.run(DropInTest.class, args);
+    }
+
+    static void testTheOptionsOfStartScriptsGetOneWarning() throws Exception {
+        Child child = Child.run("-server", "-XX:+UseG1GC", "-XX:MaxGCPauseMillis=20", "-Xmx64m",
+                "-XX:InitiatingHeapOccupancyPercent=35", "-XX:G1HeapRegionSize=16m", "-XX:+ExplicitGCInvokesConcurrent",
+                "-XX:+ParallelRefProcEnabled", "-XX:+AlwaysPreTouch", "-XX:MaxInlineLevel=15", "-XX:+UseNUMA",
+                "-XX:MaxMetaspaceSize=256m", "-XX:+PerfDisableSharedMem", "-XX:TieredStopAtLevel=1",
+                "-Xlog:gc*:file=" + Scratch.path("gc.log") + ":time,tags:filecount=10,filesize=100M",
+                PROGRAM, "collect").exits(0).stdoutIs("");
+        Check.matches("Tenure warning: Ignoring HotSpot flags .*UseG1GC.*UseNUMA.*\n", child.stderr);
+        Check.matches("(?s).*\\[\\d{4}-\\d\\d-\\d\\dT[^]]*\\]\\[gc *\\] GC\\(\\d+\\) Pause Full.*",
+                Files.readString(Scratch.path("gc.log")));
+    }
+
+    static void testTheFlagTableAnswersWhatScriptsAsk() throws Exception {
+        String table = Child.run("-XX:+UseG1GC", "-Xmx64m", "-XX:+PrintFlagsFinal", "-version").exits(0).stdout;
+        Matcher row = Pattern.compile("(?m)^ *\\w+ +(\\w+) += (\\S*) +\\{[^}]+\\} \\{([^}]+)\\}$").matcher(table);
+        Map<String, String> flags = new HashMap<>();
+        while (row.find()) {
+            flags.put(row.group(1), row.group(2) + " " + row.group(3));
+        }
+        Check.equal("67108864 command line", flags.get("MaxHeapSize"));
+        Check.equal("0 default", flags.get("MaxDirectMemorySize"));
+        Check.equal("false default", flags.get("UseG1GC"));
+        Check.equal("true default", flags.get("UseCompressedOops"));
+    }
+
+    /** Keeps one object in a hundred, so that each collection near the limit still frees a little. */
+    public static final class SlowLeak {
+        static Object[] kept;
+        static volatile Object dropped;
+
+        public static void main(String[] args) {
+            try {
+                for (long i = 0; true; i++) {
+                    dropped = new byte[64];
+                    kept = i % 100 == 0 ? new Object[] {kept, dropped} : kept;
+                }
+            } catch (OutOfMemoryError full) {
+                kept = null;
+            }
+        }
+    }
+
+    static void testAHeapThatIsTooSmallFailsWithoutThrashing() throws Exception {
+        String log = Child.run("-Xms8m", "-Xmx8m", "-Xlog:gc", SlowLeak.class.getName()).exits(0).stdout;
+        long full = log.lines().filter(line -> line.contains("Pause Full")).count();
+        Check.that(full > 0 && full < 100, "it fails after few full collections, and not " + full);
+    }
+}
