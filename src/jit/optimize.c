@@ -24,6 +24,8 @@ static const Pass passes[] = {
     {"booleans",  pass_booleans,  0},
     {"clean",     pass_clean,     REQUIRED},
     {"number",    pass_number,    TIDIES},
+    {"flatten",   pass_flatten,   FULL_ONLY},
+    {"number",    pass_number,    TIDIES},
     {"thread",    pass_thread,    FULL_ONLY},
     {"escape",    pass_escape,    FULL_ONLY},
     {"number",    pass_number,    TIDIES},

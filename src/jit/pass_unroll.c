@@ -2,9 +2,12 @@
  * the limit that no test of it can fail; the loop itself then does the last few turns.
  *
  *   preheader -> is it far? -> head -> body, body, ... -> is it far? -> head again
- *                    '---------------------------------------'--------> rest -> the loop */
+ *                    '---------------------------------------'--------> rest -> the loop
+ *
+ * pass_flatten instead copies all but the last turn of a loop whose few turns are known, which leaves no loop. */
 #include "jit/loops.h"
 
+enum { MAX_FLATTENED_NODES = 200, MAX_FLATTENED_TURNS = 16 };
 enum { MAX_UNROLLED_NODES = 100, MAX_BODY_BLOCKS = 8, MAX_COPIES = 8, MAX_LOOPS = 16 };
 
 /* The turns that the loop is expected to make, for each copy of its body. */
@@ -30,24 +33,47 @@ static IrBlock **image_of_block(Unrolling *u, const IrBlock *block)
     return &u->block_images[block->order - u->loop->header->order];
 }
 
-static uint32_t choose_copy_count(const Graph *graph, const IrLoop *loop, const CountedLoop *counted)
+/* Roughly in instructions; 0 if it cannot be copied, or has a node other than a poll with one of the effects. */
+static uint32_t body_size(const Graph *graph, const IrLoop *loop, uint16_t refused_effects)
 {
     if (loop->end_order - loop->header->order > MAX_BODY_BLOCKS)
-        return 1;
+        return 0;
     uint32_t size = 0;
     LOOP_FOR_EACH (block, graph, loop) {
         NODES_FOR_EACH (node, block) {
             if (block->loop != loop || node->op == IR_SWITCH || node->op == IR_FLOAT_REM ||
-                (node->op != IR_POLL && node_has(node, IR_MAY_GC | IR_CLOBBERS)))
-                return 1;
+                (node->op != IR_POLL && node_has(node, refused_effects)))
+                return 0;
             size += node->op == IR_GUARD || node->op == IR_BRANCH ? 3 : node->op != IR_PHI && node->op != IR_JUMP;
         }
     }
-    uint32_t count = MAX_COPIES;
+    return size;
+}
+
+static uint32_t count_for_unrolling(const Graph *graph, const IrLoop *loop, const CountedLoop *counted)
+{
+    uint32_t size = body_size(graph, loop, IR_MAY_GC | IR_CLOBBERS);
+    uint32_t count = size ? MAX_COPIES : 1;
     while (count > 1 && (count * size > MAX_UNROLLED_NODES ||
                          loop->header->frequency < LEAST_TURNS * (float)count * counted->preheader->frequency))
         count /= 2;
     return count;
+}
+
+/* One more than the turns that pass the test. */
+static uint32_t count_for_flattening(const Graph *graph, const IrLoop *loop, const CountedLoop *counted)
+{
+    if (!node_is_constant(counted->initial) || !node_is_constant(counted->limit) ||
+        !range_includes((Range){INT32_MIN / 2, INT32_MAX / 2}, range_of_node(counted->initial)))
+        return 1;
+    uint32_t count = 1;
+    for (int64_t tested = counted->initial->value + counted->tests_next * counted->step;
+         range_decide(counted->relation, (Range){tested, tested}, range_of_node(counted->limit));
+         tested += counted->step)
+        if (++count > MAX_FLATTENED_TURNS)
+            return 1;
+    uint32_t size = body_size(graph, loop, 0);
+    return size && count * size <= MAX_FLATTENED_NODES ? count : 1;
 }
 
 static void end_with_jump(Graph *graph, IrBlock *from, IrBlock *to)
@@ -217,7 +243,30 @@ static void unroll(Unrolling *u)
         block->frequency *= remaining_share;
 }
 
-bool pass_unroll(Graph *graph)
+static void flatten(Unrolling *u)
+{
+    Graph *graph = u->mapper.graph;
+    IrBlock *header = u->loop->header;
+    IrBlock *foot = u->counted.preheader;
+    split_exits(u);
+    uint32_t entry = block_predecessor_index(header, foot);
+    PHIS_FOR_EACH (phi, header)
+        u->images[phi->id] = phi->inputs[entry];
+    graph_remove_edge(foot, header);
+    node_unlink(foot->last);
+    for (uint32_t i = 1; i < u->copy_count; i++) {
+        foot = copy_turn(u, foot, false);
+        advance_phis(u);
+    }
+    end_with_jump(graph, foot, header);
+    PHIS_FOR_EACH (phi, header)
+        node_add_input(graph, phi, u->images[phi->id]);
+    LOOP_FOR_EACH (block, graph, u->loop)
+        block->frequency /= (float)u->copy_count;
+}
+
+static bool copy_loops(Graph *graph, uint32_t (*choose_count)(const Graph *, const IrLoop *, const CountedLoop *),
+                       void (*copy)(Unrolling *u))
 {
     Unrolling loops[MAX_LOOPS];
     BlockRun runs[MAX_LOOPS];
@@ -228,7 +277,7 @@ bool pass_unroll(Graph *graph)
         if (!block_is_header(header) || !(header->frequency > 0) || !loop_find_counter(header->loop, &u->counted))
             continue;
         u->loop = header->loop;
-        u->copy_count = choose_copy_count(graph, u->loop, &u->counted);
+        u->copy_count = choose_count(graph, u->loop, &u->counted);
         if (u->copy_count > 1)
             runs[count++] = (BlockRun){header->order, u->loop->end_order};
     }
@@ -241,8 +290,18 @@ bool pass_unroll(Graph *graph)
         u->images = images;
         /* Closing may have given the limit another name. */
         loop_find_counter(u->loop, &u->counted);
-        unroll(u);
+        copy(u);
     }
     graph_analyze(graph);
     return pass_clean(graph);
+}
+
+bool pass_unroll(Graph *graph)
+{
+    return copy_loops(graph, count_for_unrolling, unroll);
+}
+
+bool pass_flatten(Graph *graph)
+{
+    return copy_loops(graph, count_for_flattening, flatten);
 }

@@ -13,6 +13,7 @@ bool pass_select(Graph *graph);
 bool pass_hoist(Graph *graph);
 bool pass_predicate(Graph *graph);
 bool pass_unroll(Graph *graph);
+bool pass_flatten(Graph *graph);
 bool pass_vectorize(Graph *graph);
 bool pass_boxes(Graph *graph);
 bool pass_cards(Graph *graph);
