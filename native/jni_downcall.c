@@ -1,40 +1,15 @@
-/* jni_downcall.c: calls a native method's C function.
- * The System V ABI fills six integer and eight floating registers independently, and passes the remaining arguments in
- * order on the stack, a word each, which the caller pops. So one C signature, with all those registers and a struct of
- * words, calls any function: a Plan says which word each argument goes in. */
+/* jni_downcall.c: calls a native method's C function, as its NativePlan says. */
 #include "classfile/syntax.h"
+#include "interp/frame.h"
 #include "native/jni_binding.h"
 #include "native/jni_table.h"
-#include "object/domain.h"
-
-enum {
-    INTEGER_REGISTERS = 4, /* after the JNIEnv and the receiver or class */
-    FLOATING_REGISTERS = 8,
-    REGISTERS = INTEGER_REGISTERS + FLOATING_REGISTERS,
-    FEW_STACK_WORDS = 8,
-};
-
-typedef struct {
-    uint16_t word; /* integer registers, floating registers, then the stack */
-    uint8_t type;  /* BasicType */
-} Move;
-
-typedef struct {
-    void *function; /* NULL until bound */
-    bool is_simple; /* every argument goes in an integer register */
-    uint8_t move_count, stack_words;
-    Move moves[];
-} Plan;
+#include "runtime/native_plan.h"
 
 /* Comes back in rax and xmm0. */
 typedef struct {
     uint64_t integer;
     double floating;
 } Returned;
-
-typedef struct {
-    uint64_t words[FEW_STACK_WORDS];
-} FewWords;
 
 typedef struct {
     uint64_t words[MAX_ARGUMENT_SLOTS];
@@ -46,33 +21,9 @@ typedef struct {
     env_of_thread(t), self, (words)[0].bits, (words)[1].bits, (words)[2].bits, (words)[3].bits, (words)[4].d, \
         (words)[5].d, (words)[6].d, (words)[7].d, (words)[8].d, (words)[9].d, (words)[10].d, (words)[11].d
 
-static Plan *make_plan(const Method *method)
-{
-    const char *descriptor = method->descriptor->chars;
-    uint32_t count = descriptor_parameter_count(descriptor);
-    Plan *plan = arena_alloc(&method->holder->domain->arena, sizeof(Plan) + count * sizeof(Move));
-    uint16_t integers = 0, floats = 0;
-    for (const char *parameter = descriptor + 1; *parameter != ')'; parameter = descriptor_skip(parameter)) {
-        BasicType type = descriptor_type(parameter);
-        bool is_floating = type == TYPE_FLOAT || type == TYPE_DOUBLE;
-        uint16_t word;
-        if (is_floating && floats < FLOATING_REGISTERS)
-            word = INTEGER_REGISTERS + floats++;
-        else if (!is_floating && integers < INTEGER_REGISTERS)
-            word = integers++;
-        else
-            word = REGISTERS + plan->stack_words++;
-        plan->moves[plan->move_count++] = (Move){word, type};
-    }
-    plan->is_simple = integers == count;
-    return plan;
-}
-
 void binding_set(Method *method, void *function)
 {
-    if (!atomic_load_pointer(&method->native_binding))
-        atomic_cas_pointer(&method->native_binding, NULL, make_plan(method));
-    atomic_store_pointer(&((Plan *)method->native_binding)->function, function);
+    atomic_store_pointer(&native_plan(method)->function, function);
 }
 
 /* Steps to the next slot by a branch, never by arithmetic, so that loading an argument need not wait for the plan. */
@@ -95,12 +46,12 @@ static ALWAYS_INLINE uint64_t next_word(BasicType type, const Slot **cursor)
 }
 
 /* These two start at the first parameter's slot, and leave the thread SAFE. */
-MAY_GC static ALWAYS_INLINE Returned call_simply(Thread *t, const Plan *plan, void *function, Ref *self,
+MAY_GC static ALWAYS_INLINE Returned call_simply(Thread *t, const NativePlan *plan, void *function, Ref *self,
                                                  const Slot *slot)
 {
-    uint64_t words[INTEGER_REGISTERS] = {0};
+    uint64_t words[INTEGER_WORDS] = {0};
 #pragma GCC unroll 4
-    for (uint32_t i = 0; i < INTEGER_REGISTERS; i++) {
+    for (uint32_t i = 0; i < INTEGER_WORDS; i++) {
         if (i == plan->move_count)
             break;
         words[i] = next_word(plan->moves[i].type, &slot);
@@ -109,14 +60,15 @@ MAY_GC static ALWAYS_INLINE Returned call_simply(Thread *t, const Plan *plan, vo
     return ((Returned(*)(INTEGER_TYPES))function)(env_of_thread(t), self, words[0], words[1], words[2], words[3]);
 }
 
-MAY_GC NOINLINE static Returned call_generally(Thread *t, const Plan *plan, void *function, Ref *self, const Slot *slot)
+MAY_GC NOINLINE static Returned call_generally(Thread *t, const NativePlan *plan, void *function, Ref *self,
+                                               const Slot *slot)
 {
-    Slot words[REGISTERS + MAX_ARGUMENT_SLOTS];
+    Slot words[REGISTER_WORDS + MAX_ARGUMENT_SLOTS];
     __asm__("" : "=m"(words)); /* unused words may hold anything */
     for (uint32_t i = 0, count = plan->move_count; i < count; i++)
         words[plan->moves[i].word].bits = next_word(plan->moves[i].type, &slot);
     thread_enter_safe(t);
-    const void *stack = words + REGISTERS;
+    const void *stack = words + REGISTER_WORDS;
     if (!plan->stack_words)
         return ((Returned(*)(REGISTER_TYPES))function)(REGISTER_VALUES(t, self, words));
     if (plan->stack_words <= FEW_STACK_WORDS)
@@ -142,24 +94,66 @@ MAY_GC THROWS COLD static void *bind(Thread *t, Method *method)
     return function;
 }
 
+/* NULL if there is none. */
+MAY_GC THROWS static ALWAYS_INLINE void *function_of(Thread *t, Method *method)
+{
+    const NativePlan *plan = atomic_load_pointer(&method->native_binding);
+    void *function = LIKELY(plan) ? atomic_load_pointer(&plan->function) : NULL;
+    return LIKELY(function) ? function : bind(t, method);
+}
+
+static ALWAYS_INLINE Ref *receiver_or_class(const Method *method, Slot *first_argument)
+{
+    return method_is_static(method) ? method->holder->mirror : &first_argument->ref;
+}
+
+MAY_GC THROWS static ALWAYS_INLINE Slot come_back(Thread *t, const Method *method, Returned returned,
+                                                  const LocalScope *scope)
+{
+    thread_leave_safe(t);
+    Slot result = result_of(t, method->result_type, returned);
+    local_scope_close(t, scope);
+    return result;
+}
+
 MAY_GC THROWS Slot native_call_jni(Thread *t, Method *method, Arguments arguments)
 {
-    const Plan *plan = atomic_load_pointer(&method->native_binding);
-    void *function = LIKELY(plan) ? atomic_load_pointer(&plan->function) : NULL;
-    if (UNLIKELY(!function)) {
-        function = bind(t, method);
-        if (!function)
-            return SLOT_VOID;
-        plan = method->native_binding;
-    }
+    void *function = function_of(t, method);
+    if (!function)
+        return SLOT_VOID;
+    const NativePlan *plan = method->native_binding;
     LocalScope scope = local_scope_open(t);
-    Ref *self = method_is_static(method) ? method->holder->mirror : argument_handle(arguments, 0).place;
+    Ref *self = receiver_or_class(method, arguments.first);
     const Slot *slot = arguments.first;
     skip_slot_if(!method_is_static(method), &slot);
     Returned returned = LIKELY(plan->is_simple) ? call_simply(t, plan, function, self, slot)
                                                 : call_generally(t, plan, function, self, slot);
-    thread_leave_safe(t);
-    Slot result = result_of(t, method->result_type, returned);
-    local_scope_close(t, &scope);
-    return result;
+    return come_back(t, method, returned, &scope);
+}
+
+#define PLACED_VALUES i0, i1, i2, i3, f0, f1, f2, f3, f4, f5, f6, f7
+
+MAY_GC THROWS static ALWAYS_INLINE Slot call_placed(Thread *t, Method *method, NATIVE_REGISTER_PARAMETERS,
+                                                    const FewWords *stack)
+{
+    void *function = function_of(t, method);
+    if (!function)
+        return SLOT_VOID;
+    LocalScope scope = local_scope_open(t);
+    Ref *self = receiver_or_class(method, frame_slot(t->anchor.frame, 0));
+    thread_enter_safe(t);
+    Returned returned =
+        stack ? ((Returned(*)(REGISTER_TYPES, FewWords))function)(env_of_thread(t), self, PLACED_VALUES, *stack)
+              : ((Returned(*)(REGISTER_TYPES))function)(env_of_thread(t), self, PLACED_VALUES);
+    return come_back(t, method, returned, &scope);
+}
+
+MAY_GC THROWS Slot native_call_placed(Thread *t, Method *method, NATIVE_REGISTER_PARAMETERS)
+{
+    return call_placed(t, method, PLACED_VALUES, NULL);
+}
+
+MAY_GC THROWS Slot native_call_placed_with_stack(Thread *t, Method *method, NATIVE_REGISTER_PARAMETERS, FewWords stack)
+{
+    return call_placed(t, method, PLACED_VALUES, &stack);
 }

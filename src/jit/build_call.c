@@ -4,6 +4,7 @@
 #include "interp/dispatch.h"
 #include "interp/frame.h"
 #include "jit/builder.h"
+#include "jit/jni_stubs.h"
 #include "linker/call_link.h"
 #include "linker/resolve.h"
 #include "object/known.h"
@@ -89,6 +90,7 @@ MAY_GC static Node *call_code(Builder *b, const Code *callee, Operands arguments
         return result;
     if (should_inline(b, callee))
         return build_inline(b, callee, arguments);
+    jni_stub_install(method->body->code);
     Edge *results = NULL;
     if (callee->intrinsic && b->block->frequency >= hot_frequency)
         build_shortcut(b, method, arguments, &results);

@@ -95,6 +95,16 @@ void compile_log_installed(const Installed *installed, const Compilation *compil
     end_line(&line);
 }
 
+void compile_log_stub(const Method *method)
+{
+    if (!flags.PrintCompilation)
+        return;
+    TEXT(line);
+    text_printf(&line, "%7" PRId64 "     - stub  ", clock_uptime_nanos() / NANOS_PER_MILLI);
+    method_print_short_name(&line, method);
+    end_line(&line);
+}
+
 void compile_log_failure(const Compilation *compilation, uint32_t number, const char *reason)
 {
     if (!flags.PrintCompilation)

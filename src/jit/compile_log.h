@@ -6,6 +6,7 @@
 
 /* `replaced` may be NULL. */
 void compile_log_installed(const Installed *installed, const Compilation *compilation, const Installed *replaced);
+void compile_log_stub(const Method *method);
 void compile_log_failure(const Compilation *compilation, uint32_t number, const char *reason);
 void compile_log_fate(const Installed *installed, const char *fate, const char *reason);
 

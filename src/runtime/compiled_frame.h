@@ -17,6 +17,9 @@ enum { BRIDGE_SLOTS = 2 };
 /* Where compiled code returns to the interpreter. */
 extern const char bridge_return[];
 
+/* Goes on from the thread's anchor, or throws what is pending. It is jumped to, with rsp at Thread.interpreter_sp. */
+void bridge_resume(void);
+
 /* The return ip of an interpreted frame that compiled code called. */
 extern MetaAddress bridge_exit_ip;
 

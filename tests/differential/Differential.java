@@ -17,16 +17,19 @@ import java.util.concurrent.Future;
 /** Compares Tenure's modes with the JVM that runs this class, on random programs. Exits with 1 if any differs. */
 public final class Differential {
     private static final String USAGE = """
-            usage: compare [--first SEED] [--count N] [--jobs N] [--mode 'VM OPTIONS']... [--reduce]
+            usage: compare [--first SEED] [--count N] [--jobs N] [--mode 'VM OPTIONS']... [--small] [--reduce]
               --first   the first seed (1)
               --count   how many programs (200)
               --jobs    how many VMs run at once (one for each processor)
               --mode    Tenure's options, in place of the interpreted, tiered and -Xcomp modes
+              --small   shorter programs, which take a fifth of the time; without -Xcomp
               --reduce  also keep a shortened copy of each program that differs""";
-    private static final int BATCH_SIZE = 50;
     /** The tiered mode reaches the full budget early, so that most rare paths are still to come. */
     private static final List<String> DEFAULT_MODES =
             List.of("-Xint", "-Xbatch -XX:FullCompileThreshold=2000 -XX:OsrCompileThreshold=2000", "-Xcomp");
+    private static final List<String> SMALL_MODES = List.of("-Xint",
+            "-Xbatch -XX:QuickCompileThreshold=100 -XX:FullCompileThreshold=300 -XX:QuickCompileLoopThreshold=500"
+            + " -XX:OsrCompileThreshold=500");
 
     private final Path folder = Path.of(System.getProperty("differential.folder"));
     private final Mode hotSpot = new Mode("HotSpot", List.of(Path.of(System.getProperty("java.home"), "bin", "java")
@@ -44,6 +47,7 @@ public final class Differential {
                 case "--count" -> count = Integer.parseInt(arguments[++i]);
                 case "--jobs" -> jobs = Integer.parseInt(arguments[++i]);
                 case "--mode" -> addMode(arguments[++i]);
+                case "--small" -> System.setProperty("small", "true");
                 case "--reduce" -> reduces = true;
                 default -> throw new IllegalArgumentException("unknown option " + arguments[i]);
             }
@@ -52,7 +56,7 @@ public final class Differential {
             throw new IllegalArgumentException("seeds start at 0, and counts at 1");
         }
         if (modes.isEmpty()) {
-            DEFAULT_MODES.forEach(this::addMode);
+            (Runner.IS_SMALL ? SMALL_MODES : DEFAULT_MODES).forEach(this::addMode);
         }
     }
 
@@ -80,8 +84,9 @@ public final class Differential {
     private boolean compareAll() throws IOException, InterruptedException, ExecutionException {
         Files.createDirectories(folder);
         List<Callable<Integer>> batches = new ArrayList<>();
-        for (int done = 0; done < count; done += BATCH_SIZE) {
-            long start = first + done, end = first + Math.min(count, done + BATCH_SIZE);
+        int batchSize = Runner.IS_SMALL ? 250 : 50;
+        for (int done = 0; done < count; done += batchSize) {
+            long start = first + done, end = first + Math.min(count, done + batchSize);
             batches.add(() -> compareBatch(start, end));
         }
         ExecutorService pool = Executors.newFixedThreadPool(jobs);

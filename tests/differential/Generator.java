@@ -7,6 +7,7 @@ import static differential.Type.LONG;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Writes the program of a seed: a class hierarchy, static state of every type, and methods that call each other. */
 final class Generator {
@@ -40,7 +41,7 @@ final class Generator {
             hierarchy();
             state();
             expressions.mayCallVirtual = true;
-            for (int count = 2 + source.below(4); count > 0; count--) {
+            for (int count = Runner.IS_SMALL ? source.below(2) : 2 + source.below(4); count > 0; count--) {
                 staticMethod();
             }
             disturb();
@@ -165,7 +166,7 @@ final class Generator {
 
     private void step() {
         Kernels kernels = new Kernels(source, expressions);
-        List<String> kernelCalls = List.of(kernels.write(), kernels.write(), kernels.write());
+        List<String> kernelCalls = Stream.generate(kernels::write).limit(Runner.IS_SMALL ? 1 : 3).toList();
         beginMethod(STEP_BUDGET);
         source.block("public void step()", 1, () -> {
             kernelCalls.forEach(call -> source.line("%s", call));
@@ -177,7 +178,7 @@ final class Generator {
             for (Source.Method method : source.methods) {
                 source.line("observe(%s);", expressions.call(method, source.below(2)));
             }
-            statements.several(4);
+            statements.several(Runner.IS_SMALL ? 2 : 4);
             statements.observeVariables();
         });
     }

@@ -25,7 +25,7 @@ record Library(Source source, Expressions expressions) {
     String integer(int depth) {
         source.spend(COST);
         String number = expressions.of(INT, depth), word = "WORDS[%s & 3]".formatted(expressions.of(INT, 0));
-        return switch (source.below(12)) {
+        return switch (source.below(15)) {
             case 0 -> "(int) INT_FIELD.%s(%s, %s)".formatted(source.pick("getAndAdd", "getAndSet", "getAndBitwiseOr"),
                     expressions.dereferenced(BASE, depth), number);
             case 1 -> "(BASE_FIELD.compareAndSet(%s, %s, %s) ? 1 : 0)".formatted(expressions.dereferenced(BASE, depth),
@@ -41,6 +41,11 @@ record Library(Source source, Expressions expressions) {
             case 7 -> "(GRID[%s & 3][%s & 7] += %s)".formatted(expressions.of(INT, 0), expressions.of(INT, 0), number);
             case 8 -> "(new int[2][%s ? -1 : 3])[1][%s & 1]".formatted(source.rare(), number);
             case 9 -> "descend(%s & 3, %s)".formatted(number, expressions.of(LONG, depth));
+            case 10 -> "(Integer.valueOf(%s >> 24) == Integer.valueOf(%s %% 200) ? 1 : 2)".formatted(number, number);
+            case 11 -> "(%s ? Long.valueOf(%s) : Long.valueOf(%s)).hashCode()".formatted(expressions.condition(0),
+                    number, expressions.of(LONG, depth));
+            case 12 -> "new StringBuilder(%s).append((char) (%s & 319)).append(%s).toString().hashCode()"
+                    .formatted(word, number, expressions.of(LONG, 0));
             default -> "(%s ? ORIGIN : new Pair(%s, %s))%s".formatted(expressions.condition(0), number,
                     expressions.of(LONG, depth), source.pick(".first()", ".second()", ".swapped().first()"));
         };

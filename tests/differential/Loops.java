@@ -114,7 +114,7 @@ final class Loops {
             String head = innerTrips == 1 ? "if (true)" : "for (int %1$s = 0; %1$s < %2$d; %1$s++)";
             source.block(head.formatted(inner, innerTrips), 1, () -> {
                 source.line("tick++;");
-                source.block("try", 1, () -> statements.several(5));
+                source.block("try", 1, () -> statements.several(Runner.IS_SMALL ? 2 : 5));
                 statements.handler("RuntimeException");
             });
         });

@@ -26,6 +26,7 @@ record Mode(String name, List<String> command) {
             Path resultFile = Files.createTempFile(classes, "results", ".txt");
             Path log = Files.createTempFile(classes, "output", ".txt");
             List<String> line = new ArrayList<>(command);
+            line.add("-Dsmall=" + Runner.IS_SMALL);
             line.addAll(List.of("-cp", System.getProperty("java.class.path") + File.pathSeparator + classes,
                     Runner.class.getName(), resultFile.toString()));
             line.addAll(programs.subList(results.size(), programs.size()));

@@ -8,7 +8,9 @@ import java.io.PrintStream;
  * name and its checksum after each quarter of its steps and after its long loop.
  */
 public final class Runner {
-    static final int DEFAULT_CALLS = 20_000;
+    /** Small programs have fewer methods and take fewer steps. */
+    static final boolean IS_SMALL = Boolean.getBoolean("small");
+    static final int DEFAULT_CALLS = IS_SMALL ? 2000 : 20_000;
     private static final int CALLS = Integer.getInteger("calls", DEFAULT_CALLS);
     private static final int RESET_INTERVAL = 500, TRACES_PER_INTERVAL = 2;
 

@@ -101,6 +101,13 @@ NATIVE(jobject, relayFew, GROUP(0), GROUP(1))
     return JNI(CallStaticObjectMethod, self, id, GROUP_VALUES(0), GROUP_VALUES(1));
 }
 
+/* One word goes on the stack. */
+NATIVE(jobject, relaySix, jint i, jfloat f, jlong j, jobject l, jdouble d, jchar c, jobject absent)
+{
+    jmethodID id = JNI(GetStaticMethodID, self, "six", "(IFJLjava/lang/Object;DC)Ljava/util/List;");
+    return absent ? NULL : JNI(CallStaticObjectMethod, self, id, i, f, j, l, d, c);
+}
+
 /* Both kinds of register run out. */
 NATIVE(jobject, relayMany, GROUP(0), GROUP(1), GROUP(2), GROUP(3), GROUP(4))
 {

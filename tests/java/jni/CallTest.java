@@ -1,4 +1,4 @@
-// flags: -Djava.library.path=@CMAKE_BINARY_DIR@/tests/jni
+// flags: -Xbatch -Djava.library.path=@CMAKE_BINARY_DIR@/tests/jni
 // stress-interval: 200
 package jni;
 
@@ -100,6 +100,7 @@ public final class CallTest {
             byte b2, double d2, Object l2, float f2, long j2, char c2,
             byte b3, double d3, Object l3, float f3, long j3, char c3,
             byte b4, double d4, Object l4, float f4, long j4, char c4);
+    static native List<Object> relaySix(int i, float f, long j, Object l, double d, char c, Object absent);
     static native boolean isNull(Object object);
     synchronized native Object receiverAfter(Runnable action);
     static native int overloaded(int value);
@@ -136,6 +137,30 @@ public final class CallTest {
             b2, d2, l2, f2, j2, c2,
             b3, d3, l3, f3, j3, c3,
             b4, d4, l4, f4, j4, c4);
+    }
+
+    /** Often enough for compiled code to make the calls. */
+    static void testHotCalls() {
+        RuntimeException failure = new RuntimeException();
+        for (int i = 0; i < 1000; i++) {
+            callOnce(i, failure);
+        }
+    }
+
+    static void callOnce(int i, RuntimeException failure) {
+        equal(i % 2 == 0, isNull(i % 2 == 0 ? null : failure));
+        equal((double) i, callDouble(0, Base.class, new Base(), i));
+        equal(List.of(i, 0.5f, 2L << 40, "o", 1.5, (char) i), relaySix(i, 0.5f, 2L << 40, "o", 1.5, (char) i, null));
+        try {
+            raise(failure);
+            fail("nothing was thrown");
+        } catch (RuntimeException thrown) {
+            same(failure, thrown);
+        }
+    }
+
+    static List<Object> six(int i, float f, long j, Object l, double d, char c) {
+        return List.of(i, f, j, l, d, c);
     }
 
     static void testManyArguments() {

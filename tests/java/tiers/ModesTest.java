@@ -46,6 +46,7 @@ public class ModesTest {
         String eager = log("-Xcomp tiers.Workload brief");
         shows("Workload::once \\(", eager);
         shows("compiled mode 1", eager);
+        shows("stub  java", eager);
         String mixed = log("tiers.Workload brief");
         lacks("Workload::once", mixed);
         shows("mixed mode 1", mixed);
