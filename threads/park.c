@@ -71,7 +71,14 @@ bool park_while(volatile uint32_t *word, uint32_t value, Deadline deadline)
         return scheduler_park(t, word, value, deadline);
     if (UNLIKELY(scheduler_is_on) && deadline.nanos != INT64_MAX)
         deadline = real_deadline(deadline);
-    return park_in_kernel(word, value, deadline);
+    t = thread_current();
+    if (!t || t->state != THREAD_SAFE)
+        return park_in_kernel(word, value, deadline);
+    t->is_asleep = true;
+    bool is_in_time = park_in_kernel(word, value, deadline);
+    t->is_asleep = false;
+    atomic_fence(); /* pairs with the one in all_fall_asleep */
+    return is_in_time;
 }
 
 void park_wake(volatile uint32_t *word, int count)

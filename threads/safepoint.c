@@ -13,11 +13,12 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <linux/membarrier.h>
+#include <sched.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { SPINS_BEFORE_PARKING = 400 };
+enum { SPINS_BEFORE_YIELDING = 40, YIELDS_BEFORE_PARKING = 200, SPINS_BEFORE_PARKING = 400 };
 
 SafepointTotals safepoint_totals;
 
@@ -178,6 +179,42 @@ static bool await_safe(Thread *thread, int *spins_left)
     return true;
 }
 
+/* Most pauses find every thread asleep, or about to be. A thread seen asleep cannot miss the request, so they need no
+ * fence on other processors. Yielding lets a thread that was preempted reach its poll, and spares a wake-up. */
+static bool all_fall_asleep(const Thread *t, Thread **slowest)
+{
+    atomic_fence();
+    int yields_left = YIELDS_BEFORE_PARKING;
+    THREADS_FOR_EACH (thread) {
+        for (int spins = 0; thread != t && !thread->is_asleep; spins++) {
+            bool is_safe = atomic_load_u32(&thread->state) == THREAD_SAFE;
+            *slowest = is_safe ? *slowest : thread;
+            if (spins < SPINS_BEFORE_YIELDING)
+                atomic_spin_pause();
+            else if (is_safe || !yields_left--)
+                return false;
+            else
+                sched_yield();
+        }
+    }
+    return true;
+}
+
+/* Returns the last thread that it had to wait for, or NULL. */
+static Thread *await_all_safe(const Thread *t)
+{
+    Thread *slowest = NULL;
+    if (all_fall_asleep(t, &slowest))
+        return slowest;
+    safepoint_fence_all();
+    int spins_left = park_may_spin() ? SPINS_BEFORE_PARKING : 0;
+    THREADS_FOR_EACH (thread) {
+        if (thread != t && await_safe(thread, &spins_left))
+            slowest = thread;
+    }
+    return slowest;
+}
+
 /* Before the pause can move its name, or unload its method. */
 static void describe_slowest(Text *text, Thread *thread)
 {
@@ -211,13 +248,7 @@ MAY_GC void safepoint_begin(Thread *t, const char *reason)
     pause_times.reason = reason;
     pause_times.begin_nanos = clock_uptime_nanos();
     set_frozen(t, true);
-    safepoint_fence_all();
-    int spins_left = park_may_spin() ? SPINS_BEFORE_PARKING : 0;
-    Thread *slowest = NULL;
-    THREADS_FOR_EACH (thread) {
-        if (thread != t && await_safe(thread, &spins_left))
-            slowest = thread;
-    }
+    Thread *slowest = await_all_safe(t);
     pause_times.stopped_nanos = clock_uptime_nanos();
     if (log_is_enabled(LOG_SAFEPOINT, LEVEL_INFO) && (slowest = slowest ?: last_arrival))
         describe_slowest(&pause_times.slowest, slowest);

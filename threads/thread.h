@@ -92,6 +92,7 @@ struct Thread {
     volatile uint32_t requests;
     Ref stop_exception; /* a root */
     uint32_t list_index;
+    volatile bool is_asleep; /* SAFE, and will fence before it can run again; set by park_while */
 
     /* thread_status.h's. */
     ThreadStatus status;
