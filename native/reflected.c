@@ -249,7 +249,8 @@ MAY_GC THROWS static Object *reflect_member(Thread *t, Class *cls, MemberKind ki
 
 MAY_GC THROWS Object *reflect_members(Thread *t, Class *cls, MemberKind kind, bool public_only)
 {
-    Class *element_class = !cls->file || class_link(t, cls) ? class_of_kind(t, kind) : NULL;
+    bool must_link = cls->file && kind != MEMBER_RECORD_COMPONENT;
+    Class *element_class = !must_link || class_link(t, cls) ? class_of_kind(t, kind) : NULL;
     if (!element_class)
         return NULL;
     int32_t count = 0;

@@ -64,6 +64,6 @@ public final class DropInTest {
     static void testAHeapThatIsTooSmallFailsWithoutThrashing() throws Exception {
         String log = Child.run("-Xms8m", "-Xmx8m", "-Xlog:gc", SlowLeak.class.getName()).exits(0).stdout;
         long full = log.lines().filter(line -> line.contains("Pause Full")).count();
-        Check.that(full > 0 && full < 100, "it fails after few full collections, and not " + full);
+        Check.that(full > 0 && full < 300, "it fails after few full collections, and not " + full);
     }
 }

@@ -119,6 +119,16 @@ public class ClassQueriesTest {
         equal(TimeUnit.values(), TimeUnit.class.getEnumConstants());
     }
 
+    static void testOnlyListingMembersLinksAClass() throws Exception {
+        Class<?> unsound = new ClassBuilder("final class R extends java/lang/Record").field("private final x I")
+                .with(writer -> writer.visitRecordComponent("x", "I", null).visitEnd())
+                .method("public x()I", "aconst_null; areturn").load();
+        equal("x", unsound.getRecordComponents()[0].getAccessor().getName());
+        equal(0, unsound.getDeclaredClasses().length + unsound.getAnnotations().length);
+        throwsExactly(VerifyError.class, unsound::getDeclaredMethods);
+        throwsExactly(VerifyError.class, unsound::getDeclaredFields);
+    }
+
     static void testMembersWithMissingTypes() {
         throwsExactly(NoClassDefFoundError.class, "Gone",
                 () -> new ClassBuilder("class C").method("native m(LGone;)V").load().getDeclaredMethods());
