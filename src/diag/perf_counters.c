@@ -39,7 +39,7 @@ static void set(const char *group, const char *name, PerfUnit unit, uint64_t val
 
 static void add_constant(const char *name, const char *value)
 {
-    size_t length = strnlen(value ?: "", MAX_CONSTANT_BYTES);
+    size_t length = value ? strnlen(value, MAX_CONSTANT_BYTES) : 0;
     char *place = perf_data_add(name, PERF_CONSTANT, UNIT_STRING, (uint32_t)length + 1);
     if (place && length)
         memcpy(place, value, length);

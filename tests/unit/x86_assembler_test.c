@@ -164,6 +164,22 @@ TEST(test_a_branch_is_short_exactly_while_it_reaches)
     arena_release(&trial.arena);
 }
 
+TEST(test_avx512_forms_and_their_displacements)
+{
+    enum {
+        ADD_INTS = VEX | EVEX_512 | PREFIX_66 | MAP_0F | 0xFE,
+        LOAD_LONGS = VEX | EVEX_512 | PREFIX_F3 | MAP_0F | 0x6F | WIDE
+    };
+    Trial trial = {0};
+    Assembler *a = begin(&trial);
+    x86_emit(a, ADD_INTS | 9 << VEX_REGISTER_SHIFT, XMM0 + 12, in_register(XMM0 + 3));
+    x86_emit(a, ADD_INTS | EVEX_MASKED | 1 << VEX_REGISTER_SHIFT, XMM1, in_register(XMM15));
+    x86_emit(a, LOAD_LONGS | EVEX_MASKED | EVEX_ZEROING, XMM0, at_index(R13, R9, 3, 0));
+    x86_emit(a, LOAD_LONGS, XMM0, at_base(RSP, -8));
+    EXPECT(&trial, "vpaddd zmm12, zmm9, zmm3", "vpaddd zmm1 {k1}, zmm1, zmm15",
+           "vmovdqu64 zmm0 {k1} {z}, zmmword ptr [r13+r9*8]", "vmovdqu64 zmm0, zmmword ptr [rsp-0x08]");
+}
+
 TEST(test_a_patchable_call_keeps_its_displacement_within_16_bytes)
 {
     Trial trial = {0};
@@ -211,6 +227,7 @@ int main(void)
         cmocka_unit_test(test_moves_between_all_kinds_of_place),
         cmocka_unit_test(test_homes_and_labels_are_settled_late),
         cmocka_unit_test(test_a_branch_is_short_exactly_while_it_reaches),
+        cmocka_unit_test(test_avx512_forms_and_their_displacements),
         cmocka_unit_test(test_a_patchable_call_keeps_its_displacement_within_16_bytes),
         cmocka_unit_test(test_a_loop_is_turned_to_end_at_its_test_and_slow_paths_go_last),
     };
