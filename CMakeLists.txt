@@ -79,6 +79,9 @@ add_source_options("^(native/|src/diag/(commands|attach_operations|management_ag
 # Each handler ends in a tail call, which must be a jump in every build type.
 add_source_options("^src/interp/handlers_" -O2 -foptimize-sibling-calls -fno-ipa-icf -fno-tree-vectorize
                    -fomit-frame-pointer -fno-lto)
+if(TENURE_SANITIZE) # A handler never returns, so it would leave its red zones on the stack.
+    add_source_options("^src/interp/handlers_" --param=asan-stack=0 -fno-sanitize-address-use-after-scope)
+endif()
 add_source_options("^src/runtime/flag_option" -I${CMAKE_BINARY_DIR}/generated)
 add_source_options("^src/runtime/properties" -DTENURE_VERSION="${PROJECT_VERSION}")
 

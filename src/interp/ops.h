@@ -16,7 +16,7 @@
 #include "interp/fusions.h"
 
 typedef uint16_t Unit;
-typedef uint32_t UnalignedWord __attribute__((aligned(2), may_alias));
+typedef uint32_t UnalignedWord __attribute__((aligned(1), may_alias));
 typedef uint64_t UnalignedLong __attribute__((aligned(2), may_alias));
 
 enum {
