@@ -6,7 +6,9 @@
 
 Bytes inflate_into_arena(Bytes packed, DeflateFormat format, uint64_t size_bytes, Arena *arena)
 {
-    AUTO_FREE uint8_t *buffer = size_bytes && size_bytes <= INT32_MAX ? mem_try_alloc(size_bytes) : NULL;
+    enum { BEST_RATIO = 1032 }; /* two bits stand for 258 bytes at most */
+    bool is_possible = size_bytes && size_bytes <= INT32_MAX && size_bytes / BEST_RATIO <= packed.length;
+    AUTO_FREE uint8_t *buffer = is_possible ? mem_try_alloc(size_bytes) : NULL;
     z_stream stream = {
         .next_in = packed.data, .avail_in = packed.length, .next_out = buffer, .avail_out = (uInt)size_bytes};
     if (!buffer || inflateInit2(&stream, format == DEFLATE_RAW ? -MAX_WBITS : MAX_WBITS) != Z_OK)

@@ -73,6 +73,7 @@ typedef struct {
 
 struct Jar {
     int descriptor;
+    uint64_t directory_start;
     uint64_t prefix_bytes; /* a launch script may precede the archive, whose offsets leave it out */
     uint8_t *directory;
     Entry *entries; /* sorted */
@@ -128,6 +129,7 @@ static Jar *open_directory(int descriptor, uint64_t end, uint64_t directory_offs
         return NULL;
     Jar *jar = mem_alloc_zeroed(1, sizeof(Jar));
     jar->descriptor = descriptor;
+    jar->directory_start = end - directory_bytes;
     jar->prefix_bytes = end - directory_bytes - directory_offset;
     jar->directory = file_read_block(descriptor, end - directory_bytes, directory_bytes);
     if (jar->directory && index_entries(jar, directory_bytes))
@@ -196,7 +198,7 @@ Bytes jar_read(const Jar *jar, const char *name, Arena *arena)
     widen_extents(entry->header, extents);
     uint64_t offset = jar->prefix_bytes + extents[LOCAL_OFFSET];
     AUTO_FREE LocalHeader *local = file_read_block(jar->descriptor, offset, sizeof *local);
-    if (!local || local->signature != LOCAL_SIGNATURE)
+    if (!local || local->signature != LOCAL_SIGNATURE || extents[PACKED_SIZE] > jar->directory_start)
         return (Bytes){0};
     offset += sizeof *local + local->info.name_length + local->info.extra_length;
     AUTO_FREE uint8_t *data = file_read_block(jar->descriptor, offset, extents[PACKED_SIZE]);

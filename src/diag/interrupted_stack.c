@@ -22,7 +22,8 @@ typedef struct {
     StackVisitor *visitor;
     uintptr_t interrupted_pc;
     uint32_t function_count;
-    uintptr_t held_start, held_pc; /* the latest function, not shown until it is known not to be a handler */
+    bool is_holding;
+    uintptr_t held_start; /* the latest function, not shown until it is known not to be a handler */
 
     uintptr_t compiled_pc, compiled_sp;
     bool is_interpreting;
@@ -40,9 +41,9 @@ static bool is_in_site_stub(uintptr_t pc)
 
 static void show_held_function(Walk *walk)
 {
-    if (walk->held_pc)
-        walk->visitor->visit_function(walk->visitor, walk->held_start, walk->held_pc);
-    walk->held_pc = 0;
+    if (walk->is_holding && walk->visitor->visit_function)
+        walk->visitor->visit_function(walk->visitor, walk->held_start);
+    walk->is_holding = false;
 }
 
 static _Unwind_Reason_Code visit_native_frame(struct _Unwind_Context *context, void *state)
@@ -67,9 +68,9 @@ static _Unwind_Reason_Code visit_native_frame(struct _Unwind_Context *context, v
         walk->site_registers = walk->function_count <= 1 ? _Unwind_GetGR(context, DWARF_RBX) : 0;
         return _URC_END_OF_STACK;
     }
-    /* A caller is named by the last byte of its call. */
-    walk->held_pc = pc - (walk->function_count != 0);
-    walk->held_start = (uintptr_t)_Unwind_FindEnclosingFunction((char *)walk->held_pc + 1) ?: walk->held_pc;
+    /* This takes a return address, and so looks one byte back. */
+    walk->held_start = (uintptr_t)_Unwind_FindEnclosingFunction((char *)pc + !walk->function_count) ?: pc;
+    walk->is_holding = true;
     return ++walk->function_count < MAX_FUNCTIONS ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 

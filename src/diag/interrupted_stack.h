@@ -12,7 +12,7 @@ enum { UNKNOWN_PC = -1 };
 
 /* Is shown the frames, newest first: the C functions above the newest Java frame, then the Java ones. */
 typedef struct StackVisitor {
-    void (*visit_function)(struct StackVisitor *self, uintptr_t start, uintptr_t pc);
+    void (*visit_function)(struct StackVisitor *self, uintptr_t start); /* may be NULL */
     /* False ends the walk. */
     bool (*visit_method)(struct StackVisitor *self, const MethodBody *body, Tier tier, int32_t pc);
 } StackVisitor;

@@ -51,10 +51,9 @@ static void add_label(const char *label)
     add_frame(call_tree_name(key, (const char *[]){"[", label, "]", NULL}));
 }
 
-static void visit_function(StackVisitor *visitor, uintptr_t start, uintptr_t pc)
+static void visit_function(StackVisitor *visitor, uintptr_t start)
 {
     (void)visitor;
-    (void)pc;
     add_frame(call_tree_name_function(start));
 }
 

@@ -1,7 +1,7 @@
 # The native half of tests/java/jni, as libjnitest.so; a JVMTI agent; and a program that embeds the VM.
 
 add_compile_options(-Wno-unused-parameter)
-add_library(jnitest SHARED EXCLUDE_FROM_ALL calls.c classes.c data.c references.c)
+add_library(jnitest SHARED EXCLUDE_FROM_ALL calls.c classes.c crash.c data.c references.c)
 target_link_libraries(jnitest PRIVATE Threads::Threads)
 add_library(testagent SHARED EXCLUDE_FROM_ALL agent.c)
 add_executable(embedder EXCLUDE_FROM_ALL embedder.c)
@@ -22,4 +22,15 @@ if(NOT TENURE_SANITIZE)
     add_test(NAME jni/altjvm COMMAND ${TENURE_JDK}/bin/java -XXaltjvm=${TENURE_HOME}/lib/server
              ${CMAKE_CURRENT_SOURCE_DIR}/Greeting.java)
     set_tests_properties(jni/altjvm PROPERTIES LABELS quick TIMEOUT 180 PASS_REGULAR_EXPRESSION "Hello from Tenure")
+endif()
+
+# A sanitizer has its own malloc.
+if(NOT TENURE_SANITIZE)
+    add_executable(failing_malloc EXCLUDE_FROM_ALL failing_malloc.c)
+    target_link_libraries(failing_malloc PRIVATE jvm)
+    target_link_options(failing_malloc PRIVATE -rdynamic)
+    add_dependencies(tests failing_malloc)
+    add_test(NAME jni/failing-malloc COMMAND failing_malloc -Djava.class.path=${CMAKE_BINARY_DIR}/tests/java/classes
+             -Djava.library.path=${CMAKE_CURRENT_BINARY_DIR})
+    set_tests_properties(jni/failing-malloc PROPERTIES LABELS full TIMEOUT 600)
 endif()

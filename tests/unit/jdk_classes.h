@@ -18,12 +18,17 @@ static inline const Image *jdk_image(void)
     return image;
 }
 
+/* If set, these count as the JDK's too. */
+static ClassSource *more_classes;
+
 static inline Bytes jdk_bytes(const char *name)
 {
     static Arena arena;
     const char *slash = strrchr(name, '/');
     const char *module = slash ? image_module_of_package(jdk_image(), name, (size_t)(slash - name)) : NULL;
-    return module ? image_find_class(jdk_image(), module, name, &arena) : (Bytes){0};
+    if (module)
+        return image_find_class(jdk_image(), module, name, &arena);
+    return more_classes ? class_source_find_class(more_classes, name, &arena) : (Bytes){0};
 }
 
 /* NULL if the JDK has no such class. */
@@ -62,7 +67,8 @@ typedef struct {
 static inline VerifierClass *jdk_load(void *context, const Symbol *name)
 {
     text_printf(((JdkWorld *)context)->loaded, "%s ", name->chars);
-    return (VerifierClass *)jdk_class(name->chars);
+    const ClassFile *current = ((JdkWorld *)context)->current;
+    return (VerifierClass *)(name == current->name ? current : jdk_class(name->chars));
 }
 
 static inline VerifierClass *jdk_super(VerifierClass *cls)
@@ -88,7 +94,7 @@ static inline bool jdk_is_protected_elsewhere(void *context, VerifierClass *cls,
     for (; cls; cls = jdk_super(cls)) {
         const MemberInfo *member = declared_member((const ClassFile *)cls, name->chars, descriptor->chars);
         const char *holder = jdk_name(cls)->chars;
-        size_t package_length = (size_t)(strrchr(holder, '/') + 1 - holder);
+        size_t package_length = strchr(holder, '/') ? (size_t)(strrchr(holder, '/') + 1 - holder) : 0;
         if (member)
             return member->access & ACC_PROTECTED &&
                    (strncmp(user, holder, package_length) != 0 || strchr(user + package_length, '/'));

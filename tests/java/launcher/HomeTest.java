@@ -3,16 +3,14 @@
 package launcher;
 
 import java.io.InputStream;
-import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.List;
 import support.Check;
 import support.Child;
 import support.Scratch;
 
-/** How the VM finds its JDK, and what it says when the JDK is wrong or the process crashes. */
+/** How the VM finds its JDK, and what it says when the JDK is wrong. */
 public class HomeTest {
     static final Path HOME = Path.of(System.getProperty("java.home"));
 
@@ -42,22 +40,5 @@ public class HomeTest {
         String mappings = Files.readString(Path.of("/proc/self/maps"));
         Check.equal(1L, mappings.lines().filter(line -> line.endsWith("/lib/modules")).count());
         Check.that(!mappings.contains("libjimage"), "libjimage is not loaded");
-    }
-
-    static class Crasher {
-        public static void main(String[] args) throws Exception {
-            Class<?> unsafe = Class.forName("sun.misc.Unsafe");
-            Field instance = unsafe.getDeclaredField("theUnsafe");
-            instance.setAccessible(true);
-            unsafe.getMethod("setMemory", long.class, long.class, byte.class)
-                    .invoke(instance.get(null), 8L, 100L, (byte) 0);
-        }
-    }
-
-    static void testCrashShowsTheJavaStack() throws Exception {
-        ProcessBuilder command = Child.command(Crasher.class.getName());
-        command.command().addAll(0, List.of("sh", "-c", "ulimit -c 0; exec \"$@\"", "sh"));
-        Child child = Child.run(command).stderrHas("Tenure crashed: SIG").stderrHas("HomeTest$Crasher.main");
-        Check.that(child.exitCode > 128, "the process dies of the signal");
     }
 }
