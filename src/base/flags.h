@@ -49,7 +49,7 @@
     X(STRING, CPUProfile, NULL, "sample the stacks, and write them to this file at exit; %p is the process id")    \
     X(INT, CPUProfileIntervalMillis, 10, "processor time between samples")                                         \
     X(BOOL, CPUProfileShowsTiers, false, "mark each frame as interpreted, compiled or inlined")                    \
-    X(STRING, ErrorFile, NULL, "where a crash report goes, in place of hs_err_pid%p.log") \
+    X(STRING, ErrorFile, NULL, "where a crash report goes, in place of hs_err_pid%p.log")                          \
     X(BOOL, ReduceSignalUsage, false, "-Xrs: leave SIGHUP, SIGINT, SIGQUIT and SIGTERM alone")                     \
     X(BOOL, IgnoreUnrecognizedVMOptions, false, "skip unknown options")                                            \
     X(BOOL, EnableDynamicAgentLoading, true, "let a tool that attaches load agents")                               \

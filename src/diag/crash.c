@@ -122,7 +122,8 @@ typedef struct {
 
 static bool print_java_frame(StackVisitor *visitor, const MethodBody *body, Tier tier, int32_t pc)
 {
-    static const char *const tiers[] = {[TIER_INTERPRETED] = "", [TIER_COMPILED] = " compiled", [TIER_INLINED] = " inlined"};
+    static const char *const tiers[] = {
+        [TIER_INTERPRETED] = "", [TIER_COMPILED] = " compiled", [TIER_INLINED] = " inlined"};
     const Method *method = body->method;
     print("\t%s.%s%s%s", method->holder->name->chars, method->name->chars, method->descriptor->chars,
           body->bytecode ? tiers[tier] : " native");
@@ -140,7 +141,8 @@ static void print_java_frames(const ucontext_t *context)
         return;
     print("The rest are unreadable. As of the last call into the VM:\n");
     for (FrameCursor frame = frame_first(thread_current());
-         frame.body && print_java_frame(&walk.visitor, frame.body, frame.scope ? TIER_COMPILED : TIER_INTERPRETED, (int32_t)frame.pc);)
+         frame.body && print_java_frame(&walk.visitor, frame.body, frame.scope ? TIER_COMPILED : TIER_INTERPRETED,
+                                        (int32_t)frame.pc);)
         frame_next(&frame);
 }
 
@@ -151,7 +153,8 @@ static void report_crash(int number, siginfo_t *info, void *context)
     if (!first) {
         alarm(REPORT_SECONDS);
         exit_files_remove();
-        if (!(flags.ErrorFile && open_report_file(flags.ErrorFile, O_APPEND)) && !open_report_file("hs_err_pid%p.log", O_EXCL))
+        if (!(flags.ErrorFile && open_report_file(flags.ErrorFile, O_APPEND)) &&
+            !open_report_file("hs_err_pid%p.log", O_EXCL))
             open_report_file("/tmp/hs_err_pid%p.log", O_EXCL);
         const greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
         char name[16] = "";

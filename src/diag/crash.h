@@ -1,4 +1,5 @@
-/* crash.h: reports a fatal signal on standard error and in a file, with the flags and the native and Java stacks, and then dies of it. */
+/* crash.h: reports a fatal signal on standard error and in a file, with the flags and the native and Java stacks, and
+ * then dies of it. */
 #ifndef TENURE_DIAG_CRASH_H
 #define TENURE_DIAG_CRASH_H
 

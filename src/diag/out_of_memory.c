@@ -54,7 +54,8 @@ MAY_GC void out_of_memory_report(Thread *t, const char *message)
         return;
     if (!atomic_cas_u32(&progress, UNREPORTED, REPORTING)) {
         thread_enter_safe(t);
-        while (progress == REPORTING)
+        /* One that is not counted yet may be the attach listener, which the command is waiting for. */
+        while (progress == REPORTING && t->is_counted)
             park_while(&progress, REPORTING, NO_DEADLINE);
         thread_leave_safe(t);
         return;

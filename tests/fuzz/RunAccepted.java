@@ -141,6 +141,7 @@ public class RunAccepted {
         List<Path> mutants = filesIn(Path.of(args[1]));
         Collections.shuffle(mutants);
         PrintStream report = System.out;
+        Thread.currentThread().setUncaughtExceptionHandler((thread, thrown) -> thrown.printStackTrace(report));
         System.setOut(new PrintStream(OutputStream.nullOutputStream()));
         System.setErr(System.out);
         System.setSecurityManager(new Guard());

@@ -90,7 +90,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!file)
         return 0;
     /* The linker loads the superclass first, and gives older files to the JDK's libverify. */
-    if (file->major_version >= VERSION_6 && file->super_class && jdk_class(constant_text(file, file->super_class)->chars)) {
+    if (file->major_version >= VERSION_6 && file->super_class &&
+        jdk_class(constant_text(file, file->super_class)->chars)) {
         TEXT(loaded);
         ClassError error = {0};
         if (verify_against_jdk(file, &loaded, &error) && is_mutant_of_a_method)

@@ -136,8 +136,8 @@ typedef struct {
 } Step;
 
 static const Step steps[] = {
-    {call_java, "defineInNewLoader"},    {call_java, "loadFromTheJdk"}, {call_java, "startThread"},
-    {find_class, "jni/Starved$Square"},  {use_strings, "caf\xC3\xA9"},  {use_arrays_and_buffers, "arrays"},
+    {call_java, "defineInNewLoader"},    {call_java, "loadFromTheJdk"},  {call_java, "startThread"},
+    {find_class, "jni/Starved$Square"},  {use_strings, "caf\xC3\xA9"},   {use_arrays_and_buffers, "arrays"},
     {register_native, "callRegistered"}, {use_references, "references"},
 };
 
@@ -186,7 +186,8 @@ int main(int count, char **words)
     /* A fork has no other thread, so nothing may need one. */
     JavaVMOption options[count + 3];
     int option_count = 0;
-    for (char **word = (char *[]){"-Xint", "-Xms64m", "-XX:ParallelGCThreads=1", "-XX:-UsePerfData", NULL}; *word; word++)
+    for (char **word = (char *[]){"-Xint", "-Xms64m", "-XX:ParallelGCThreads=1", "-XX:-UsePerfData", NULL}; *word;
+         word++)
         options[option_count++] = (JavaVMOption){*word, NULL};
     for (int i = 1; i < count; i++)
         options[option_count++] = (JavaVMOption){words[i], NULL};

@@ -1,4 +1,4 @@
-"""The fuzzers' first inputs, made from the tests' classes, the JDK's classes, and the formats' descriptions."""
+"""The first inputs of tests/fuzz, made from the tests' classes, the JDK's classes, and the formats' descriptions."""
 import io
 import itertools
 import re
