@@ -7,9 +7,11 @@
 #include "diag/heap_dump.h"
 #include "threads/park.h"
 #include "threads/safepoint.h"
+#include <errno.h>
+#include <spawn.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { UNREPORTED, REPORTING, REPORTED };
@@ -41,8 +43,12 @@ MAY_GC static void run_command(Thread *t, const char *message)
     dprintf(STDOUT_FILENO, "#\n# java.lang.OutOfMemoryError: %s\n#   Executing /bin/sh -c \"%s\"...\n", message,
             command.chars);
     thread_enter_safe(t); /* the command may attach to us */
-    if (system(command.chars) < 0)
-        perror("Tenure warning: Cannot run the command of OnOutOfMemoryError");
+    pid_t child;          /* not system(), which ignores the SIGQUIT that tools send */
+    int error = posix_spawn(&child, "/bin/sh", NULL, NULL, (char *[]){"sh", "-c", command.chars, NULL}, environ);
+    if (error)
+        fprintf(stderr, "Tenure warning: Cannot run the command of OnOutOfMemoryError: %s\n", strerror(error));
+    else
+        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
     thread_leave_safe(t);
 }
 

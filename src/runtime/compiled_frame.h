@@ -51,7 +51,9 @@ static inline const Scope *scope_caller(const CompiledSite *site, const Scope *s
 /* The frame that pushed `return_address`, with a call whose site word is at `word`. */
 static inline FrameAnchor anchor_at_site(const void *return_address, const char *word)
 {
-    const CompiledSite *site = (const CompiledSite *)(word + (int32_t)unit_word((const Unit *)word));
+    int32_t distance; /* machine code aligns nothing */
+    __builtin_memcpy(&distance, word, sizeof distance);
+    const CompiledSite *site = (const CompiledSite *)(word + distance);
     return (FrameAnchor){(Frame *)((char *)return_address + sizeof(Frame) + site_method(site)->frame_bytes),
                          (const char *)site + 1};
 }

@@ -1,3 +1,4 @@
+// tenure-only
 // not-in: stress compiled deoptimized interpreted keep-dead-locals
 package management;
 
@@ -72,6 +73,23 @@ public class OutOfMemoryDumpTest {
         run("-XX:HeapDumpPath=" + file, "-XX:+ExitOnOutOfMemoryError", "-XX:OnOutOfMemoryError=mv " + file + " " + file + ".kept")
                 .exits(3).says("Heap dump file created").says("Terminating due to java.lang.OutOfMemoryError");
         checkIsWhole(Files.readAllBytes(Scratch.path("exit.hprof.kept")));
+    }
+
+    /** Keeps the heap full to the last byte. */
+    public static class Hoarder {
+        static Object[] chain;
+
+        public static void main(String[] args) {
+            while (true) {
+                chain = new Object[] {chain};
+            }
+        }
+    }
+
+    static void testCommandCanAttachToTheFullVm() throws Exception {
+        String jstack = System.getProperty("java.home") + "/bin/jstack";
+        Child.run("-Xmx8m", "-XX:+ExitOnOutOfMemoryError", "-XX:OnOutOfMemoryError=" + jstack + " %p", Hoarder.class.getName())
+                .exits(3).says("OutOfMemoryDumpTest$Hoarder.main(");
     }
 
     static void testEarlierDumpIsKept() throws Exception {
