@@ -18,7 +18,8 @@ static PolicyConfig heap_of(size_t initial_bytes, size_t max_bytes)
                           .time_ratio = 49,
                           .pause_goal_nanos = 200 * NANOS_PER_MILLI,
                           .is_adaptive = true,
-                          .may_promote_untraced = true};
+                          .may_promote_untraced = true,
+                          .may_pretenure = true};
 }
 
 /* A young pause that found nothing alive, after a second of running. */
@@ -186,6 +187,39 @@ TEST(test_young_collections_are_skipped_when_most_live_data_is_young)
     assert_int_equal(plan.nursery_bytes, 192 * MB);
 }
 
+static SiteHistory judged(SiteHistory history, CollectionKind kind, uint32_t promoted_count, uint32_t died_count)
+{
+    PolicyConfig config = heap_of(GB, GB);
+    history.promoted_count += promoted_count;
+    history.died_count += died_count;
+    return policy_judge_site(&config, &(Plan){0}, kind, history);
+}
+
+TEST(test_a_site_is_pretenured_on_enough_evidence_and_needs_more_after_a_reversal)
+{
+    SiteHistory fresh = {0}, pretenured = judged(judged(fresh, COLLECT_YOUNG, 15, 0), COLLECT_YOUNG, 1, 0);
+    assert_true(pretenured.is_pretenured);
+    assert_false(judged(fresh, COLLECT_YOUNG, 15, 0).is_pretenured);
+    assert_false(judged(fresh, COLLECT_YOUNG, 80, 20).is_pretenured);
+    assert_false(judged(fresh, COLLECT_FULL, 100, 0).is_pretenured);
+    assert_true(judged(pretenured, COLLECT_YOUNG, 70, 30).is_pretenured);
+    SiteHistory reversed = judged(pretenured, COLLECT_FULL, 50, 50);
+    assert_false(reversed.is_pretenured);
+    assert_false(judged(reversed, COLLECT_YOUNG, 31, 0).is_pretenured);
+    assert_true(judged(reversed, COLLECT_YOUNG, 32, 0).is_pretenured);
+}
+
+TEST(test_allocations_are_sampled_only_while_much_is_copied_or_born_old)
+{
+    PolicyConfig config = heap_of(GB, GB);
+    Plan plan = after_young_pauses(&config, policy_first_plan(&config), 10, MB, 1);
+    assert_int_equal(plan.sample_interval_bytes, 0);
+    Outcome copying = young_outcome(&plan, MB, 1), pretenuring = copying;
+    copying.survived_bytes[0] = pretenuring.born_old_bytes = MB;
+    assert_in_range(policy_next_plan(&config, &plan, &copying).sample_interval_bytes, KB, MB);
+    assert_in_range(policy_next_plan(&config, &plan, &pretenuring).sample_interval_bytes, KB, MB);
+}
+
 TEST(test_free_ratios_set_when_the_next_full_collection_comes)
 {
     PolicyConfig config = heap_of(2 * MB, 8 * GB);
@@ -294,6 +328,8 @@ int main(void)
         cmocka_unit_test(test_data_that_all_survives_goes_mostly_untraced_and_the_end_is_noticed),
         cmocka_unit_test(test_data_that_only_outlives_a_small_sample_returns_to_young_collections),
         cmocka_unit_test(test_young_collections_are_skipped_when_most_live_data_is_young),
+        cmocka_unit_test(test_a_site_is_pretenured_on_enough_evidence_and_needs_more_after_a_reversal),
+        cmocka_unit_test(test_allocations_are_sampled_only_while_much_is_copied_or_born_old),
         cmocka_unit_test(test_free_ratios_set_when_the_next_full_collection_comes),
         cmocka_unit_test(test_thrashing_needs_both_no_room_and_no_progress),
         cmocka_unit_test(test_idle_means_neither_allocating_nor_computing),

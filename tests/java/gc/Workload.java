@@ -35,6 +35,7 @@ final class Workload {
             case "tree" -> tree(size);
             case "arrays" -> arrays(size);
             case "grow" -> grow(size);
+            case "intern" -> intern(size);
             case "soft" -> soft();
             case "burst" -> burst(size);
             case "resident" -> System.out.println(residentMegabytes());
@@ -109,6 +110,21 @@ final class Workload {
         System.gc();
         list.addAll(kilobytes((megabytes - 40) * 1024));
         kept = list;
+    }
+
+    /** Keeps every other string, and prints how many are still the canonical ones after both kinds of collection. */
+    static void intern(int count) {
+        String[] strings = new String[count];
+        for (int i = 0; i < count; i++) {
+            strings[i / 2] = ("name" + i).intern();
+        }
+        Garbage.untilCollected();
+        System.gc();
+        int same = 0;
+        for (int i = 1; i < count; i += 2) {
+            same += ("name" + i).intern() == strings[i / 2] ? 1 : 0;
+        }
+        System.out.println(same);
     }
 
     static void soft() throws InterruptedException {
