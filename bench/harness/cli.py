@@ -45,6 +45,8 @@ def _parse() -> argparse.Namespace:
     add("--heap", type=_count, metavar="MB", help="give every VM this -Xms and -Xmx")
     add("--heap-factor", type=_factors, default=[2.0], metavar="F,G",
         help="in gc mode, the heaps as multiples of HotSpot 17's smallest (2)")
+    add("--data-factor", type=_count, default=1, metavar="N",
+        help="in gc mode, multiply both the size of each workload and its heap, with no new search (1)")
     add("--timeout", type=_positive, default=900.0, metavar="SECONDS", help="fail a run that takes longer (900)")
     add("--reuse-peers", action="store_true", help="reuse HotSpot's figures from the last run that measured them")
     add("--list", action="store_true", help="list the workloads")
@@ -71,8 +73,8 @@ def _chosen_workloads(options: argparse.Namespace) -> list[workloads.Workload]:
 
 
 def _plan(options: argparse.Namespace, chosen_vms: list[vms.Vm]) -> Plan:
-    return Plan(MODES[options.mode], chosen_vms, options.runs, options.scale, options.heap, options.timeout,
-                options.reuse_peers)
+    return Plan(MODES[options.mode], chosen_vms, options.runs, options.scale, options.data_factor, options.heap,
+                options.timeout, options.reuse_peers)
 
 
 def main() -> int:

@@ -1,6 +1,6 @@
 """Measures one workload on every VM in turn, and checks each output."""
 import statistics
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from . import heap_size, measure, output, programs
 from .errors import RunError, note
@@ -15,6 +15,7 @@ class Plan:
     vms: list[Vm]
     runs: int
     scale_factor: float
+    data_factor: int
     heap_mb: int | None
     timeout_seconds: float
     reuse_peers: bool
@@ -41,7 +42,7 @@ class Comparison:
         self._plan = plan
         self._heap_factor = heap_factor
         self._row = Row(workload)
-        self._scale = plan.mode.scale(workload, plan.scale_factor)
+        self._scale = plan.mode.scale(workload, plan.scale_factor) * plan.data_factor
         self._plain_arguments = programs.arguments(workload, self._scale)
         self._reference: str | None = None
 
@@ -50,8 +51,7 @@ class Comparison:
         plan, row = self._plan, self._row
         row.heap_mb = plan.heap_mb
         if row.heap_mb is None and "pauses" in plan.mode.figures:
-            smallest_mb = self._smallest_heap_mb(with_collector(hotspot(17), "G1"), reuse=True)
-            row.heap_mb = round(self._heap_factor * smallest_mb)
+            row.heap_mb = round(self._heap_factor * self._unit_heap_mb() * plan.data_factor)
         heap_options = heap_size.options(row.heap_mb) if row.heap_mb else ()
         return programs.arguments(row.workload, self._scale, plan.mode.options + heap_options)
 
@@ -77,7 +77,7 @@ class Comparison:
         figures = self._plan.mode.figures
         try:
             if "heap" in figures:
-                megabytes = self._smallest_heap_mb(vm, reuse=vm.is_peer and self._plan.reuse_peers)
+                megabytes = self._smallest_heap_mb(vm, vm.is_peer and self._plan.reuse_peers, self._unit_heap_mb())
                 return [measure.Run(self._reference or "", {"heap": megabytes << 20})]
             run = measure.run(vm, arguments, self._plan.timeout_seconds, log_pauses="pauses" in figures)
             self._check(vm, run.output)
@@ -87,9 +87,14 @@ class Comparison:
             self._row.failed.append(vm)
             return []
 
-    def _smallest_heap_mb(self, vm: Vm, reuse: bool) -> int:
+    def _unit_heap_mb(self) -> int:
+        """Return HotSpot 17's smallest heap, before the data is multiplied."""
+        unit = Comparison(replace(self._plan, data_factor=1), self._row.workload, 1)
+        return unit._smallest_heap_mb(with_collector(hotspot(17), "G1"), reuse=True)
+
+    def _smallest_heap_mb(self, vm: Vm, reuse: bool, guess_mb: int | None = None) -> int:
         return heap_size.smallest_mb(vm, self._plain_arguments, self._plan.timeout_seconds,
-                                     lambda printed: self._check(vm, printed), reuse)
+                                     lambda printed: self._check(vm, printed), reuse, guess_mb)
 
     def _check(self, vm: Vm, printed: str) -> None:
         """The reference is HotSpot 17's first output, or its recorded one if another VM ran first."""

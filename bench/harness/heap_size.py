@@ -17,9 +17,9 @@ def options(megabytes: int) -> tuple[str, ...]:
     return f"-Xms{megabytes}m", f"-Xmx{megabytes}m"
 
 
-def search(fits: Callable[[int], bool], ample_mb: int) -> int:
+def search(fits: Callable[[int], bool], ample_mb: int, first_mb: int = _FIRST_TRY_MB) -> int:
     """Return the least size that fits, within the precision. Raise RunError if even an ample one does not."""
-    too_small, enough = _LEAST_MB - 1, _FIRST_TRY_MB
+    too_small, enough = _LEAST_MB - 1, first_mb
     while not fits(enough):
         if enough >= ample_mb:
             raise RunError(f"it fails in every heap up to {enough} MB")
@@ -31,7 +31,7 @@ def search(fits: Callable[[int], bool], ample_mb: int) -> int:
 
 
 def smallest_mb(vm: Vm, arguments: tuple[str, ...], timeout_seconds: float, check: Callable[[str], None],
-                reuse: bool) -> int:
+                reuse: bool, guess_mb: int | None = None) -> int:
     """A heap is too small if the run fails, prints other results, or takes five times as long as with no limit."""
     path = measure.record_path(vm, "smallest heap", arguments)
     if not (reuse and path.exists()):
@@ -47,5 +47,5 @@ def smallest_mb(vm: Vm, arguments: tuple[str, ...], timeout_seconds: float, chec
                 return False
             return True
 
-        store(path, str(search(fits, ample_mb=int(4 * unlimited.figures["rss"]) >> 20)))
+        store(path, str(search(fits, int(4 * unlimited.figures["rss"]) >> 20, guess_mb or _FIRST_TRY_MB)))
     return int(path.read_text())
