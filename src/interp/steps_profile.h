@@ -60,8 +60,10 @@ STEP(PROFILE_RECEIVER)
     }
     MetaAddress cls = meta_address(class_at(object));
     size_t rank = profile->classes[0] && profile->classes[0] != cls;
-    if (!profile->classes[rank])
+    if (UNLIKELY(!profile->classes[rank])) {
+        class_at(object)->domain->is_in_profiles = true;
         profile->classes[rank] = cls;
+    }
     if (profile->classes[rank] == cls)
         profile->counts[rank]++;
     else

@@ -88,10 +88,13 @@ static void clean_profiles(const Code *code)
     }
 }
 
-static void clean_class(Class *cls)
+/* Most classes that die are method handles' forms, which have no instances. */
+static bool profiles_name_dead_classes(void)
 {
-    subclasses_forget_dead(cls);
-    class_visit_code(cls, clean_profiles);
+    for (const Domain *domain = domain_list(); domain; domain = domain->next)
+        if (!domain->is_marked && domain->is_in_profiles)
+            return true;
+    return false;
 }
 
 void compiler_unload_classes(void)
@@ -102,7 +105,12 @@ void compiler_unload_classes(void)
     compile_note_unloading();
     compile_queue_forget_dead();
     installed_forget_dead();
-    for (const Domain *domain = domain_list(); domain; domain = domain->next)
-        for (Class *cls = domain->classes; cls && domain->is_marked; cls = cls->next_in_domain)
-            clean_class(cls);
+    bool cleans_profiles = profiles_name_dead_classes();
+    for (const Domain *domain = domain_list(); domain; domain = domain->next) {
+        for (Class *cls = domain->classes; cls && domain->is_marked; cls = cls->next_in_domain) {
+            subclasses_forget_dead(cls);
+            if (cleans_profiles)
+                class_visit_code(cls, clean_profiles);
+        }
+    }
 }

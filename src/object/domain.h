@@ -17,6 +17,7 @@ typedef struct Domain {
     uint8_t is_marked; /* by a full collection; always set if permanent */
     bool is_permanent;
     bool is_held;
+    bool is_in_profiles; /* one of its classes has been a profiled receiver */
 } Domain;
 
 /* A new domain is held alive, so that a class can be defined in it, until domain_unhold. A permanent one stays held. */

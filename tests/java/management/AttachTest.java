@@ -50,6 +50,13 @@ public class AttachTest {
         that(Files.notExists(socket), "the socket goes with the VM");
     }
 
+    static void testHeapProfilesAnswerWhileRunning() throws Exception {
+        try (Target target = new Target(LISTENS, "-XX:+ProfileAllocationSites")) {
+            matches("(?s)0\nSite allocated=[1-9]\\d* survived=.*", target.jcmd("GC.allocation_sites"));
+            contains("Start the VM with -XX:+ProfileDeadSlots", target.jcmd("GC.dead_slots"));
+        }
+    }
+
     static void testEveryCommandHasHelpAndTheReportsAnswer() throws Exception {
         try (Target target = new Target(LISTENS, "-Xmx48m")) {
             for (String name : target.jcmd("help").lines().filter(line -> line.matches("\\w+\\.\\w+")).toList()) {
