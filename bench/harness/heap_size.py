@@ -1,5 +1,6 @@
 """Finds the smallest heap in which a VM runs a workload."""
 import math
+import re
 from typing import Callable
 
 from . import measure
@@ -15,6 +16,12 @@ _THRASHING_FACTOR = 5
 
 def options(megabytes: int) -> tuple[str, ...]:
     return f"-Xms{megabytes}m", f"-Xmx{megabytes}m"
+
+
+def real_bytes(vm: Vm, megabytes: int) -> int:
+    """Return the heap that those options give. HotSpot rounds it up to a multiple of 2 MB."""
+    table = measure.run(vm, (*options(megabytes), "-XX:+PrintFlagsFinal", "-version"), timeout_seconds=60).output
+    return int(re.findall(r" MaxHeapSize += (\d+)", table)[0])
 
 
 def search(fits: Callable[[int], bool], ample_mb: int, first_mb: int = _FIRST_TRY_MB) -> int:
