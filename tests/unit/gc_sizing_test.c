@@ -4,7 +4,8 @@
 #include "gc/sizing.h"
 #include "unit.h"
 
-CgroupLimits cgroup_read_limits(__attribute__((unused)) const char *self, __attribute__((unused)) const char *mount)
+CgroupLimits cgroup_read_limits(__attribute__((unused)) const char *membership,
+                                __attribute__((unused)) const char *mount)
 {
     return (CgroupLimits){.memory_bytes = 200 * MB, .processors = 1};
 }
