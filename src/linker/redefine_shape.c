@@ -21,15 +21,17 @@ static bool is_same_set(const ClassFile *older, IndexList old_list, const ClassF
 {
     if (old_list.count != new_list.count)
         return false;
-    Map counts = {0};
-    for (uint32_t i = 0; i < old_list.count; i++) {
-        const Symbol *gone = class_named(older, old_list.items[i]), *come = class_named(newer, new_list.items[i]);
-        map_put(&counts, gone, (void *)((uintptr_t)map_get(&counts, gone) + 1));
-        map_put(&counts, come, (void *)((uintptr_t)map_get(&counts, come) - 1));
+    Map counts = {0}; /* of the older less the newer; a map holds no zeros */
+    for (uint32_t i = 0; i < 2 * old_list.count; i++) {
+        const Symbol *name =
+            i % 2 ? class_named(newer, new_list.items[i / 2]) : class_named(older, old_list.items[i / 2]);
+        intptr_t count = (intptr_t)map_get(&counts, name) + (i % 2 ? -1 : 1);
+        if (count)
+            map_put(&counts, name, (void *)count);
+        else
+            map_remove(&counts, name);
     }
-    bool is_same = true;
-    MAP_FOR_EACH (entry, &counts)
-        is_same &= !entry->value;
+    bool is_same = !counts.count;
     map_free(&counts);
     return is_same;
 }

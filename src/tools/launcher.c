@@ -15,10 +15,10 @@
 const char *malloc_conf = "tcache:false";
 
 #ifdef __SANITIZE_ADDRESS__
-/* The VM frees nothing at exit. Aborting lets the crash report add the Java stack. */
+/* The VM frees nothing at exit. Aborting lets the crash report add the Java stack, and SIGBUS is the VM's. */
 const char *__asan_default_options(void)
 {
-    return "detect_leaks=0:abort_on_error=1:allocator_may_return_null=1";
+    return "detect_leaks=0:abort_on_error=1:allocator_may_return_null=1:handle_sigbus=0";
 }
 
 const char *__ubsan_default_options(void)

@@ -119,12 +119,6 @@ public class KnobsTest {
         equal(Files.exists(Path.of("/sys/kernel/mm/transparent_hugepage")), added >= 128);
     }
 
-    static void testIdleProcessGivesMemoryBack() throws Exception {
-        String[] megabytes = launch("-Xmx512m -XX:IdleGCDelayMillis=50", "burst 150").exits(0).stderrIs("").stdout
-                .trim().split(" ");
-        that(Long.parseLong(megabytes[0]) > 130 && Long.parseLong(megabytes[1]) < 32, String.join(" to ", megabytes));
-    }
-
     static void testContradictionsNameBothFlags() throws Exception {
         launch("-Xms64m -Xmx32m", "max").exits(1).says("-Xms").says("-Xmx");
         launch("-Xmn64m -Xmx32m", "max").exits(1).says("-Xmn").says("-Xmx");

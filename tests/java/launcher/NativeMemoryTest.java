@@ -1,5 +1,5 @@
 // tenure-only
-// not-in: stress keep-dead-locals
+// not-in: stress keep-dead-locals sanitize
 package launcher;
 
 import java.nio.file.Files;
@@ -9,7 +9,10 @@ import jdk.internal.misc.Unsafe;
 import support.Check;
 import support.Child;
 
-/** A process that has used up its address space gets OutOfMemoryErrors, and goes on. */
+/**
+ * A process that has used up its address space gets OutOfMemoryErrors, and goes on. ASan's allocator reserves its
+ * addresses beforehand, so no limit stops it.
+ */
 public class NativeMemoryTest {
     public static void main(String[] args) {
         Check.run(NativeMemoryTest.class, args);

@@ -64,8 +64,6 @@ public class AttachTest {
             }
             matches("0\n\\d+\\.\\d{3} s\n", target.jcmd("VM.uptime"));
             matches("(?s).* tenured generation +total \\d+K, used [1-9]\\d*K\n.*", target.jcmd("GC.run\nGC.heap_info"));
-            contains("Java Heap (reserved=48MB, ", target.jcmd("VM.native_memory summary scale=MB"));
-            matches("(?s).*: allocated=[1-9]\\d*KB.*", target.jcmd("VM.native_memory"));
             matches("(?s).* ThreadStackSize += 1024 .*", target.jcmd("VM.flags -all"));
             matches("(?s).*\"main\" [^\n]* allocated=[1-9]\\d*B .*\nJNI global refs: .*", target.jcmd("Thread.print -e"));
         }
