@@ -270,6 +270,18 @@ class ReportTest(LabCase):
             self.assertEqual(self.page_data(f"{name}.html")["run"]["all"],
                              self.page_data(f"{name}-plain.html")["run"]["all"])
 
+    def test_json_lines_give_the_figures_of_the_text_and_sites_name_their_line(self) -> None:
+        subprocess.run([HOME / "bin/tenure", "-Xmx24m", "-Xmn4m", "-XX:MaxTenuringThreshold=3",
+                        "-XX:+ProfileAllocationSites", "-Xlog:gc*,gc+age=trace:file=all.log",
+                        "-Xlog:gc+json:file=json.log:none", *JOB], check=True)
+        self.assertRegex(self.lab("report", "all.log", "--out", "all.html").stdout,
+                         r"Most promoted: byte\[\] from Job.churn\(Job.java:\d+\)")
+        self.lab("report", "json.log", "--out", "json.html")
+        text, lines = (self.page_data(f"{name}.html")["run"] for name in ("all", "json"))
+        self.assertEqual((lines["all"]["count"], lines["ages"]), (text["all"]["count"], text["ages"]))
+        self.assertAlmostEqual(lines["all"]["longest"], text["all"]["longest"], places=5)
+        self.assertAlmostEqual(lines["peakUsed"], text["peakUsed"], delta=2 ** 20)
+
     def test_file_without_collections_gets_a_message_and_no_page(self) -> None:
         for contents in (b"", b"hello\n", b"[0.002s][info][gc] Using G1\n", bytes(range(256)) * 1000):
             Path("gc.log").write_bytes(contents)

@@ -142,20 +142,31 @@ static void settle_times(GcLog *log, bool is_uptime)
     log->end_seconds = log->has_times ? log->end_seconds - origin : log->pauses->len + 1;
 }
 
-/* Where pauses have times, a pause without one has lost the start of its line, or is a program quoting a log. */
-static bool drop_events_without_time(GArray *events)
+/* If some pause passes the test, drops the events that fail it, and returns true. */
+static bool prefer(GArray *events, bool (*test)(const LogEvent *))
 {
     LogEvent *all = (LogEvent *)events->data;
-    bool has_times = false;
+    guint first = 0, kept = 0;
+    while (first < events->len && !(all[first].kind == EVENT_PAUSE && test(&all[first])))
+        first++;
+    if (first == events->len)
+        return false;
     for (guint i = 0; i < events->len; i++)
-        has_times |= all[i].kind == EVENT_PAUSE && !isnan(all[i].seconds);
-    guint kept = 0;
-    for (guint i = 0; has_times && i < events->len; i++)
-        if (!isnan(all[i].seconds))
+        if (test(&all[i]))
             all[kept++] = all[i];
-    if (has_times)
-        g_array_set_size(events, kept);
-    return has_times;
+    g_array_set_size(events, kept);
+    return true;
+}
+
+static bool is_text(const LogEvent *event)
+{
+    return !event->is_json;
+}
+
+/* Where pauses have times, a pause without one has lost the start of its line, or is a program quoting a log. */
+static bool has_time(const LogEvent *event)
+{
+    return !isnan(event->seconds);
 }
 
 static guint count_events(const GArray *events, guint first, guint end, LogEventKind kind)
@@ -230,9 +241,10 @@ GcLog *gc_log_read(const char *const *paths, GError **error)
             return NULL;
     }
 
+    prefer(events, is_text);
     g_autoptr(GcLog) log = g_new(GcLog, 1);
     *log = (GcLog){.max_heap_bytes = NAN,
-                   .has_times = drop_events_without_time(events),
+                   .has_times = prefer(events, has_time),
                    .start_seconds = NAN,
                    .end_seconds = NAN,
                    .pauses = g_array_new(FALSE, FALSE, sizeof(Pause)),

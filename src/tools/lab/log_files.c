@@ -1,4 +1,5 @@
 #include "tools/lab/log_files.h"
+#include "tools/lab/log_json.h"
 #include "tools/lab/wording.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -32,6 +33,7 @@ GPtrArray *log_files_with_archives(const char *path)
 typedef struct {
     char chars[MAX_LINE_BYTES + 1];
     size_t length;
+    bool follows_text; /* so JSON lines would only say the same again */
 } Line;
 
 static void end_line(Line *line, guint16 file, GArray *events)
@@ -41,6 +43,9 @@ static void end_line(Line *line, guint16 file, GArray *events)
     if (line->length && log_line_parse(line->chars, &event)) {
         event.file = file;
         g_array_append_val(events, event);
+        line->follows_text |= event.kind == EVENT_PAUSE;
+    } else if (!line->follows_text) {
+        log_json_parse(line->chars, file, events);
     }
     line->length = 0;
 }

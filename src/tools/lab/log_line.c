@@ -232,12 +232,33 @@ static bool read_name_and_place(Cursor at, const char **name, const char **place
     return g_str_has_suffix(*place, ")");
 }
 
+/* The name of an array class as source code has it: "[[I" is "int[][]". */
+static const char *source_name(const char *name)
+{
+    static const char letters[] = "ZBCSIJFD";
+    static const char *const primitives[] = {"boolean", "byte", "char", "short", "int", "long", "float", "double"};
+    const char *element = name + strspn(name, "["), *letter = strchr(letters, *element);
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (element > name && *element == 'L' && g_str_has_suffix(element, ";"))
+        g_string_append_len(text, element + 1, (gssize)strlen(element) - 2);
+    else if (element > name && strlen(element) == 1 && letter)
+        g_string_append(text, primitives[letter - letters]);
+    else
+        return name;
+    for (; name < element; name++)
+        g_string_append(text, "[]");
+    return g_intern_string(text->str);
+}
+
 static bool read_site(Cursor at, AllocationSite *site)
 {
-    return take_number(&at, &site->allocated_bytes) && take(&at, " survived=") &&
-           take_number(&at, &site->survived_bytes) && take(&at, " promoted=") &&
-           take_number(&at, &site->promoted_bytes) && take(&at, " class=") &&
-           read_name_and_place(at, &site->class_name, &site->place);
+    if (!take_number(&at, &site->allocated_bytes) || !take(&at, " survived=") ||
+        !take_number(&at, &site->survived_bytes) || !take(&at, " promoted=") ||
+        !take_number(&at, &site->promoted_bytes) || !take(&at, " class=") ||
+        !read_name_and_place(at, &site->class_name, &site->place))
+        return false;
+    site->class_name = source_name(site->class_name);
+    return true;
 }
 
 static bool read_dead_slot(Cursor at, DeadSlot *slot)

@@ -45,6 +45,7 @@ enum { MAX_AGE = 15 };
 typedef struct {
     LogEventKind kind;
     bool is_uptime; /* `seconds` counts from the VM's start */
+    bool is_json;
     guint16 file;   /* for the caller's use */
     gint64 id;      /* the N of GC(N), or -1 */
     double seconds; /* NaN without a decorator of time */

@@ -148,30 +148,28 @@ static double figure_at(const GArray *rows, guint index, size_t offset)
     return G_STRUCT_MEMBER(double, rows->data + (size_t)index * g_array_get_element_size((GArray *)rows), offset);
 }
 
-/* Marks the `count` rows that are greatest in the field at `offset`, and returns the field's sum. */
-static double mark_greatest(const GArray *rows, size_t offset, guint count, bool *is_shown)
+/* Marks the `count` rows that are greatest in the field at `offset`. */
+static void mark_greatest(const GArray *rows, size_t offset, guint count, bool *is_shown)
 {
     if (!rows->len)
-        return 0;
+        return;
     g_autofree double *values = g_new(double, rows->len);
-    double sum = 0;
     for (guint i = 0; i < rows->len; i++)
-        sum += values[i] = figure_at(rows, i, offset);
+        values[i] = figure_at(rows, i, offset);
     sort_doubles(values, rows->len);
     double least = values[rows->len - MIN(count, rows->len)];
     for (guint i = 0, ties = 0; i < rows->len; i++) {
         double value = figure_at(rows, i, offset);
         is_shown[i] |= value > least || (value == least && ties++ < count);
     }
-    return sum;
 }
 
 static json_t *view_sites(const GArray *sites, guint count)
 {
     g_autofree bool *is_shown = g_new0(bool, sites->len);
-    double allocated = mark_greatest(sites, offsetof(AllocationSite, allocated_bytes), count, is_shown);
-    double survived = mark_greatest(sites, offsetof(AllocationSite, survived_bytes), count, is_shown);
-    double promoted = mark_greatest(sites, offsetof(AllocationSite, promoted_bytes), count, is_shown);
+    mark_greatest(sites, offsetof(AllocationSite, allocated_bytes), count, is_shown);
+    mark_greatest(sites, offsetof(AllocationSite, survived_bytes), count, is_shown);
+    mark_greatest(sites, offsetof(AllocationSite, promoted_bytes), count, is_shown);
     json_t *rows = json_array();
     for (guint i = 0; i < sites->len; i++) {
         const AllocationSite *site = &g_array_index(sites, AllocationSite, i);
@@ -180,14 +178,13 @@ static json_t *view_sites(const GArray *sites, guint count)
                                                   site->class_name, "allocated", site->allocated_bytes, "survived",
                                                   site->survived_bytes, "promoted", site->promoted_bytes));
     }
-    return json_pack("{s:o, s:i, s:f, s:f, s:f}", "rows", rows, "count", sites->len, "allocated", allocated, "survived",
-                     survived, "promoted", promoted);
+    return json_pack("{s:o, s:i}", "rows", rows, "count", sites->len);
 }
 
 static json_t *view_dead_slots(const GArray *slots, guint count)
 {
     g_autofree bool *is_shown = g_new0(bool, slots->len);
-    double bytes = mark_greatest(slots, offsetof(DeadSlot, bytes), count, is_shown);
+    mark_greatest(slots, offsetof(DeadSlot, bytes), count, is_shown);
     json_t *rows = json_array();
     for (guint i = 0; i < slots->len; i++) {
         const DeadSlot *slot = &g_array_index(slots, DeadSlot, i);
@@ -195,7 +192,7 @@ static json_t *view_dead_slots(const GArray *slots, guint count)
             json_array_append_new(rows, json_pack("{s:s, s:s, s:f}", "place", slot->place, "variable", slot->variable,
                                                   "bytes", slot->bytes));
     }
-    return json_pack("{s:o, s:i, s:f}", "rows", rows, "count", slots->len, "bytes", bytes);
+    return json_pack("{s:o, s:i}", "rows", rows, "count", slots->len);
 }
 
 json_t *log_view(const GcLog *log, const Figures *figures, guint max_points)

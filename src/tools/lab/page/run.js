@@ -1,6 +1,6 @@
 // run.js: the charts and tables of one run, from the data of log_view.c.
-/* global BYTE_UNITS, TIME_UNITS, sayNumber, sayBytes, saySeconds, sayPercent, sayCount, card, tiles, shareCell, table,
-   colour, seriesColour, axis, amountAxis, logTimeAxis, shareAxis, line, area, dots, plot */
+/* global BYTE_UNITS, TIME_UNITS, sayNumber, sayBytes, saySeconds, sayPercent, sayCount, element, card, tiles,
+   shareCell, table, colour, seriesColour, axis, amountAxis, logTimeAxis, shareAxis, line, area, dots, plot */
 /* exported showRun */
 
 const PAUSE_KINDS = [
@@ -149,8 +149,9 @@ function showAges(parent, run) {
     });
 }
 
-function bytesColumn(heading, key, profile) {
-    const show = bytes => shareCell(sayBytes(bytes), bytes / profile[key]);
+function bytesColumn(heading, key, {rows}) {
+    const greatest = Math.max(...rows.map(row => row[key]));
+    const show = bytes => shareCell(sayBytes(bytes), bytes / greatest);
     return {heading, className: 'number', value: row => row[key], show};
 }
 
@@ -165,15 +166,15 @@ function showSites(parent, {sites}) {
         card(parent, {title, caption: advice});
         return;
     }
+    const showSite = (place, row) => element('div', '', place, element('div', 'aside', row.className));
     const caption = 'The code that allocates, what of it survives a collection, and what reaches the old generation.' +
         sayRowCount(sites);
     card(parent, {title, caption}, table([
-        {heading: 'Site', className: 'code', value: row => row.place},
-        {heading: 'Class', className: 'code', value: row => row.className},
+        {heading: 'Site and class', className: 'code', value: row => row.place, show: showSite},
         bytesColumn('Allocated', 'allocated', sites),
         bytesColumn('Survived', 'survived', sites),
         bytesColumn('Promoted', 'promoted', sites),
-    ], sites.rows, sites.promoted ? 4 : 2));
+    ], sites.rows, sites.rows.some(row => row.promoted) ? 3 : 1));
 }
 
 function showDeadSlots(parent, {deadSlots}) {

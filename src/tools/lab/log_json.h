@@ -1,0 +1,8 @@
+/* log_json.h: reads Tenure's -Xlog:gc+json, which has one line for each collection (docs/collector.md). */
+#ifndef TENURE_TOOLS_LAB_LOG_JSON_H
+#define TENURE_TOOLS_LAB_LOG_JSON_H
+#include "tools/lab/log_line.h"
+
+/* Appends the events that the text of the same collection would give, if the line has a whole record. */
+void log_json_parse(const char *line, guint16 file, GArray *events);
+#endif
