@@ -34,7 +34,8 @@ const char *library_find_java_home(void)
     if (!home)
         home = home_above("/proc/self/exe", 2);
     if (!home)
-        fail_startup("No JDK was found around %s. Install OpenJDK 17, then run scripts/build again.", libjvm.dli_fname);
+        fail_startup("No JDK was found around %s. Install OpenJDK 17, then run lib/link-jdk in Tenure's home.",
+                     libjvm.dli_fname);
     return home;
 }
 

@@ -2,7 +2,8 @@
 
 function(jdk_release home result)
     set(version "")
-    if(EXISTS ${home}/release AND EXISTS ${home}/include/jni.h AND EXISTS ${home}/bin/javac)
+    if(EXISTS ${home}/release AND EXISTS ${home}/include/jni.h AND EXISTS ${home}/bin/javac
+       AND NOT EXISTS ${home}/bin/tenure)
         file(STRINGS ${home}/release version REGEX "^JAVA_VERSION=")
         string(REGEX MATCH "[0-9]+" version "${version}")
     endif()

@@ -4,17 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-#define ADVICE                                                                                         \
-    "Install OpenJDK " JDK_FEATURE_VERSION " (Debian: openjdk-" JDK_FEATURE_VERSION "-jdk-headless), " \
-    "then run scripts/build again.\n"
-
 bool jdk_release_read(const char *home, JdkRelease *release)
 {
     char path[PATH_MAX + sizeof "/release"];
     snprintf(path, sizeof path, "%s/release", home);
     FILE *file = fopen(path, "re");
     if (!file) {
-        fprintf(stderr, "Error: Tenure cannot find its JDK: %s: %m\n" ADVICE, path);
+        fprintf(stderr, "Error: Tenure cannot find its JDK: %s: %m\n" JDK_ADVICE "\n", path, home);
         return false;
     }
     release->version[0] = '\0';
@@ -27,7 +23,7 @@ bool jdk_release_read(const char *home, JdkRelease *release)
     size_t digits = strspn(release->version, "0123456789");
     if (digits == strlen(JDK_FEATURE_VERSION) && strncmp(release->version, JDK_FEATURE_VERSION, digits) == 0)
         return true;
-    fprintf(stderr, "Error: Tenure runs on JDK " JDK_FEATURE_VERSION ", but %s says \"%s\".\n" ADVICE, path,
-            release->version);
+    fprintf(stderr, "Error: Tenure runs on JDK " JDK_FEATURE_VERSION ", but %s says \"%s\".\n" JDK_ADVICE "\n", path,
+            release->version, home);
     return false;
 }

@@ -5,6 +5,11 @@
 
 #define JDK_FEATURE_VERSION "17"
 
+/* What to do about a JDK that is missing or wrong. It is part of a format, and takes the home. */
+#define JDK_ADVICE                                                                  \
+    "Install OpenJDK " JDK_FEATURE_VERSION " (Debian: openjdk-" JDK_FEATURE_VERSION \
+    "-jdk-headless), then run: %s/lib/link-jdk JDK-FOLDER"
+
 typedef struct {
     char version[128]; /* as in "17.0.15+6-Debian-1deb12u1" */
 } JdkRelease;

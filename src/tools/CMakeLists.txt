@@ -1,18 +1,10 @@
 # Lays out build/home: links to the JDK, and our launcher under the name of each tool.
 
-# The globs run again at each build, so the links follow an update of the JDK.
-file(GLOB wanted CONFIGURE_DEPENDS RELATIVE ${TENURE_JDK} ${TENURE_JDK}/* ${TENURE_JDK}/lib/*)
-list(REMOVE_ITEM wanted bin lib lib/server lib/client lib/zero lib/dcevm lib/jvm.cfg)
-file(GLOB present ${TENURE_HOME}/* ${TENURE_HOME}/lib/*)
-foreach(path IN LISTS present)
-    if(IS_SYMLINK ${path})
-        file(REMOVE ${path})
-    endif()
-endforeach()
+# The glob runs again at each build, so the links follow an update that adds a file to the JDK.
+file(GLOB jdk_files CONFIGURE_DEPENDS ${TENURE_JDK}/* ${TENURE_JDK}/lib/*)
 file(MAKE_DIRECTORY ${TENURE_HOME}/bin ${TENURE_HOME}/lib/server)
-foreach(name IN LISTS wanted)
-    file(CREATE_LINK ${TENURE_JDK}/${name} ${TENURE_HOME}/${name} SYMBOLIC)
-endforeach()
+configure_file(link-jdk ${TENURE_HOME}/lib/link-jdk COPYONLY)
+execute_process(COMMAND ${TENURE_HOME}/lib/link-jdk ${TENURE_JDK} COMMAND_ERROR_IS_FATAL ANY)
 file(WRITE ${TENURE_HOME}/lib/jvm.cfg "-server KNOWN\n-client IGNORE\n")
 
 add_executable(tenure launcher.c ../runtime/jdk_release.c)
@@ -39,3 +31,5 @@ endforeach()
 add_subdirectory(common)
 add_subdirectory(stress)
 add_subdirectory(lab)
+
+include(${CMAKE_SOURCE_DIR}/scripts/install.cmake)

@@ -3,6 +3,7 @@
  * missing JDK gets our message rather than the dynamic linker's. */
 #include "base/text.h"
 #include "runtime/jdk_release.h"
+#include "tools/help.h"
 #include "tools/jdk_tools.h"
 #include <dlfcn.h>
 #include <jni.h>
@@ -124,7 +125,10 @@ int main(int argc, char **argv)
         perror("Error: /proc/self/exe");
         return 1;
     }
-    const Tool *tool = find_tool(cut_name(home));
+    const char *name = cut_name(home);
+    if (argc == 2 && strcmp(name, "tenure") == 0 && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0))
+        return fputs(tenure_help, stdout) == EOF;
+    const Tool *tool = find_tool(name);
     cut_name(home);
     JdkRelease release;
     if (!jdk_release_read(home, &release))
@@ -134,7 +138,7 @@ int main(int argc, char **argv)
     snprintf(path, sizeof path, "%s/lib/libjli.so", home);
     void *libjli = dlopen(path, RTLD_LAZY | RTLD_GLOBAL);
     if (!libjli) {
-        fprintf(stderr, "Error: %s\nReinstall the JDK, then run scripts/build again.\n", dlerror());
+        fprintf(stderr, "Error: %s\n" JDK_ADVICE "\n", dlerror(), home);
         return 1;
     }
 
