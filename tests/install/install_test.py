@@ -121,12 +121,23 @@ class PrefixTest(InstallCase):
 
 class PackageTest(InstallCase):
     def dpkg(self, *arguments: str | Path) -> None:
-        """Works on a root and a database of its own, where the package's dependencies are not registered."""
+        """Works on a root and a database of its own."""
         root = self.folder / "root"
         root.mkdir(exist_ok=True)
         self.path += ":/usr/sbin:/sbin"
         self.command("dpkg", f"--root={root}", f"--log={self.folder}/dpkg.log", "--force-not-root",
-                     "--force-script-chrootless", "--force-depends", *arguments)
+                     "--force-script-chrootless", *arguments)
+
+    def build_stand_in(self, needs: str) -> str:
+        """A package that claims to be the dependencies, and has the JDK's folder."""
+        provides = ", ".join(f"{need.split()[0]} (= 9:9)" for need in needs.split(","))
+        (self.folder / "system/DEBIAN").mkdir(parents=True)
+        (self.folder / "system/DEBIAN/control").write_text(
+            f"Package: system\nVersion: 1\nArchitecture: amd64\nMaintainer: none\nProvides: {provides}\n"
+            "Description: stand-in\n")
+        (self.folder / "system" / JDK.relative_to("/") / "lib").mkdir(parents=True)
+        self.command("dpkg-deb", "--build", "system")
+        return "system.deb"
 
     def test_package_installs_works_follows_the_jdk_and_goes(self) -> None:
         self.command("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
@@ -134,20 +145,15 @@ class PackageTest(InstallCase):
         needs = self.command("dpkg-deb", "--field", package, "Depends")
         for name in ("openjdk-17-jdk-headless", "libjs-chart.js", "libglib2.0", "libjansson", "zlib1g"):
             self.assertIn(name, needs)
+        system = self.build_stand_in(needs)
+        self.dpkg("--install", system)
         self.dpkg("--install", package)
         prefix = self.folder / "root/usr"
         self.check_prefix(prefix)
 
         link = prefix / "lib/tenure/lib/libjaas.so"
         link.unlink()
-        other = self.folder / "update"
-        (other / "DEBIAN").mkdir(parents=True)
-        (other / "DEBIAN/control").write_text(
-            "Package: update\nVersion: 1\nArchitecture: all\nMaintainer: none\nDescription: touches the JDK\n")
-        (other / JDK.relative_to("/") / "lib").mkdir(parents=True)
-        self.command("dpkg-deb", "--build", other)
-        self.dpkg("--install", "update.deb")
-        self.dpkg("--triggers-only", "tenure")  # which dpkg has put off, for the missing dependencies
+        self.dpkg("--install", system)
         self.assertTrue(link.exists())
 
         link.with_name("libunknown.so").symlink_to("../jdk/lib/libunknown.so")

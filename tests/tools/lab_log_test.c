@@ -243,10 +243,9 @@ TEST(test_survival_counts_only_the_ages_whose_fate_shows)
 TEST(test_sites_and_dead_slots_keep_their_names)
 {
     g_autoptr(GcLog) log = read_text(YOUNG(
-        0,
-        1.0) "[2.0s][info][gc,sites] Site allocated=900 survived=80 promoted=7 class=[[B at=a.B.<init>(B.java:12)\n"
-             "[2.0s][info][gc,deadslots] Dead bytes=64 variable=big at=a.B.run(Unknown Source)\n"
-             "[2.0s][info][gc,sites] Site allocated=1 survived=1 promoted=1 class=a.C at=a.C.ma");
+        0, 1.0) "[2.0s][info][gc,sites] Site allocated=900 survived=80 promoted=7 class=[[B at=a.B.<init>(B.java:12)\n"
+                "[2.0s][info][gc,deadslots] Dead bytes=64 variable=big at=a.B.run(Unknown Source)\n"
+                "[2.0s][info][gc,sites] Site allocated=1 survived=1 promoted=1 class=a.C at=a.C.ma");
     assert_int_equal(log->sites->len, 1);
     const AllocationSite *site = (AllocationSite *)log->sites->data;
     assert_true(site->allocated_bytes == 900 && site->survived_bytes == 80 && site->promoted_bytes == 7);

@@ -97,15 +97,15 @@ static bool may_search(const Tuner *tuner)
     return search_seconds_left(tuner) > usual_seconds(tuner) * tuner->max_slowdown;
 }
 
-static bool looks_better(const Tuner *tuner, const Candidate *candidate)
+static bool gains(const Tuner *tuner, const Candidate *candidate)
 {
     Measure measure = goals[tuner->goal].measure;
     return !candidate->has_failed &&
-           candidate->samples[measure].mean < tuner->best.samples[measure].mean * (1 - least_gain) &&
-           candidate->samples[MEASURE_WALL].mean <= usual_seconds(tuner) * tuner->max_slowdown;
+           candidate->samples[measure].mean < tuner->best.samples[measure].mean * (1 - least_gain);
 }
 
-/* A candidate must look better twice, if there is time, since one lucky run would block the true gains after it. */
+/* A candidate must gain over two runs, if there is time, since one lucky run would block the true gains after it. Its
+ * cost in time is that of its faster run, since a disturbance only ever slows one. */
 static void challenge(Tuner *tuner, guint knob, const char *value)
 {
     Candidate candidate = {0};
@@ -113,10 +113,12 @@ static void challenge(Tuner *tuner, guint knob, const char *value)
     candidate.values[knob] = value;
     if (!may_search(tuner) || !g_hash_table_add(tuner->tried, flags_text(tuner, &candidate)))
         return;
-    for (int run = 0; run == 0 || (run == 1 && looks_better(tuner, &candidate) && may_search(tuner)); run++)
-        try_once(tuner, &candidate,
-                 fmin(2 * usual_seconds(tuner) * tuner->max_slowdown + 1, search_seconds_left(tuner)));
-    if (looks_better(tuner, &candidate))
+    double allowed_seconds = usual_seconds(tuner) * tuner->max_slowdown, least_seconds = INFINITY;
+    for (int run = 0; run == 0 || (run == 1 && gains(tuner, &candidate) && may_search(tuner)); run++) {
+        Outcome outcome = try_once(tuner, &candidate, fmin(2 * allowed_seconds + 1, search_seconds_left(tuner)));
+        least_seconds = fmin(least_seconds, outcome.measures[MEASURE_WALL]);
+    }
+    if (gains(tuner, &candidate) && least_seconds <= allowed_seconds)
         tuner->best = candidate;
 }
 
