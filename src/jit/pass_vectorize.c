@@ -274,24 +274,31 @@ static Node *choose(const Plan *plan, Relation relation, Node *left, Node *right
     return select;
 }
 
+/* `start` if the first index plus `offset` is negative, which as an int may have wrapped around into bounds. */
+static Node *unless_negative(const Plan *plan, Node *start, Node *offset, Node *end)
+{
+    Node *first = before_loop(plan, IR_ADD, IR_I64, INPUTS(start, widen(plan, offset)));
+    return choose(plan, IS_LT, first, node_constant(plan->graph, IR_I64, 0), start, end);
+}
+
 /* One past the last index that can be taken with every element in bounds, and with a turn left for the loop; or the
  * first index, if a store could reach what another lane reads or writes. An I64, so that nothing here overflows. */
 static Node *find_end(const Plan *plan, Node *start)
 {
-    Node *zero = node_constant(plan->graph, IR_I64, 0);
     Node *end = widen(plan, plan->counted.limit);
     if (plan->counted.relation == IS_LT)
         end = before_loop(plan, IR_ADD, IR_I64, INPUTS(end, node_constant(plan->graph, IR_I64, -1)));
     for (const Bound *bound = plan->bounds; bound < plan->bounds + plan->bound_count; bound++) {
-        Node *offset = widen(plan, bound->offset);
-        Node *room = before_loop(plan, IR_SUB, IR_I64, INPUTS(widen(plan, bound->length), offset));
-        end = choose(plan, IS_LT, room, end, room, end);
-        end = choose(plan, IS_LT, before_loop(plan, IR_ADD, IR_I64, INPUTS(start, offset)), zero, start, end);
+        Node *room = before_loop(plan, IR_SUB, IR_I64, INPUTS(widen(plan, bound->length), widen(plan, bound->offset)));
+        end = unless_negative(plan, start, bound->offset, choose(plan, IS_LT, room, end, room, end));
     }
-    for (const Reach *one = plan->reaches; one < plan->reaches + plan->program.array_count; one++)
+    for (const Reach *one = plan->reaches; one < plan->reaches + plan->program.array_count; one++) {
+        if (!node_is_constant(one->offset) || one->offset->value < 0)
+            end = unless_negative(plan, start, one->offset, end);
         for (const Reach *other = plan->reaches; other < one; other++)
             if ((one->is_written || other->is_written) && one->type == other->type && one->offset != other->offset)
                 end = choose(plan, IS_EQ, one->base, other->base, start, end);
+    }
     return end;
 }
 

@@ -117,6 +117,13 @@ final class VectorLoops {
         }
     }
 
+    /** Never throws, so its checks stay before the loop. */
+    static void wrapped(int[] values, int start, int shift) {
+        for (int i = start; i < start + 200; i++) {
+            values[i + shift] += 3;
+        }
+    }
+
     public static void main(String[] args) {
         final int length = 400;
         Random random = new Random(1);
@@ -140,6 +147,8 @@ final class VectorLoops {
             int end = length + 3 - random.nextInt(round % 7 == 0 ? length : 100);
             int shift = round % 101 == 0 ? Integer.MAX_VALUE - 50 : random.nextInt(7) - 3;
             long result = 0;
+            int origin = round < 15_000 ? 0 : Integer.MIN_VALUE;
+            wrapped(ints[to], origin + 1, origin + kind);
             try {
                 switch (kind) {
                     case 0 -> ints(ints[to], ints[from], start, end, shift);

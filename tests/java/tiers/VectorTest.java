@@ -23,7 +23,8 @@ public class VectorTest {
         command.environment().put("GLIBC_TUNABLES", "glibc.cpu.hwcaps=" + hidden);
         String log = Child.run(command).exits(0).stdout;
         contains(expected, log);
-        String methods = "ints longs bytes chars doubles floats product total widened greatest parity common signs converted";
+        String methods = "ints longs bytes chars doubles floats product total widened greatest parity common signs "
+                + "converted wrapped";
         for (String method : methods.split(" ")) {
             equal(hasAvx2, log.contains("VectorLoops." + method + " ("), method);
         }
