@@ -92,7 +92,7 @@ MAY_GC static Node *call_code(Builder *b, const Code *callee, Operands arguments
         return build_inline(b, callee, arguments);
     jni_stub_install(method->body->code);
     Edge *results = NULL;
-    if (callee->intrinsic && b->block->frequency >= hot_frequency)
+    if (callee->intrinsic && !body_is_revised(callee->body) && b->block->frequency >= hot_frequency)
         build_shortcut(b, method, arguments, &results);
     leave_with(b, &results, add_call(b, int_constant(b, (int32_t)code_entry(callee)), arguments, callee->intrinsic));
     return join_values(b, results);

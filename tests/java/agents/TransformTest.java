@@ -119,6 +119,25 @@ public final class TransformTest {
         }
     }
 
+    static void testAMethodThatIsAnsweredInLineIsRetransformed() throws Throwable {
+        int calls = 200_000;
+        ClassBuilder tally = new ClassBuilder("public class Tally").field("public static n I").method(
+                "public static f(I)I", "getstatic Tally.n I; iconst_1; iadd; putstatic Tally.n I; iload 0; ireturn");
+        TOOL.appendToBootstrapClassLoaderSearch(
+                new JarFile(Scratch.jar("tally.jar", "", Map.of("Tally.class", tally.bytes()))));
+        Class<?> counter = Class.forName("Tally", true, null);
+        Edit edit = filter("java/lang/String", "equals(Ljava/lang/Object;)Z", "Tally", "f").add(true);
+        TOOL.retransformClasses(String.class);
+        int matches = 0;
+        for (int i = 0; i < calls; i++) {
+            matches += "word".equals(i % 2 == 0 ? "word" : "another") ? 1 : 0;
+        }
+        TOOL.removeTransformer(edit);
+        TOOL.retransformClasses(String.class);
+        Check.equal(calls / 2, matches);
+        Check.that(counter.getField("n").getInt(null) >= calls, "every call runs the agent's code");
+    }
+
     static void testTheCoreClassesAreRetransformed() throws Throwable {
         Class<?>[] classes = Arrays.stream(TOOL.getAllLoadedClasses()).filter(TOOL::isModifiableClass)
                 .filter(type -> type.getName().matches("java\\.lang\\.[A-Z].*|agents.*")).toArray(Class<?>[]::new);
