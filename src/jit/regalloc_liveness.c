@@ -213,10 +213,14 @@ static void press_block(const Allocator *r, const IrBlock *block, const IrLoop *
 
 Pressure regalloc_loop_pressure(const Allocator *r, const IrLoop *loop)
 {
+    enum { MOST_NESTING = 8 }; /* so that a block is looked at for a few of the loops around it, not for all */
     Pressure most = {0};
-    for (uint32_t order = loop->header->order; order < loop->end_order; order++)
-        if (r->graph->blocks[order]->frequency >= RARE_SHARE * loop->header->frequency)
-            press_block(r, r->graph->blocks[order], loop, &most);
+    for (uint32_t order = loop->header->order; order < loop->end_order; order++) {
+        const IrBlock *block = r->graph->blocks[order];
+        bool is_near = !block->loop || block->loop->depth <= loop->depth + MOST_NESTING;
+        if (is_near && block->frequency >= RARE_SHARE * loop->header->frequency)
+            press_block(r, block, loop, &most);
+    }
     return most;
 }
 
