@@ -55,12 +55,15 @@ static Node *build_get(Builder *b)
     if (value)
         return value;
     Access access = field_access(field);
-    /* The collector clears a referent, so a loop that waits for that must read it each time. */
-    access.is_volatile |= field->holder == known.Reference && field->offset == offset_of.Reference_referent;
+    bool is_target =
+        field->holder->name == SYMBOL("java/lang/invoke/CallSite") && field->info->name == SYMBOL("target");
+    /* The collector clears a referent, and MutableCallSite.syncAll promises every thread the new target. So a loop that
+     * waits for either must read it each time. */
+    access.is_volatile |=
+        is_target || (field->holder == known.Reference && field->offset == offset_of.Reference_referent);
     value = add_load(b, access, base, NULL, field->offset);
     note_declared_type(value, field->info->descriptor->chars);
-    if (base->op == IR_OBJECT && field->holder->name == SYMBOL("java/lang/invoke/CallSite") &&
-        field->info->name == SYMBOL("target") && class_is_subtype(base->cls, field->holder) &&
+    if (base->op == IR_OBJECT && is_target && class_is_subtype(base->cls, field->holder) &&
         !b->compilation->code->call_sites_change) {
         Node *target = object_constant(b, object_load_ref(constant_object(b, base), field->offset));
         add_guard(b, IS_EQ, value, target, TRAP_CALL_SITE);
@@ -171,8 +174,7 @@ static void build_cast(Builder *b, Node *object, const Class *cls)
     }
     IrBlock *skipped = skip_null(b, object);
     TypeTest test = build_type_test(b, object, cls);
-    Node *actual = has_trapped(b, TRAP_THROWS) ? class_of(b, object) : NULL;
-    add_check(b, IS_EQ, test.found, test.wanted, CHECK_CAST, actual, class_constant(b, cls));
+    add_check(b, IS_EQ, test.found, test.wanted, CHECK_CAST, class_of(b, object), class_constant(b, cls));
     rejoin(b, NULL, skipped, NULL);
 }
 

@@ -8,6 +8,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MutableCallSite;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import support.Check;
 import support.Loader;
@@ -278,6 +279,31 @@ public class InvalidationTest {
 
     static int sizeOf(Tool tool) {
         return tool.size();
+    }
+
+    static final MutableCallSite SWITCH = new MutableCallSite(MethodHandles.constant(boolean.class, true));
+    static final MethodHandle IS_ON = SWITCH.dynamicInvoker();
+    static long turnsWhileOn;
+
+    static void testALoopSeesTheTargetThatSyncAllPublishes() throws Exception {
+        FutureTask<Void> loop = new FutureTask<>(() -> {
+            try {
+                while ((boolean) IS_ON.invokeExact()) {
+                    turnsWhileOn++;
+                }
+            } catch (Throwable e) {
+                throw new AssertionError(e);
+            }
+            return null;
+        });
+        Thread thread = new Thread(loop);
+        thread.setDaemon(true);
+        thread.start();
+        Check.eventually("the loop is hot", () -> turnsWhileOn > 100L * WARM);
+        SWITCH.setTarget(MethodHandles.constant(boolean.class, false));
+        MutableCallSite.syncAll(new MutableCallSite[] {SWITCH});
+        Check.eventually("the loop ends", loop::isDone);
+        loop.get();
     }
 
     static void testRacingDefinitionsOfOneSubclass() throws Exception {
