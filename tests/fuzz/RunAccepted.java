@@ -9,6 +9,8 @@ import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.Permission;
+import java.security.Policy;
+import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -48,25 +50,20 @@ public class RunAccepted {
         }
     }
 
-    static class Guard extends SecurityManager {
-        final Thread main = Thread.currentThread();
+    static class NothingForMutants extends Policy {
+        final Class<?> loaderClass = MutantLoader.class; // loaded before any check
 
-        /** Refuses whatever is asked with a mutant on the stack, unless the JDK asks on its own behalf. */
         @Override
-        public void checkPermission(Permission permission) {
-            if (Thread.currentThread() != main) {
-                super.checkPermission(permission);
-            }
+        public boolean implies(ProtectionDomain domain, Permission permission) {
+            return !loaderClass.isInstance(domain.getClassLoader());
         }
+    }
 
+    /** Mutants start no threads either. */
+    static class Guard extends SecurityManager {
         @Override
         public void checkAccess(ThreadGroup group) {
             checkPermission(new RuntimePermission("modifyThreadGroup"));
-        }
-
-        @Override
-        public void checkExit(int status) {
-            checkPermission(new RuntimePermission("mutantsMayNotExit"));
         }
     }
 
@@ -144,6 +141,7 @@ public class RunAccepted {
         Thread.currentThread().setUncaughtExceptionHandler((thread, thrown) -> thrown.printStackTrace(report));
         System.setOut(new PrintStream(OutputStream.nullOutputStream()));
         System.setErr(System.out);
+        Policy.setPolicy(new NothingForMutants());
         System.setSecurityManager(new Guard());
         int linked = 0;
         int refused = 0;
@@ -168,6 +166,6 @@ public class RunAccepted {
         }
         report.printf("%s, %s: %d mutants linked, %d refused, %d calls%n", System.getProperty("java.vm.name"),
                 System.getProperty("java.vm.info"), linked, refused, calls);
-        System.exit(refused == 0 && linked > 0 ? 0 : 1);
+        System.exit(refused == 0 && (args[2].equals("run") ? calls : linked) > 0 ? 0 : 1);
     }
 }
