@@ -1,5 +1,6 @@
 /* samples.c: the samples that are still young. */
 #include "gc/samples.h"
+#include "base/flags.h"
 #include "base/vector.h"
 #include "gc/blocks.h"
 #include "gc/generations.h"
@@ -16,12 +17,25 @@ enum { PREFETCH_DISTANCE = 8 };
 
 static VECTOR(Sample) samples;
 
+/* A profile takes more samples than the policy asked for, and must not change what it decides. */
+static bool is_for_policy(size_t sampled_bytes)
+{
+    static size_t passed_bytes;
+    size_t interval_bytes = generations.plan.sample_interval_bytes;
+    if (!flags.ProfileAllocationSites || !interval_bytes)
+        return interval_bytes > 0;
+    passed_bytes += sampled_bytes;
+    bool is_due = passed_bytes >= interval_bytes;
+    passed_bytes %= interval_bytes;
+    return is_due;
+}
+
 void samples_add(SiteRecord *site, const Object *object, size_t size_bytes, size_t sampled_bytes)
 {
     site->allocated_bytes += sampled_bytes;
     Ref ref = word_at(object);
-    VECTOR_PUSH(&samples,
-                (Sample){site, sampled_bytes, ref, false, ref_is_young(ref) && size_bytes < LARGE_OBJECT_BYTES});
+    bool is_evidence = ref_is_young(ref) && size_bytes < LARGE_OBJECT_BYTES && is_for_policy(sampled_bytes);
+    VECTOR_PUSH(&samples, (Sample){site, sampled_bytes, ref, false, is_evidence});
 }
 
 void samples_follow(Ref (*survivor)(Ref ref))
