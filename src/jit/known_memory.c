@@ -76,10 +76,12 @@ KnownMemory *known_memory_new(Graph *graph)
     return known;
 }
 
+/* Fields of two classes can share an offset, and a loop that changes one says nothing of the other. */
 static bool is_same_place(const Node *a, const Node *b)
 {
     return a->inputs[0] == b->inputs[0] && a->value == b->value && a->inputs[1] == b->inputs[1] &&
-           a->access.type == b->access.type && a->access.place == b->access.place && a->access.scale == b->access.scale;
+           a->access.type == b->access.type && a->access.place == b->access.place &&
+           a->access.scale == b->access.scale && a->access.field_tag == b->access.field_tag;
 }
 
 static const Entry *find_entry(const Entry *entries, uint32_t count, const Node *node)

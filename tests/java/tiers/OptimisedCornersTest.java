@@ -24,6 +24,25 @@ public class OptimisedCornersTest {
         }
     }
 
+    static int sumAtMostTen(Iterable<Integer> numbers) {
+        int sum = 0;
+        for (int number : numbers) {
+            if ((sum += number) > 10) {
+                break;
+            }
+        }
+        return sum;
+    }
+
+    /** The iterators of the two kinds of set count in different fields at one offset. */
+    static void testFieldsOfTwoClassesAtOneOffsetStayApart() {
+        Iterable<Integer> two = java.util.Set.of(1, 2);
+        Iterable<Integer> none = java.util.Set.of();
+        for (int i = 0; i < 20_000; i++) {
+            equal(i % 5 == 0 ? 0 : 3, sumAtMostTen(i % 5 == 0 ? none : two));
+        }
+    }
+
     public static void main(String[] args) {
         Check.run(OptimisedCornersTest.class, args);
     }
