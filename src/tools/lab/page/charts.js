@@ -19,7 +19,7 @@ function axis(title, say, settings) {
         title: {display: Boolean(title), text: title},
         grid: {color: colour('rule'), borderColor: colour('rule')},
         ...settings,
-        ticks: {maxRotation: 0, ...settings.ticks},
+        ticks: {maxRotation: 0, autoSkipPadding: 12, ...settings.ticks},
         words: {say},
     };
 }
@@ -29,11 +29,16 @@ function amountAxis(title, units, greatest, say, settings = {}) {
     const unit = unitFor(units, greatest);
     const rough = (greatest - (settings.min || 0)) / unit.size / (settings.tickCount || 6) || 1;
     const power = 10 ** Math.floor(Math.log10(rough));
-    const step = [1, 2, 5, 10].map(factor => factor * power).find(size => size >= rough);
+    const stepSize = unit.size * [1, 2, 5, 10].map(factor => factor * power).find(size => size >= rough);
     const callback = value => `${sayNumber(value / unit.size, 6)} ${unit.name}`.trim();
     return axis(title, say, {
         beginAtZero: true,
-        ticks: {stepSize: step * unit.size, includeBounds: false, callback},
+        ticks: {stepSize, callback},
+        // Between fixed ends, Chart.js may stretch the step to divide the axis evenly.
+        afterBuildTicks: scale => {
+            const [first, last] = [Math.ceil(scale.min / stepSize), Math.floor(scale.max / stepSize + 1e-6)];
+            scale.ticks = Array.from({length: last - first + 1}, (_, i) => ({value: (first + i) * stepSize}));
+        },
         ...settings,
     });
 }

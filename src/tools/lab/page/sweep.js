@@ -102,7 +102,8 @@ function plotBySetting(section, {plan, settings}, measure) {
             crosses(own, setting => ({x: 0, y: setting.label}), colour('bad')),
         ];
     });
-    const y = axis('', String, {type: 'category', labels: settings.map(setting => setting.label), offset: true});
+    const labels = settings.map(setting => setting.label);
+    const y = axis('', String, {type: 'category', labels, offset: true, ticks: {autoSkipPadding: 0}});
     const height = 60 + 28 * Math.min(settings.length, MAX_NAMED_ROWS);
     plot(section, {datasets, height, indexAxis: 'y', scales: {x: measureAxis(settings, measure), y}});
 }
