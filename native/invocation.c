@@ -14,8 +14,10 @@
 #include "runtime/jdk_release.h"
 #include "runtime/options.h"
 #include "threads/scheduler.h"
+#include "threads/schedule_fork.h"
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef enum { VM_ABSENT, VM_BOOTING, VM_LIVE, VM_ENDED } VmState;
 
@@ -109,6 +111,8 @@ static jint JNICALL destroy_java_vm(JavaVM *vm)
         return status;
     Thread *t = entry_begin(env);
     boot_run_shutdown(t);
+    if (schedule_is_forked)
+        _exit(0); /* the launcher's thread, which would do this, was not forked */
     end_vm(t);
     return JNI_OK;
 }

@@ -6,7 +6,6 @@
 #include "object/known.h"
 #include "runtime/backtrace.h"
 #include "runtime/java_string.h"
-#include "threads/safepoint.h"
 #include "threads/schedule_strategy.h"
 #include <ctype.h>
 #include <errno.h>
@@ -35,7 +34,7 @@ static void parse_choices(const char *list)
     }
 }
 
-void schedule_log_initialize(void)
+void schedule_log_open(void)
 {
     if (flags.ScheduleChoices)
         parse_choices(flags.ScheduleChoices);
@@ -45,6 +44,19 @@ void schedule_log_initialize(void)
     if (!log_file)
         fail_startup("Cannot write the ScheduleLog %s: %s", flags.ScheduleLog, strerror(errno));
     setlinebuf(log_file);
+}
+
+void schedule_log_close(void)
+{
+    if (log_file)
+        fclose(log_file);
+    log_file = NULL;
+}
+
+void schedule_log_strategy(void)
+{
+    if (!log_file)
+        return;
     TEXT(strategy);
     strategy_describe(&strategy);
     fprintf(log_file, "strategy\t%s\n", strategy.chars);
@@ -153,8 +165,7 @@ static void write_line(const char *kind, Thread *thread, const char *what)
 
 void schedule_log_step(Thread *thread, bool is_chosen, const char *what)
 {
-    /* Until a collection the system's threads have nothing to do. */
-    if ((!thread->seat->is_system || safepoint_pause_number()) && has_room())
+    if (has_room())
         write_line(is_chosen ? "chosen" : "step", thread, what);
 }
 
@@ -179,8 +190,7 @@ void schedule_log_uncaught(Thread *t, const Object *exception)
         VECTOR_PUSH(&trace, backtrace_frame(exception, i));
     append_place(&line, &trace, "\t");
     fprintf(log_file, "failure\tuncaught %s\n", line.chars);
-    fclose(log_file);
-    log_file = NULL;
+    schedule_log_close();
 }
 
 void schedule_log_outside(const char *what)

@@ -9,7 +9,10 @@
 
 typedef enum { CHOICE_SWITCH, CHOICE_COLLECTION, CHOICE_SUCCESSOR, CHOICE_NOTIFY, CHOICE_SPURIOUS } ChoiceKind;
 
-void schedule_log_initialize(void);
+/* Reads the choices, and starts the log afresh. */
+void schedule_log_open(void);
+void schedule_log_close(void);
+void schedule_log_strategy(void);
 
 /* Names a decision by its thread, yield point and visit, which other choices are unlikely to change. Ask once. */
 uint64_t choice_key(const Seat *seat, ChoiceKind kind);

@@ -6,6 +6,7 @@
 #include "threads/schedule_outside.h"
 #include "threads/schedule_strategy.h"
 #include "threads/sharing.h"
+#include "threads/monitor.h"
 
 enum {
     SLICE_POINTS = 4096, /* that are looked at; a long slice counts them all */
@@ -103,15 +104,16 @@ MAY_GC static bool collect_by_choice(Thread *t, const YieldPoint *point)
     return true;
 }
 
-static Operation classify(Seat *seat, const YieldPoint *point, Access access)
+static Operation classify(Thread *t, const YieldPoint *point, Access access)
 {
+    Seat *seat = t->seat;
     Sharing sharing = {SHARING_SHARED, 0};
     if (access.object)
         sharing = sharing_note_use(seat, access.object, access.stored);
     Operation operation = {.location = (uint64_t)sharing.identity << 32 ^ access.position,
                            .is_write = point->kind != POINT_READ && point->kind != POINT_VOLATILE_READ,
                            .visits = point->visits};
-    if (sharing.state == SHARING_PRIVATE)
+    if (sharing.state == SHARING_PRIVATE || (point->kind == POINT_LOCK && access.object && monitor_is_held(t, access.object)))
         operation.interest = INTEREST_NONE;
     else if (synchronizes(point->kind))
         operation.interest = INTEREST_SYNCHRONIZES;
@@ -151,7 +153,7 @@ MAY_GC void schedule_visit_point(Thread *t, const YieldPoint *point, Access acce
         sharing_note_new(seat, access.object);
         return;
     }
-    Operation operation = classify(seat, point, access);
+    Operation operation = classify(t, point, access);
     if (seat->pinned_points) {
         seat->pinned_points--;
         return;

@@ -6,7 +6,7 @@
 
 typedef enum { RANDOM_WALK, PCT, PARTIAL_ORDER } Strategy;
 
-enum { FRESH_VISITS = 16 };
+enum { FRESH_VISITS = 16, LINE_UP_POINTS = 64 };
 
 static uint64_t state;
 static Strategy strategy;
@@ -14,16 +14,18 @@ static Interest reach;
 static uint32_t change_odds;     /* of a random walk's step, or a change point of PCT */
 static uint32_t collection_odds; /* 0 for no collections */
 static bool has_spurious_wakes;
+static bool lines_up; /* a thread that starts others gets to start them all, so that they run side by side */
 static int64_t lowest_priority;
 
-void strategy_initialize(uint64_t seed)
+void strategy_initialize(uint64_t seed, bool may_collect)
 {
     static const Strategy mix[] = {PCT, PCT, PARTIAL_ORDER, RANDOM_WALK};
     state = seed;
     strategy = mix[random_below(&state, COUNT_OF(mix))];
     reach = random_below(&state, INTEREST_NONE);
     change_odds = strategy == PCT ? 3 << random_below(&state, 5) : 2 << random_below(&state, 4);
-    collection_odds = random_one_in(&state, 4) ? 2 << random_below(&state, 5) : 0;
+    collection_odds = may_collect && random_one_in(&state, 4) ? 2 << random_below(&state, 5) : 0;
+    lines_up = !random_one_in(&state, 4);
     has_spurious_wakes = random_one_in(&state, 4);
 }
 
@@ -31,7 +33,10 @@ void strategy_describe(Text *text)
 {
     static const char *const names[] = {"random walk", "PCT", "partial-order sampling"};
     static const char *const reaches[] = {"synchronisation", "shared objects", "all escaped objects"};
-    text_printf(text, "%s over %s%s%s", names[strategy], reaches[reach], collection_odds ? ", with collections" : "",
+    text_append(text, names[strategy]);
+    if (strategy != PARTIAL_ORDER)
+        text_printf(text, " (1 in %u)", change_odds);
+    text_printf(text, " over %s%s%s", reaches[reach], collection_odds ? ", with collections" : "",
                 has_spurious_wakes ? ", with spurious wake-ups" : "");
 }
 
@@ -43,6 +48,26 @@ void strategy_rank(Seat *seat)
 void strategy_demote(Seat *seat)
 {
     seat->priority = --lowest_priority;
+}
+
+void strategy_note_start(Seat *starter)
+{
+    starter->head_start = lines_up ? LINE_UP_POINTS : 0;
+}
+
+static void rank_all(void)
+{
+    SEATS_FOR_EACH (seat)
+        strategy_rank(seat);
+}
+
+void strategy_note_park(Seat *seat)
+{
+    seat->head_start = 0;
+    if (strategy == RANDOM_WALK)
+        rank_all();
+    else if (strategy == PARTIAL_ORDER || random_one_in(&state, 2))
+        strategy_rank(seat);
 }
 
 /* The seat has done its last operation: those that raced with it, and its own next one, get new priorities. */
@@ -62,6 +87,10 @@ bool strategy_consider(Seat *seat, const Operation *operation)
 {
     if (operation->interest > reach)
         return false;
+    if (seat->head_start) {
+        seat->head_start--;
+        return false;
+    }
     uint32_t staleness = 1 + operation->visits / FRESH_VISITS;
     if (strategy == PCT) {
         if (random_one_in(&state, change_odds * staleness))

@@ -22,12 +22,15 @@ typedef struct {
 
 typedef enum { COLLECTION_NONE, COLLECTION_YOUNG, COLLECTION_FULL } SeededCollection;
 
-void strategy_initialize(uint64_t seed);
+void strategy_initialize(uint64_t seed, bool may_collect);
 void strategy_describe(Text *text);
 
 /* Gives a seat a random priority; or the lowest, to let the others make progress. */
 void strategy_rank(Seat *seat);
 void strategy_demote(Seat *seat);
+
+void strategy_note_start(Seat *starter);
+void strategy_note_park(Seat *seat);
 
 /* Shows the seat's next operation. Returns whether this seed would switch there. */
 bool strategy_consider(Seat *seat, const Operation *operation);

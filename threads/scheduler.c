@@ -11,6 +11,7 @@
 #include "threads/sharing.h"
 #include "threads/turn.h"
 #include "threads/yield_point.h"
+#include "threads/schedule_fork.h"
 #include <unistd.h>
 
 #define NANOS_PER_HOUR (3600 * NANOS_PER_SECOND)
@@ -26,7 +27,7 @@
 /* Spinning that has changed nothing for this long is taken to wait for a time-out. */
 #define PATIENT_SPIN_NANOS (100 * NANOS_PER_MILLI)
 
-enum { SEEDED_PROCESSORS = 4, SEEDED_RAM_GB = 16, YIELD_NANOS = 10000, HOPELESS_JUMPS = 100000 };
+enum { SEEDED_PROCESSORS = 4, SEEDED_RAM_GB = 16, SEEDED_NURSERY_MB = 64, YIELD_NANOS = 10000, HOPELESS_JUMPS = 100000 };
 
 bool scheduler_is_on;
 DeadlockHooks scheduler_deadlock_hooks;
@@ -43,9 +44,16 @@ static struct {
     int64_t start_nanos;
 } drought;
 
+/* Until the program starts its first thread, a seed of ten digits or more acts only by its quotient by this. */
+#define SEEDS_PER_START INT64_C(1000000000)
+
+static bool shares_start;
+static volatile uint32_t pause_count; /* on which dormant seats are parked */
+
 static uint64_t seed_part(uint64_t number)
 {
-    return random_mix(random_mix((uint64_t)flags.ScheduleSeed, 0), number);
+    int64_t seed = flags.ScheduleSeed - (shares_start ? flags.ScheduleSeed % SEEDS_PER_START : 0);
+    return random_mix(random_mix((uint64_t)seed, 0), number);
 }
 
 void scheduler_initialize(void)
@@ -54,28 +62,47 @@ void scheduler_initialize(void)
     yield_points_initialize();
     if (!scheduler_is_on)
         return;
+    shares_start = flags.ScheduleSeed >= SEEDS_PER_START;
+    if (!flags.MaxHeapSize && !flags.MaxRAM && !flags.NewSize && !flags.MaxNewSize && !flags.NewRatio)
+        flags.NewSize = SEEDED_NURSERY_MB * MB; /* a collection would keep a long start from being forked */
     flags.ParallelGCThreads = 1;
+    flags.UseTransparentHugePages &= flag_is_set(FLAG_UseTransparentHugePages); /* slow to fork */
     flags.IdleGCDelayMillis = 0;
+    flags.UsePerfData &= flag_is_set(FLAG_UsePerfData);
     flags.ActiveProcessorCount = flags.ActiveProcessorCount > 0 ? flags.ActiveProcessorCount : SEEDED_PROCESSORS;
     flags.MaxRAM = flags.MaxRAM ?: SEEDED_RAM_GB * GB;
     clock_become_virtual(NANOS_PER_HOUR + (int64_t)(seed_part(1) % NANOS_PER_HOUR),
                          EARLIEST_WALL_NANOS + (int64_t)(seed_part(2) % NANOS_PER_YEAR));
-    strategy_initialize(seed_part(3));
-    schedule_log_initialize();
+    strategy_initialize(seed_part(3), !shares_start);
+    schedule_log_open();
+    schedule_log_strategy();
 }
 
-MAY_GC void scheduler_begin_program(Thread *t)
+void scheduler_begin_program(Thread *t)
 {
     yield_points.has_begun = true;
     if (!scheduler_is_on)
         return;
-    while (schedule_refresh(), schedule.ready_count > 1)
-        schedule_switch(t, schedule_successor(t->seat));
     /* The boot takes other paths on a terminal than on a pipe, and the program must not notice. */
     clock_advance(NANOS_PER_SECOND - clock_uptime_nanos());
     t->hash_state = seed_part(4);
     schedule.has_begun = true;
-    outside_start_watching();
+    if (!flags.ScheduleForkPipes)
+        outside_start_watching();
+}
+
+static void end_shared_start(Thread *t)
+{
+    if (flags.ScheduleForkPipes) {
+        schedule_fork_serve(t);
+        schedule_log_open();
+        outside_start_watching();
+    }
+    shares_start = false;
+    strategy_initialize(seed_part(3), true);
+    strategy_rank(t->seat);
+    schedule_log_strategy();
+    t->hash_state = seed_part(4);
 }
 
 /* ---- Seats */
@@ -97,40 +124,46 @@ void schedule_enroll(Seat *seat)
     strategy_rank(seat);
 }
 
-/* The library starts that one in a class initialiser, whenever it is first needed. */
-static bool is_common_cleaner(const Thread *t, const Thread *added)
+/* The library starts its common cleaner in a class initialiser, whenever that is first needed. */
+static bool is_system_thread(const Thread *t, const Thread *added)
 {
-    return t->is_linking &&
-           object_class(ref_decode(added->object))->name == SYMBOL("jdk/internal/misc/InnocuousThread");
+    return !schedule.has_begun || added->service ||
+           (t->is_linking && object_class(ref_decode(added->object))->name == SYMBOL("jdk/internal/misc/InnocuousThread"));
 }
 
-void scheduler_add(Thread *t, Thread *added)
+void scheduler_attach(Thread *t)
 {
-    Seat *seat = !t && kept_seat ? kept_seat : mem_alloc_zeroed(1, sizeof(Seat));
-    turn_set_thread(seat, added);
-    if (seat->number)
-        return;
-    seat->calm_points = UINT32_MAX;
-    if (!t && first_seat) {
-        outside_add_newcomer(seat);
-        return;
-    }
-    seat->is_system = t && (!schedule.has_begun || added->service || is_common_cleaner(t, added));
-    schedule_enroll(seat);
-    added->hash_state = seed_part(4 + (uint64_t)seat->number);
-    if (t)
-        sharing_note_escape(t->seat);
+    Seat *seat = kept_seat ?: mem_alloc_zeroed(1, sizeof(Seat));
+    turn_set_thread(seat, t);
     if (!first_seat) {
         kept_seat = first_seat = seat;
+        schedule_enroll(seat);
         turn_give(seat);
+    } else if (seat != first_seat) {
+        outside_add_newcomer(seat);
     }
 }
 
-MAY_GC void scheduler_note_started(Thread *t, Thread *started)
+bool scheduler_add(Thread *t, Thread *added)
 {
+    bool is_system = is_system_thread(t, added);
+    if (!is_system && shares_start)
+        end_shared_start(t);
+    Seat *seat = mem_alloc_zeroed(1, sizeof(Seat));
+    *seat = (Seat){.is_system = is_system, .is_dormant = is_system && !added->service, .calm_points = UINT32_MAX};
+    turn_set_thread(seat, added);
+    schedule_enroll(seat);
+    added->hash_state = seed_part(4 + (uint64_t)seat->number);
+    sharing_note_escape(t->seat);
+    strategy_note_start(t->seat);
     yield_points_note_threads(schedule.program_count);
-    if (started->seat->is_system && schedule.has_begun)
-        schedule_switch(t, started->seat); /* it goes to sleep, and is out of the way */
+    if (seat->is_dormant) {
+        seat->word = &pause_count;
+        seat->value = pause_count = safepoint_pause_number();
+        seat->deadline_nanos = NEVER;
+        seat_set_state(seat, SEAT_PARKED);
+    }
+    return seat->is_dormant;
 }
 
 static void unseat(Seat *seat)
@@ -182,6 +215,7 @@ void schedule_refresh(void)
     if (!(has_wakes && atomic_swap_u32(&has_wakes, false)) && now < schedule.next_deadline_nanos)
         return;
     schedule.next_deadline_nanos = NEVER;
+    pause_count = safepoint_pause_number();
     SEATS_FOR_EACH(seat)
     {
         if (seat->state != SEAT_PARKED)
@@ -311,7 +345,8 @@ NORETURN void schedule_fail(Thread *t, const char *reason)
 {
     atomic_store_u32(&t->state, THREAD_RUNNING);
     schedule_log_deadlock();
-    scheduler_deadlock_hooks.report(t, reason);
+    if (!schedule_is_forked)
+        scheduler_deadlock_hooks.report(t, reason);
     _exit(1);
 }
 
@@ -423,6 +458,7 @@ bool scheduler_park(Thread *t, volatile uint32_t *word, uint32_t value, Deadline
     seat->awaits_collector = awaits_collector(t);
     seat->real_since_nanos = clock_real_nanos();
     seat->pinned_points = 0;
+    strategy_note_park(seat);
     seat_set_state(seat, SEAT_PARKED);
     schedule.progress_nanos = clock_monotonic_nanos();
     scheduler_wake();

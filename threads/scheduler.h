@@ -12,12 +12,12 @@ extern bool scheduler_is_on;
 void scheduler_initialize(void);
 
 /* After the boot: from here on the seed decides. */
-MAY_GC void scheduler_begin_program(Thread *t);
+void scheduler_begin_program(Thread *t);
 
-/* Gives a seat to a thread that `t` starts, or that attaches itself if `t` is NULL. Its first turn comes in
- * thread_leave_safe. */
-void scheduler_add(Thread *t, Thread *added);
-MAY_GC void scheduler_note_started(Thread *t, Thread *started);
+/* Give a seat to a thread that attaches itself, or that `t` starts. Its first turn comes in thread_leave_safe.
+ * The second returns true for a thread that only serves the collector: that gets its pthread with its first turn. */
+void scheduler_attach(Thread *t);
+bool scheduler_add(Thread *t, Thread *added);
 
 /* For the thread that is leaving, which passes the turn on; or for one that could not be started. */
 void scheduler_remove(Thread *t, Thread *removed);

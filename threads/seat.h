@@ -14,6 +14,7 @@ struct Seat {
     uint32_t number; /* from 1, in the order of arrival */
     SeatState state;
     bool is_system;             /* started by the boot, or by the VM for itself */
+    bool is_dormant; /* it has no pthread yet, and is PARKED until the next pause */
     volatile uint32_t has_turn; /* the futex on which it waits for the turn */
 
     /* While PARKED. It is READY again once the word has changed or the time has come. */
@@ -32,6 +33,7 @@ struct Seat {
     int64_t priority;
     uint64_t next_location;
     bool next_is_write;
+    uint32_t head_start; /* points at which it is not switched out */
 
     /* schedule_point.c's: the latest yield point, and counts of those that it has looked at. */
     uint32_t site, slice_points, polls, calm_points, pinned_points;

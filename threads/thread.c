@@ -18,6 +18,7 @@
 #include "threads/thread_memory.h"
 #include "threads/thread_status.h"
 #include "threads/yield_point.h"
+#include "threads/schedule_fork.h"
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -80,7 +81,7 @@ Thread *thread_attach(void)
     Thread *t = enlist_new_thread(NULL, 0);
     if (t) {
         if (scheduler_is_on)
-            scheduler_add(NULL, t);
+            scheduler_attach(t);
         thread_bind(t);
         thread_leave_safe(t);
     }
@@ -154,7 +155,7 @@ static void *run_thread(void *thread)
     return NULL;
 }
 
-static bool create_pthread(Thread *child)
+bool thread_create_pthread(Thread *child)
 {
     pthread_attr_t attributes;
     pthread_t pthread;
@@ -174,15 +175,13 @@ MAY_GC static bool launch(Thread *t, Thread *child, Handle object)
     set_alive(handle_get(object), child);
     thread_set_status(child, STATUS_RUNNABLE);
     thread_count_in(child);
-    if (scheduler_is_on)
-        scheduler_add(t, child);
     if (yield_points.are_on)
         yield_points_note_start(t);
+    if (scheduler_is_on && scheduler_add(t, child))
+        return true;
     thread_enter_safe(t);
-    bool is_created = create_pthread(child);
+    bool is_created = thread_create_pthread(child);
     thread_leave_safe(t);
-    if (is_created && scheduler_is_on)
-        scheduler_note_started(t, child);
     if (is_created)
         return true;
     thread_count_out(child);
@@ -250,7 +249,8 @@ MAY_GC static void report_uncaught(Thread *t, Handle object)
     bool ends_run = flags.ExitOnUncaughtException && !class_extends_boot_class(cls, SYMBOL(JAVA_LANG "ThreadDeath"));
     if (ends_run && scheduler_is_on)
         schedule_log_uncaught(t, handle_get(exception));
-    dispatch_uncaught(t, object, exception);
+    if (!ends_run || !schedule_is_forked)
+        dispatch_uncaught(t, object, exception);
     if (ends_run) {
         fflush(NULL);
         _exit(1);

@@ -146,6 +146,9 @@ MAY_GC THROWS bool thread_start(Thread *t, Handle object);
 /* Runs a function of the VM as a daemon of the system group. */
 MAY_GC THROWS bool thread_start_service(Thread *t, const char *name, void (*service)(Thread *t));
 
+/* Runs a started thread. False if the kernel refuses. */
+bool thread_create_pthread(Thread *child);
+
 /* Reports a pending exception as uncaught, runs Thread.exit, wakes joiners, releases monitors and frees `t`. */
 MAY_GC void thread_detach(Thread *t);
 

@@ -9,6 +9,9 @@ static uint64_t turn_count;
 
 void turn_give(Seat *seat)
 {
+    if (seat->is_dormant && !thread_create_pthread(seat->thread))
+        fatal("cannot create a native thread for the Reference Handler, the Finalizer or the common cleaner");
+    seat->is_dormant = false;
     lock_acquire(LOCK_TURN);
     holder = seat;
     turn_count++;

@@ -21,8 +21,8 @@ void yield_points_initialize(void)
 {
     if (scheduler_is_on && flags.ChaosScheduling)
         fail_startup("ChaosScheduling runs threads in parallel, and ScheduleSeed one at a time: give only one");
-    if (!scheduler_is_on && (flags.ScheduleChoices || flags.ScheduleLog))
-        fail_startup("ScheduleChoices and ScheduleLog need -XX:ScheduleSeed=N");
+    if (!scheduler_is_on && (flags.ScheduleChoices || flags.ScheduleLog || flags.ScheduleForkPipes))
+        fail_startup("ScheduleChoices, ScheduleLog and ScheduleForkPipes need -XX:ScheduleSeed=N");
     yield_points.are_on = scheduler_is_on || flags.ChaosScheduling;
     flags.UseCompiler &= !yield_points.are_on;
 }

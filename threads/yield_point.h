@@ -14,7 +14,7 @@ typedef enum {
     POINT_VOLATILE_WRITE,
     POINT_COMPARE_AND_SET,
     POINT_LOCK,
-    POINT_PARK, /* or an unpark */
+    POINT_OTHER, /* a park, an unpark, or the start of a class's initialiser */
     POINT_SPIN, /* Thread.onSpinWait */
 } PointKind;
 

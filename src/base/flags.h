@@ -64,6 +64,7 @@
     X(INT, ScheduleSeed, 0, "if given: run one thread at a time, in virtual time, as this seed decides")           \
     X(STRING, ScheduleLog, NULL, "write the seed's choices and switches to this file")                             \
     X(STRING, ScheduleChoices, NULL, "make only these choices, from a ScheduleLog")                                \
+    X(STRING, ScheduleForkPipes, NULL, "for tenure-stress: fork a run at the first Thread.start for each request") \
     X(INT, ScheduleIOPatienceMillis, 1000, "real time that a time-out waits for threads that are blocked in I/O")  \
     X(BOOL, ChaosScheduling, false, "delay threads at random, wherever ScheduleSeed could switch")                 \
     X(BOOL, ExitOnUncaughtException, false, "exit with 1 once any thread has died of an exception")                \

@@ -5,6 +5,8 @@
 #include "linker/resolve.h"
 #include "object/known.h"
 #include "threads/schedule_log.h"
+#include "threads/schedule_fork.h"
+#include "base/flags.h"
 
 #define UNSAFE "jdk/internal/misc/Unsafe"
 
@@ -42,21 +44,6 @@ static const struct {
     {"sun/security/provider/SeedGenerator", "SecureRandom"},
 };
 
-void yield_points_begin_method(Emitter *emitter, const Method *method)
-{
-    const Class *holder = method->holder;
-    emitter->pointed_method = method;
-    emitter->point_level = holder->is_trusted ? POINT_IN_JDK : POINT_IN_PROGRAM;
-    for (size_t i = 0; i < COUNT_OF(machinery); i++) {
-        if (holder == known.String || has_prefix(holder->name->chars, machinery[i]))
-            emitter->point_level = POINT_COUNTED;
-    }
-    for (size_t i = 0; scheduler_is_on && method->name->chars[0] != '<' && i < COUNT_OF(outside_inputs); i++) {
-        if (has_prefix(holder->name->chars, outside_inputs[i].prefix))
-            schedule_log_outside(outside_inputs[i].what);
-    }
-}
-
 static void emit_point(Emitter *emitter, PointKind kind, PointLevel level, int32_t slot)
 {
     if (!level && (kind != POINT_LOOP || !emitter->point_level))
@@ -64,6 +51,32 @@ static void emit_point(Emitter *emitter, PointKind kind, PointLevel level, int32
     emit(emitter, OP_YIELD_POINT, NO_DESTINATION, NULL, 0);
     *((YieldPoint *)(emitter->units.items + emitter->units.count) - 1) =
         (YieldPoint){.kind = kind, .level = level, .slot = (uint16_t)slot};
+}
+
+static bool is_machinery(const Method *method)
+{
+    if (method->holder == known.Thread)
+        return !strstr(method->name->chars, "nterrupt") && method->name != SYMBOL("isAlive") &&
+               method->name != SYMBOL("getState");
+    bool is_listed = method->holder == known.String;
+    for (size_t i = 0; i < COUNT_OF(machinery); i++)
+        is_listed |= has_prefix(method->holder->name->chars, machinery[i]);
+    return is_listed;
+}
+
+void yield_points_begin_method(Emitter *emitter, const Method *method)
+{
+    const Class *holder = method->holder;
+    if (flags.ScheduleForkPipes && !schedule_is_forked && !method->body->bytecode)
+        schedule_fork_note_native(method);
+    emitter->pointed_method = method;
+    emitter->point_level = is_machinery(method) ? POINT_COUNTED : holder->is_trusted ? POINT_IN_JDK : POINT_IN_PROGRAM;
+    for (size_t i = 0; scheduler_is_on && method->name->chars[0] != '<' && i < COUNT_OF(outside_inputs); i++) {
+        if (has_prefix(holder->name->chars, outside_inputs[i].prefix))
+            schedule_log_outside(outside_inputs[i].what);
+    }
+    if (emitter->point_level == POINT_IN_PROGRAM && method->name == SYMBOL("<clinit>"))
+        emit_point(emitter, POINT_OTHER, POINT_IN_PROGRAM, 0);
 }
 
 static PointKind kind_of_unsafe_access(const char *name)
@@ -91,7 +104,7 @@ static void emit_before_call(Emitter *emitter)
         if (has_prefix(constant_member_descriptor(file, call.index)->chars, "(Ljava/lang/Object;J"))
             emit_point(emitter, kind_of_unsafe_access(name->chars), emitter->point_level ?: POINT_IN_JDK, 0);
         else if (name == SYMBOL("park") || name == SYMBOL("unpark"))
-            emit_point(emitter, POINT_PARK, emitter->point_level, 0);
+            emit_point(emitter, POINT_OTHER, emitter->point_level, 0);
     } else if (holder == known.Thread->name && name == SYMBOL("onSpinWait")) {
         emit_point(emitter, POINT_SPIN, emitter->point_level, 0);
     } else if (holder == known.System->name && name == SYMBOL("arraycopy") &&
@@ -177,7 +190,7 @@ static Access find_access(const Thread *t, const YieldPoint *point)
     const Frame *frame = t->anchor.frame;
     if (point->kind == POINT_NEW)
         return (Access){.object = ref_decode(frame_slot(frame, point->slot)->ref)};
-    if (point->kind == POINT_PARK || point->kind == POINT_SPIN)
+    if (point->kind == POINT_OTHER || point->kind == POINT_SPIN)
         return (Access){0};
     const Unit *ip = (const Unit *)(point + 1);
     Decoded next = op_decode(ip);

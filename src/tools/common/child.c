@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CHUNK_BYTES = 1 << 16, TICK_MILLIS = 1000 };
+enum { CHUNK_BYTES = 1 << 16, STOP_MILLIS = 10, TICK_MILLIS = 1000 };
 
 typedef struct {
     int fd; /* -1 once closed */
@@ -129,7 +129,7 @@ static ChildEnd watch(Child *child, gint64 start_micros)
         }
         struct pollfd fds[] = {
             {child->streams[0].fd, POLLIN, 0}, {child->streams[1].fd, POLLIN, 0}, {child->ended_fd, POLLIN, 0}};
-        poll(fds, G_N_ELEMENTS(fds), (int)CLAMP(left + 1, 0, TICK_MILLIS));
+        poll(fds, G_N_ELEMENTS(fds), (int)CLAMP(left + 1, 0, spec->stop ? STOP_MILLIS : TICK_MILLIS));
         if (fds[2].revents)
             return CHILD_EXITED;
         if (left <= 0)

@@ -24,7 +24,7 @@ typedef struct {
     /* Optional. Called about once a second. */
     void (*on_tick)(void *context);
     void *context;
-    /* Optional. The child is killed within a second of another thread's setting this. */
+    /* Optional. The child is killed soon after another thread has set this. */
     const gint *stop;
 } ChildSpec;
 

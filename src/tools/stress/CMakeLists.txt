@@ -1,4 +1,4 @@
-add_executable(tenure-stress jobs.c main.c report.c run.c search.c shrink.c)
+add_executable(tenure-stress forker.c jobs.c main.c report.c run.c search.c shrink.c)
 set_target_properties(tenure-stress PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${TENURE_HOME}/bin)
 target_link_libraries(tenure-stress PRIVATE tools-common)
 add_dependencies(tenure-stress tenure)

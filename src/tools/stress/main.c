@@ -1,6 +1,7 @@
 /* main.c: tenure-stress looks for a seed under which a Java program fails. See docs/stress-testing.md. */
 #include "tools/common/tool.h"
 #include "tools/stress/report.h"
+#include "tools/stress/forker.h"
 #include <locale.h>
 #include <stdio.h>
 
@@ -78,6 +79,7 @@ int main(int argc, char **argv)
     g_autoptr(Run) failure = result.failure;
     if (!failure) {
         report_no_failure(limits, result);
+        forker_shut_down();
         return 0;
     }
     if (!failure->strategy)
@@ -90,5 +92,6 @@ int main(int argc, char **argv)
         report_interleaving(&program, failure, &shrunk);
         g_clear_pointer(&shrunk.run, run_free);
     }
+    forker_shut_down();
     return TOOL_EXIT_FAILURE;
 }

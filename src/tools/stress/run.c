@@ -1,4 +1,3 @@
-/* run.c: see run.h. The log and the choices lie in memory files, so an interrupted search leaves nothing behind. */
 #include "tools/stress/run.h"
 #include "tools/common/shell.h"
 #include "tools/common/tool.h"
@@ -9,21 +8,34 @@
 
 #define EXIT_ON_UNCAUGHT "-XX:+ExitOnUncaughtException"
 
-/* The caller closes `*file`, and frees the path, by which a child can open it. */
-static char *make_memory_file(int *file)
+RunFile run_file_open(void)
 {
-    *file = memfd_create("tenure-stress", MFD_CLOEXEC);
-    if (*file < 0)
+    int descriptor = memfd_create("tenure-stress", MFD_CLOEXEC);
+    if (descriptor < 0)
         tool_fail(TOOL_EXIT_USAGE, "cannot make a file for a run: %s", g_strerror(errno));
-    return g_strdup_printf("/proc/%d/fd/%d", getpid(), *file);
+    return (RunFile){descriptor, g_strdup_printf("/proc/%d/fd/%d", getpid(), descriptor)};
+}
+
+void run_file_close(RunFile *file)
+{
+    close(file->descriptor);
+    g_free(file->path);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunFile, run_file_close)
+
+char *run_join_choices(const GPtrArray *choices)
+{
+    GString *list = g_string_new(NULL);
+    for (guint i = 0; i < choices->len; i++)
+        g_string_append_printf(list, "%s%s", i ? "," : "", (const char *)choices->pdata[i]);
+    return g_string_free(list, FALSE);
 }
 
 static char *choices_option(const GPtrArray *choices)
 {
-    GString *option = g_string_new("-XX:ScheduleChoices=");
-    for (guint i = 0; i < choices->len; i++)
-        g_string_append_printf(option, "%s%s", i ? "," : "", (const char *)choices->pdata[i]);
-    return g_string_free(option, FALSE);
+    g_autofree char *list = run_join_choices(choices);
+    return g_strconcat("-XX:ScheduleChoices=", list, NULL);
 }
 
 /* `options` ends in NULL. They come first, so that the user's override them. */
@@ -40,6 +52,12 @@ static char **command_words(const Program *program, gint64 seed, const char *con
     return g_strv_builder_end(words);
 }
 
+static void replace_string(char **string, const char *value)
+{
+    g_free(*string);
+    *string = g_strdup(value);
+}
+
 static void read_log_line(Run *run, const char *line)
 {
     g_auto(GStrv) fields = g_strsplit(line, "\t", 0);
@@ -50,54 +68,55 @@ static void read_log_line(Run *run, const char *line)
         g_ptr_array_add(run->choices, g_strdup(fields[1]));
     else if (g_str_equal(fields[0], "outside"))
         g_ptr_array_add(run->outside_inputs, g_strdup(fields[1]));
-    else if (g_str_equal(fields[0], "strategy") && !run->strategy)
-        run->strategy = g_strdup(fields[1]);
+    else if (g_str_equal(fields[0], "strategy"))
+        replace_string(&run->strategy, fields[1]);
     else if (g_str_equal(fields[0], "failure") && !run->failure)
         run->failure = g_steal_pointer(&fields);
     else if (g_strv_length(fields) > STEP_FIRST_FRAME)
         g_ptr_array_add(run->steps, g_steal_pointer(&fields));
 }
 
-static void read_log(Run *run, const char *path)
+Run *run_from_log(gint64 seed, ChildResult child, const RunFile *log)
 {
+    Run *run = g_new(Run, 1);
+    *run = (Run){.seed = seed,
+                 .child = child,
+                 .choices = g_ptr_array_new_with_free_func(g_free),
+                 .steps = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
+                 .outside_inputs = g_ptr_array_new_with_free_func(g_free)};
     g_autofree char *text = NULL;
     g_autoptr(GError) error = NULL;
-    if (!g_file_get_contents(path, &text, NULL, &error))
+    if (!g_file_get_contents(log->path, &text, NULL, &error))
         tool_fail(TOOL_EXIT_USAGE, "%s", error->message);
     for (char *rest = text, *line; (line = strsep(&rest, "\n"));)
         read_log_line(run, line);
+    return run;
+}
+
+char **run_command(const Program *program, gint64 seed, const RunFile *log, const char *option)
+{
+    g_autofree char *log_option = g_strconcat("-XX:ScheduleLog=", log->path, NULL);
+    return command_words(program, seed, (const char *[]){EXIT_ON_UNCAUGHT, log_option, option, NULL});
 }
 
 Run *run_program(const Program *program, gint64 seed, const GPtrArray *choices, const gint *stop)
 {
-    int log_file, choices_file;
-    g_autofree char *log_path = make_memory_file(&log_file);
-    g_autofree char *choices_path = make_memory_file(&choices_file);
-    g_autofree char *log_option = g_strconcat("-XX:ScheduleLog=", log_path, NULL);
+    g_auto(RunFile) log = run_file_open(), arguments = run_file_open();
     /* Through an argument file, since the kernel limits the length of an argument. */
-    g_autofree char *argument_file = choices ? g_strconcat("@", choices_path, NULL) : NULL;
     g_autofree char *option = choices ? choices_option(choices) : NULL;
-    if (option && dprintf(choices_file, "%s\n", option) < 0)
+    if (option && dprintf(arguments.descriptor, "%s\n", option) < 0)
         tool_fail(TOOL_EXIT_USAGE, "cannot write the choices of a run: %s", g_strerror(errno));
-    g_auto(GStrv) words =
-        command_words(program, seed, (const char *[]){EXIT_ON_UNCAUGHT, log_option, argument_file, NULL});
-
-    Run *run = g_new(Run, 1);
-    *run = (Run){.seed = seed,
-                 .choices = g_ptr_array_new_with_free_func(g_free),
-                 .steps = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
-                 .outside_inputs = g_ptr_array_new_with_free_func(g_free)};
+    g_autofree char *file_option = option ? g_strconcat("@", arguments.path, NULL) : NULL;
+    g_auto(GStrv) words = run_command(program, seed, &log, file_option);
     ChildSpec spec = {.argv = (const char *const *)words,
                       .timeout_seconds = program->timeout_seconds,
                       .merges_streams = true,
                       .stop = stop};
+    ChildResult result;
     g_autoptr(GError) error = NULL;
-    if (!child_run(&spec, &run->child, &error))
+    if (!child_run(&spec, &result, &error))
         tool_fail(TOOL_EXIT_USAGE, "%s", error->message);
-    read_log(run, log_path);
-    close(log_file);
-    close(choices_file);
-    return run;
+    return run_from_log(seed, result, &log);
 }
 
 void run_free(Run *run)

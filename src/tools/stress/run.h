@@ -24,8 +24,23 @@ typedef struct {
     bool is_truncated;
 } Run;
 
-/* With `choices`, the VM makes only those. It is killed within a second of `*stop` becoming true. */
+/* With `choices`, the VM makes only those. It is killed if `*stop` becomes true. */
 Run *run_program(const Program *program, gint64 seed, const GPtrArray *choices, const gint *stop);
+
+/* A file in memory, so that an interrupted search leaves nothing behind. A child can open it by its path. */
+typedef struct {
+    int descriptor;
+    char *path;
+} RunFile;
+
+RunFile run_file_open(void);
+void run_file_close(RunFile *file);
+
+/* The parts of run_program. `option` may be NULL. The caller frees each result. */
+char **run_command(const Program *program, gint64 seed, const RunFile *log, const char *option);
+char *run_join_choices(const GPtrArray *choices);
+Run *run_from_log(gint64 seed, ChildResult child, const RunFile *log);
+
 void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 

@@ -2,6 +2,7 @@
  * the choices that the run really made, since leaving one out makes others unreachable. */
 #include "tools/stress/shrink.h"
 #include "tools/stress/jobs.h"
+#include "tools/stress/forker.h"
 
 /* A trial that takes much longer than the original has gone astray. */
 #define LEAST_TIMEOUT_SECONDS 5.0
@@ -26,7 +27,8 @@ static Run *try_without_stretch(gint64 number, const gint *stop, void *context)
     for (guint i = 0; i < choices->len; i++)
         if (i >= end || i + shrinker->length < end)
             g_ptr_array_add(kept, choices->pdata[i]);
-    g_autoptr(Run) run = run_program(&shrinker->program, shrinker->best->seed, kept, stop);
+    gint64 seed = shrinker->best->seed;
+    g_autoptr(Run) run = forker_run(&shrinker->program, seed, kept, stop) ?: run_program(&shrinker->program, seed, kept, stop);
     g_autofree char *failure = run_describe_failure(run);
     return run_has_failed(run) && g_str_equal(failure, shrinker->failure) ? g_steal_pointer(&run) : NULL;
 }

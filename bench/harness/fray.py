@@ -1,0 +1,60 @@
+"""Installs Fray, which runs a program many times in one instrumented JDK 25."""
+import functools
+import shutil
+import zipfile
+from pathlib import Path
+
+from . import jars
+from .bugs import Bug
+from .cache import CACHE, locked, run_tool
+from .errors import note
+from .vms import hotspot
+
+_VERSION = "0.9.2"
+_JVMTI = f"org.pastalab.fray:fray-jvmti-linux-x8664:{_VERSION}"
+_AGENT = f"org.pastalab.fray.instrumentation:fray-instrumentation-agent:{_VERSION}"
+_PLUGIN = f"org.pastalab.fray.instrumentation:fray-instrumentation-jdk:{_VERSION}"
+_INSTRUMENTATION = (
+    f"org.pastalab.fray.instrumentation:fray-instrumentation-base:{_VERSION}",
+    f"org.pastalab.fray:fray-runtime:{_VERSION}",
+    *(f"org.ow2.asm:asm{part}:9.9" for part in ("", "-analysis", "-commons", "-tree", "-util")),
+    *(f"org.jetbrains.kotlin:kotlin-{part}:2.2.21" for part in ("stdlib", "reflect")),
+)
+_CORE = (
+    *(f"org.pastalab.fray:fray-{part}:{_VERSION}" for part in ("core", "rmi")),
+    *(f"org.jetbrains.kotlinx:kotlinx-serialization-{part}-jvm:1.9.0" for part in ("core", "json")),
+    *(f"com.github.ajalt.clikt:clikt{part}-jvm:5.0.3" for part in ("", "-core")),
+    *(f"com.github.ajalt.mordant:mordant{part}-jvm:3.0.1" for part in ("", "-core", "-jvm-ffm")),
+    "com.github.ajalt.colormath:colormath-jvm:3.6.0",
+)
+
+
+@functools.cache
+def _home() -> Path:
+    home = CACHE / f"fray-{_VERSION}"
+    jlink = hotspot(25).launcher.with_name("jlink")
+    with locked():
+        jars.fetch((_JVMTI, _AGENT, _PLUGIN, *_INSTRUMENTATION, *_CORE))
+        if not home.exists():
+            note(f"instrumenting JDK 25 for Fray in {home}")
+            partial = home.with_name("fray-partial")
+            shutil.rmtree(partial, ignore_errors=True)
+            path = ":".join(jars.class_path((_PLUGIN, *_INSTRUMENTATION)))
+            run_tool(jlink, f"-J-javaagent:{jars.path(_PLUGIN)}", f"-J--module-path={path}", f"-J--class-path={path}",
+                     "-J--add-modules=org.pastalab.fray.instrumentation.jdk", f"--output={partial}",
+                     "--add-modules=java.se,jdk.unsupported", "--release-info", "add:IMPLEMENTOR=Fray",
+                     "--fray-instrumentation")
+            with zipfile.ZipFile(jars.path(_JVMTI)) as archive:
+                archive.extract("libjvmti.so", partial)
+            partial.rename(home)
+    return home
+
+
+def command(bug: Bug, seconds: int, folder: str) -> list[str]:
+    """Use partial-order sampling, and switch at plain fields only where the bug needs that, since it costs time."""
+    home = _home()
+    return [str(home / "bin/java"), f"-agentpath:{home}/libjvmti.so", f"-javaagent:{jars.path(_AGENT)}",
+            "-cp", ":".join(jars.class_path((*_CORE, *_INSTRUMENTATION))),
+            "org.pastalab.fray.core.MainKt", "--run-config", "cli", "--clazz", bug.main_class, "--method", "main",
+            "--classpath", ":".join(bug.class_path()), "--scheduler", "pos", "--timeout", str(seconds),
+            "--output", folder, *(["--memory"] if bug.races_on_plain_fields else [])]
