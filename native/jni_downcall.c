@@ -4,6 +4,8 @@
 #include "native/jni_binding.h"
 #include "native/jni_table.h"
 #include "runtime/native_plan.h"
+#include "native/jni_check.h"
+#include "base/flags.h"
 
 /* Comes back in rax and xmm0. */
 typedef struct {
@@ -60,7 +62,7 @@ MAY_GC static ALWAYS_INLINE Returned call_simply(Thread *t, const NativePlan *pl
     return ((Returned(*)(INTEGER_TYPES))function)(env_of_thread(t), self, words[0], words[1], words[2], words[3]);
 }
 
-MAY_GC NOINLINE static Returned call_generally(Thread *t, const NativePlan *plan, void *function, Ref *self,
+MAY_GC static Returned call_with_words(Thread *t, const NativePlan *plan, void *function, Ref *self,
                                                const Slot *slot)
 {
     Slot words[REGISTER_WORDS + MAX_ARGUMENT_SLOTS];
@@ -75,6 +77,14 @@ MAY_GC NOINLINE static Returned call_generally(Thread *t, const NativePlan *plan
         return ((Returned(*)(REGISTER_TYPES, FewWords))function)(REGISTER_VALUES(t, self, words),
                                                                  *(const FewWords *)stack);
     return ((Returned(*)(REGISTER_TYPES, AllWords))function)(REGISTER_VALUES(t, self, words), *(const AllWords *)stack);
+}
+
+MAY_GC NOINLINE static Returned call_generally(Thread *t, const NativePlan *plan, void *function, Ref *self, const Slot *slot)
+{
+    Returned returned = call_with_words(t, plan, function, self, slot);
+    if (UNLIKELY(flags.CheckJNICalls))
+        jni_check_return(t, returned.integer);
+    return returned;
 }
 
 static ALWAYS_INLINE Slot result_of(Thread *t, BasicType type, Returned returned)

@@ -5,6 +5,8 @@
 #include "runtime/call.h"
 #include "runtime/java_string.h"
 #include "threads/monitor.h"
+#include "native/jni_check.h"
+#include "base/flags.h"
 #include <stdlib.h>
 
 MAY_GC THROWS void *jni_allocate(Thread *t, size_t size_bytes)
@@ -128,6 +130,8 @@ static JniTable table = {
     .MonitorExit = exit_monitor,
 };
 
+static const JniTable *chosen_table;
+
 static void install_parts(void)
 {
     jni_install_arrays(&table);
@@ -136,11 +140,12 @@ static void install_parts(void)
     jni_install_fields(&table);
     jni_install_references(&table);
     jni_install_strings(&table);
+    chosen_table = flags.CheckJNICalls ? jni_check_table(&table) : &table;
 }
 
 const void *jni_function_table(void)
 {
     static pthread_once_t installed = PTHREAD_ONCE_INIT;
     pthread_once(&installed, install_parts);
-    return &table;
+    return chosen_table;
 }

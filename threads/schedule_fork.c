@@ -33,7 +33,8 @@ static const char *const harmless_natives[] = {
     "java/io/FileOutputStream.write*",
     "java/io/RandomAccessFile.@(open0|read*|seek0|length*|getFilePointer)",
     "java/io/UnixFileSystem.@(get*|checkAccess*|canonicalize0|list*)",
-    "sun/nio/fs/UnixNativeDispatcher.@(*stat*|access0|exists0|realpath0|getcwd|strerror|*opendir*|readdir*|close*|open0|dup)",
+    "sun/nio/fs/"
+    "UnixNativeDispatcher.@(*stat*|access0|exists0|realpath0|getcwd|strerror|*opendir*|readdir*|close*|open0|dup)",
     "sun/nio/ch/FileDispatcherImpl.@(read0|pread0|seek0|size0|close*)",
     "sun/nio/ch/@(IOUtil.@(iovMax|writevMax|fdVal)|NativeThread.current)",
 };
@@ -62,7 +63,8 @@ static bool list_open_files(OpenFiles *files)
         struct stat status;
         if (number <= STDERR_FILENO || number == dirfd(folder))
             continue;
-        are_plain = !fstat(number, &status) && S_ISREG(status.st_mode) && (fcntl(number, F_GETFL) & O_ACCMODE) == O_RDONLY;
+        are_plain =
+            !fstat(number, &status) && S_ISREG(status.st_mode) && (fcntl(number, F_GETFL) & O_ACCMODE) == O_RDONLY;
         VECTOR_PUSH(files, (OpenFile){number, lseek(number, 0, SEEK_CUR)});
     }
     if (folder)

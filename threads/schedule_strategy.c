@@ -11,7 +11,7 @@ enum { FRESH_VISITS = 16, LINE_UP_POINTS = 64 };
 static uint64_t state;
 static Strategy strategy;
 static Interest reach;
-static uint32_t change_odds;     /* of a random walk's step, or a change point of PCT */
+static uint32_t change_odds;     /* that priorities change at a point */
 static uint32_t collection_odds; /* 0 for no collections */
 static bool has_spurious_wakes;
 static bool lines_up; /* a thread that starts others gets to start them all, so that they run side by side */
@@ -19,11 +19,18 @@ static int64_t lowest_priority;
 
 void strategy_initialize(uint64_t seed, bool may_collect)
 {
-    static const Strategy mix[] = {PCT, PCT, PARTIAL_ORDER, RANDOM_WALK};
+    /* Weighted by how often each finds the bugs of bench/stress. The long odds are for larger programs. */
+    static const struct {
+        Strategy strategy;
+        uint32_t change_odds;
+    } mix[] = {{PARTIAL_ORDER, 1}, {PARTIAL_ORDER, 1}, {PARTIAL_ORDER, 1}, {PARTIAL_ORDER, 1}, {PCT, 3}, {PCT, 4}, {PCT, 6},
+               {PCT, 12}, {PCT, 32}, {PCT, 256}, {RANDOM_WALK, 2}, {RANDOM_WALK, 8}};
+    static const Interest reaches[] = {INTEREST_SYNCHRONIZES, INTEREST_SYNCHRONIZES, INTEREST_SHARED, INTEREST_ESCAPED, INTEREST_ESCAPED};
     state = seed;
-    strategy = mix[random_below(&state, COUNT_OF(mix))];
-    reach = random_below(&state, INTEREST_NONE);
-    change_odds = strategy == PCT ? 3 << random_below(&state, 5) : 2 << random_below(&state, 4);
+    uint32_t row = random_below(&state, COUNT_OF(mix));
+    strategy = mix[row].strategy;
+    change_odds = mix[row].change_odds;
+    reach = reaches[random_below(&state, COUNT_OF(reaches))];
     collection_odds = may_collect && random_one_in(&state, 4) ? 2 << random_below(&state, 5) : 0;
     lines_up = !random_one_in(&state, 4);
     has_spurious_wakes = random_one_in(&state, 4);
@@ -97,13 +104,12 @@ bool strategy_consider(Seat *seat, const Operation *operation)
             strategy_demote(seat);
         return true;
     }
-    if (!random_one_in(&state, strategy == RANDOM_WALK ? change_odds * staleness : staleness))
+    if (!random_one_in(&state, change_odds * staleness))
         return false;
     if (strategy == PARTIAL_ORDER) {
         sample_partial_order(seat, operation);
     } else {
-        SEATS_FOR_EACH(other)
-        strategy_rank(other);
+        rank_all();
     }
     return true;
 }

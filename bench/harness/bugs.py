@@ -24,7 +24,11 @@ class Bug:
         return [f"{classes()}/", *jars.class_path(self.repaired_jars if repaired and self.repaired_jars else self.jars)]
 
     def arguments(self, repaired: bool = False) -> list[str]:
-        return ["-cp", ":".join(self.class_path(repaired)), self.main_class, *(["repaired"] if repaired else [])]
+        path = ["-cp", ":".join(self.class_path(repaired))]
+        if self.main_class.startswith("junit."):
+            return [*path, f"-Drepaired={repaired}", "org.junit.platform.console.ConsoleLauncher", "execute",
+                    "--select-class", self.main_class]
+        return [*path, self.main_class, *(["repaired"] if repaired else [])]
 
 
 def _pool(version: str) -> tuple[str, ...]:
@@ -64,6 +68,7 @@ BUGS = (
     Bug("textbook.AbaStack"),
     Bug("textbook.WeakTwice"),
 )
+JUNIT_BUG = Bug("junit.CounterTest", ("org.junit.platform:junit-platform-console-standalone:1.14.2",))
 
 
 @functools.cache
@@ -72,11 +77,12 @@ def classes() -> Path:
     sources = sorted(BENCH.glob("stress/*/*.java"))
     folder = CACHE / "stress" / digest([(source.name, source.read_bytes()) for source in sources])
     with locked():
-        jars.fetch(sorted({jar for bug in BUGS for jar in bug.jars + bug.repaired_jars}))
+        jars.fetch(sorted({jar for bug in (*BUGS, JUNIT_BUG) for jar in bug.jars + bug.repaired_jars}))
         if not folder.exists():
             partial = folder.with_name("partial")
             shutil.rmtree(partial, ignore_errors=True)
+            path = jars.class_path(jar for bug in (*BUGS, JUNIT_BUG) for jar in bug.jars)
             run_tool(jdk_17() / "bin/javac", "-Xlint:all,-path,-classfile", "-Werror", "-d", partial,
-                     "-cp", ":".join(jars.class_path(jar for bug in BUGS for jar in bug.jars)), *sources)
+                     "-cp", ":".join(path), *sources)
             partial.rename(folder)
     return folder

@@ -9,6 +9,7 @@
 #include "runtime/compiled_frame.h"
 #include "runtime/compiler.h"
 #include "runtime/native_plan.h"
+#include "base/flags.h"
 
 enum { MOST_STUBS = 128, BRIDGE = RBX, ENTRY = RBP, SCRATCH = RAX, SPARE = R10 };
 
@@ -124,7 +125,7 @@ static void *make_stub(const Method *method, const NativePlan *plan)
 void jni_stub_install(Code *code)
 {
     Method *method = code->body->method;
-    if (op_unfused(code->instructions[0]) != OP_RUN_JNI || code->machine_entry != interpret_stub ||
+    if (op_unfused(code->instructions[0]) != OP_RUN_JNI || code->machine_entry != interpret_stub || flags.CheckJNICalls ||
         (method->access & ACC_SYNCHRONIZED) || method->argument_slots > NEAR_ARGUMENT_SLOTS)
         return;
     const NativePlan *plan = native_plan(method);

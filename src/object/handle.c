@@ -65,6 +65,16 @@ void handle_area_visit(HandleArea *area, RefVisitor *visitor)
         visit_places(chunk->places, chunk->places + CHUNK_HANDLES, visitor);
 }
 
+bool handle_area_contains(const HandleArea *area, Handle handle)
+{
+    for (const HandleChunk *chunk = area->limit ? area->chunk : NULL; chunk; chunk = chunk->below) {
+        const Ref *end = chunk == area->chunk ? area->top : chunk->places + CHUNK_HANDLES;
+        if (handle.place >= chunk->places && handle.place < end)
+            return true;
+    }
+    return false;
+}
+
 void handle_area_free(HandleArea *area)
 {
     HandleChunk *lowest = area->chunk;

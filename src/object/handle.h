@@ -15,6 +15,7 @@ void handle_area_grow(HandleArea *area);
 /* Frees the chunks above the one that ends at `limit`. */
 void handle_area_shrink(HandleArea *area, Ref *limit);
 void handle_area_visit(HandleArea *area, RefVisitor *visitor);
+bool handle_area_contains(const HandleArea *area, Handle handle);
 void handle_area_free(HandleArea *area);
 
 static inline Handle handle_new(Thread *t, const Object *object)

@@ -3,6 +3,7 @@
 #include "base/atomics.h"
 #include "object/class.h"
 #include "object/domain.h"
+#include "base/flags.h"
 
 static NativePlan *make_plan(const Method *method)
 {
@@ -22,7 +23,7 @@ static NativePlan *make_plan(const Method *method)
             word = REGISTER_WORDS + plan->stack_words++;
         plan->moves[plan->move_count++] = (NativeMove){word, type};
     }
-    plan->is_simple = integers == count;
+    plan->is_simple = integers == count && !flags.CheckJNICalls; /* only the general call checks the return */
     return plan;
 }
 

@@ -329,7 +329,7 @@ static const Rule rules[] = {
     {"-Xdebug", WHOLE, accept, NULL},
     {"-Xnoagent", WHOLE, accept, NULL},
     {"-Xnoclassgc", WHOLE, warn, "Tenure always unloads unreachable classes"},
-    {"-Xcheck:jni", WHOLE, warn, "Tenure has no checked JNI"},
+    {"-Xcheck:jni", WHOLE, set_alias, "+CheckJNICalls"},
     {"-javaagent:", PREFIX, add_java_agent, NULL},
     {"-agentlib:", PREFIX, add_agent, NULL},
     {"-agentpath:", PREFIX, add_agent, NULL},

@@ -1,7 +1,7 @@
 # The native half of tests/java/jni, as libjnitest.so; a JVMTI agent; and a program that embeds the VM.
 
 add_compile_options(-Wno-unused-parameter)
-add_library(jnitest SHARED EXCLUDE_FROM_ALL calls.c classes.c crash.c data.c references.c)
+add_library(jnitest SHARED EXCLUDE_FROM_ALL calls.c classes.c crash.c data.c misuse.c references.c)
 target_link_libraries(jnitest PRIVATE Threads::Threads)
 add_library(testagent SHARED EXCLUDE_FROM_ALL agent.c)
 add_executable(embedder EXCLUDE_FROM_ALL embedder.c)
@@ -16,6 +16,8 @@ function(add_embedder_test mode label home)
 endfunction()
 add_embedder_test(default quick ${TENURE_HOME})
 add_embedder_test(stress quick ${TENURE_HOME} -XX:GCStressInterval=500 -XX:+VerifyBeforeGC -XX:+VerifyAfterGC)
+add_embedder_test(seeded quick ${TENURE_HOME} -XX:ScheduleSeed=1)
+add_embedder_test(checked quick ${TENURE_HOME} -Xcheck:jni)
 if(NOT TENURE_SANITIZE)
     add_embedder_test(hotspot full ${TENURE_JDK})
     # The stock launcher embeds the VM too. It compiles a program and runs it, with libc's malloc.

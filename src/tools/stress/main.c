@@ -62,6 +62,13 @@ static char **parse_options(int argc, char **argv)
     return arguments;
 }
 
+/* The VM writes the strategy once it has accepted its options. The messages are the JDK launcher's. */
+static bool has_started(const Run *run)
+{
+    return run->strategy && !g_str_has_prefix(run->child.out->str, "Error: Could not find or load main class") &&
+           !g_str_has_prefix(run->child.out->str, "Error: Main method not found");
+}
+
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "");
@@ -82,8 +89,8 @@ int main(int argc, char **argv)
         forker_shut_down();
         return 0;
     }
-    if (!failure->strategy)
-        tool_fail(TOOL_EXIT_USAGE, "the VM did not start:\n%s", g_strchomp(failure->child.out->str));
+    if (!has_started(failure))
+        tool_fail(TOOL_EXIT_USAGE, "the program did not start:\n%s", g_strchomp(failure->child.out->str));
     report_failure(&program, result);
     if (given.no_shrink || failure->child.end == CHILD_TIMED_OUT || failure->is_truncated) {
         report_interleaving(&program, failure, NULL);

@@ -1,8 +1,8 @@
 /* shrink.c: delta debugging. It leaves out ever shorter stretches of the choices. After each success it goes on from
  * the choices that the run really made, since leaving one out makes others unreachable. */
 #include "tools/stress/shrink.h"
-#include "tools/stress/jobs.h"
 #include "tools/stress/forker.h"
+#include "tools/stress/jobs.h"
 
 /* A trial that takes much longer than the original has gone astray. */
 #define LEAST_TIMEOUT_SECONDS 5.0
@@ -28,7 +28,8 @@ static Run *try_without_stretch(gint64 number, const gint *stop, void *context)
         if (i >= end || i + shrinker->length < end)
             g_ptr_array_add(kept, choices->pdata[i]);
     gint64 seed = shrinker->best->seed;
-    g_autoptr(Run) run = forker_run(&shrinker->program, seed, kept, stop) ?: run_program(&shrinker->program, seed, kept, stop);
+    g_autoptr(Run) run =
+        forker_run(&shrinker->program, seed, kept, stop) ?: run_program(&shrinker->program, seed, kept, stop);
     g_autofree char *failure = run_describe_failure(run);
     return run_has_failed(run) && g_str_equal(failure, shrinker->failure) ? g_steal_pointer(&run) : NULL;
 }
