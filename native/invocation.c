@@ -13,8 +13,8 @@
 #include "runtime/heap_profiles.h"
 #include "runtime/jdk_release.h"
 #include "runtime/options.h"
-#include "threads/scheduler.h"
 #include "threads/schedule_fork.h"
+#include "threads/scheduler.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

@@ -104,9 +104,11 @@ static jobjectRefType kind_of(const JniCheck *check, jobject reference)
     bool is_aligned = (uintptr_t)reference % sizeof(Ref) == 0;
     if (is_aligned && global_handle_is(GLOBAL_WEAK, handle))
         return JNIWeakGlobalRefType;
-    bool is_local = handle_area_contains(&check->thread->mutator.handles, handle) || is_argument(check->thread, handle.place);
+    bool is_local =
+        handle_area_contains(&check->thread->mutator.handles, handle) || is_argument(check->thread, handle.place);
     if (!is_aligned || (!is_local && !global_handle_is(GLOBAL_STRONG, handle)))
-        jni_check_fail(check, "%p is no reference; or it is a local one of another thread, or of a call that has returned",
+        jni_check_fail(check,
+                       "%p is no reference; or it is a local one of another thread, or of a call that has returned",
                        (void *)reference);
     if (!*handle.place)
         jni_check_fail(check, "the %s reference %p has been deleted", is_local ? "local" : "global", (void *)reference);
@@ -203,12 +205,13 @@ static void check_id(const JniCheck *check, const void *id, const char *kind)
         jni_check_fail(check, "%p is no %s ID", id, kind);
 }
 
-static void check_use(const JniCheck *check, const Class *holder, const Symbol *name, bool is_static, bool is_used_as_static,
-                      BasicType type, BasicType used_type)
+static void check_use(const JniCheck *check, const Class *holder, const Symbol *name, bool is_static,
+                      bool is_used_as_static, BasicType type, BasicType used_type)
 {
     SCRATCH_ARENA(words);
     if (is_static != is_used_as_static)
-        jni_check_fail(check, "%s.%s is %sstatic", describe_class(&words, holder), name->chars, is_static ? "" : "not ");
+        jni_check_fail(check, "%s.%s is %sstatic", describe_class(&words, holder), name->chars,
+                       is_static ? "" : "not ");
     if (type != used_type)
         jni_check_fail(check, "%s.%s has another type than this function", describe_class(&words, holder), name->chars);
 }
@@ -238,7 +241,8 @@ static jobject next_listed_reference(va_list *list, BasicType type)
 
 static void check_arguments(const JniCheck *check, const Method *method, const jvalue *values, va_list *list)
 {
-    for (const char *parameter = method->descriptor->chars + 1; *parameter != ')'; parameter = descriptor_skip(parameter)) {
+    for (const char *parameter = method->descriptor->chars + 1; *parameter != ')';
+         parameter = descriptor_skip(parameter)) {
         BasicType type = descriptor_type(parameter);
         if (!values && !list)
             jni_check_fail(check, "the array of arguments is NULL");

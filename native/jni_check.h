@@ -48,7 +48,8 @@ void jni_check_text(const JniCheck *check, const char *chars);
 void jni_check_class_name(const JniCheck *check, const char *name);
 
 /* `target` is the class for a static member, and else the object. `stored` is NULL unless a reference is stored. */
-void jni_check_field(const JniCheck *check, jobject target, jfieldID id, bool is_static, BasicType type, jobject stored);
+void jni_check_field(const JniCheck *check, jobject target, jfieldID id, bool is_static, BasicType type,
+                     jobject stored);
 
 typedef enum { CHECK_INSTANCE_CALL, CHECK_STATIC_CALL, CHECK_CONSTRUCTOR_CALL } CheckedCall;
 

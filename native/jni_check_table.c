@@ -7,11 +7,11 @@ static const JniTable *plain;
 #define SPREAD(...) __VA_OPT__(, ) __VA_ARGS__
 
 /* Runs `checks`, which may use `check`. */
-#define CHECK(name, time, checks)                                                                                      \
-    do {                                                                                                               \
-        JniCheck checking = jni_check_begin(env, #name, time), *check = &checking;                                     \
-        checks;                                                                                                        \
-        jni_check_end(check);                                                                                          \
+#define CHECK(name, time, checks)                                                  \
+    do {                                                                           \
+        JniCheck checking = jni_check_begin(env, #name, time), *check = &checking; \
+        checks;                                                                    \
+        jni_check_end(check);                                                      \
     } while (0)
 
 #define REFERENCE(reference) jni_check_reference(check, reference)
@@ -115,11 +115,11 @@ static void check_throwable_class(const JniCheck *check, jclass cls)
     X(void, Set##Name##ArrayRegion, ORDINARY, (jarray a, jsize i, jsize n, const Type *b), (a, i, n, b), ARRAY(a, type))
 /* clang-format on */
 
-#define DEFINE(Type, name, time, parameters, arguments, checks)                                                        \
-    static Type JNICALL name(JNIEnv *env SPREAD parameters)                                                            \
-    {                                                                                                                  \
-        CHECK(name, time, (void)(checks));                                                                             \
-        return plain->name(env SPREAD arguments);                                                                      \
+#define DEFINE(Type, name, time, parameters, arguments, checks) \
+    static Type JNICALL name(JNIEnv *env SPREAD parameters)     \
+    {                                                           \
+        CHECK(name, time, (void)(checks));                      \
+        return plain->name(env SPREAD arguments);               \
     }
 
 FUNCTIONS(DEFINE)
@@ -127,17 +127,17 @@ OBJECT_FUNCTIONS(DEFINE)
 
 /* ---- Loans. `measure` checks `object` and gives the size of the copy. */
 
-#define DEFINE_LOAN(Pointer, get, release, measure, mode_parameter, mode_argument, mode)                               \
-    static Pointer JNICALL get(JNIEnv *env, jobject object, jboolean *is_copy)                                         \
-    {                                                                                                                  \
-        size_t size_bytes;                                                                                             \
-        CHECK(get, ORDINARY, size_bytes = measure);                                                                    \
-        return jni_loan_begin((void *)plain->get(env, object, is_copy), size_bytes, #get);                             \
-    }                                                                                                                  \
-    static void JNICALL release(JNIEnv *env, jobject object, Pointer elements SPREAD mode_parameter)                   \
-    {                                                                                                                  \
-        CHECK(release, WITH_EXCEPTION, elements = jni_loan_end(check, elements, measure, #get, mode));                 \
-        plain->release(env, object, elements SPREAD mode_argument);                                                    \
+#define DEFINE_LOAN(Pointer, get, release, measure, mode_parameter, mode_argument, mode)               \
+    static Pointer JNICALL get(JNIEnv *env, jobject object, jboolean *is_copy)                         \
+    {                                                                                                  \
+        size_t size_bytes;                                                                             \
+        CHECK(get, ORDINARY, size_bytes = measure);                                                    \
+        return jni_loan_begin((void *)plain->get(env, object, is_copy), size_bytes, #get);             \
+    }                                                                                                  \
+    static void JNICALL release(JNIEnv *env, jobject object, Pointer elements SPREAD mode_parameter)   \
+    {                                                                                                  \
+        CHECK(release, WITH_EXCEPTION, elements = jni_loan_end(check, elements, measure, #get, mode)); \
+        plain->release(env, object, elements SPREAD mode_argument);                                    \
     }
 
 static size_t utf_bytes(const Object *string)
@@ -146,7 +146,8 @@ static size_t utf_bytes(const Object *string)
 }
 
 DEFINE_LOAN(const char *, GetStringUTFChars, ReleaseStringUTFChars, utf_bytes(STRING(object)), (), (), 0)
-DEFINE_LOAN(const jchar *, GetStringChars, ReleaseStringChars, (string_length(STRING(object)) + (size_t)1) * sizeof(jchar), (), (), 0)
+DEFINE_LOAN(const jchar *, GetStringChars, ReleaseStringChars,
+            (string_length(STRING(object)) + (size_t)1) * sizeof(jchar), (), (), 0)
 
 /* ---- Calls. The parameters end in `target`, or in that and a class. */
 
@@ -161,42 +162,42 @@ static void end_list(va_list *list)
 }
 
 /* A constructor's failure shows in its result. */
-#define CHECK_CALL(name, call, type, values, list)                                                                     \
-    CHECK(name, ORDINARY, jni_check_call(check, call, target, id, type, values, list));                                \
+#define CHECK_CALL(name, call, type, values, list)                                      \
+    CHECK(name, ORDINARY, jni_check_call(check, call, target, id, type, values, list)); \
     const char *called __attribute__((cleanup(note_call), unused)) = (call) == CHECK_CONSTRUCTOR_CALL ? NULL : #name
 
-#define DEFINE_FORMS(name, Type, type, call, parameters, arguments)                                                    \
-    static Type JNICALL name##A(JNIEnv *env SPREAD parameters, jmethodID id, const jvalue *values)                     \
-    {                                                                                                                  \
-        CHECK_CALL(name##A, call, type, values, NULL);                                                                 \
-        return plain->name##A(env SPREAD arguments, id, values);                                                       \
-    }                                                                                                                  \
-    static Type JNICALL name##V(JNIEnv *env SPREAD parameters, jmethodID id, va_list list)                             \
-    {                                                                                                                  \
-        CHECK_CALL(name, call, type, NULL, (va_list *)list);                                                           \
-        return plain->name##V(env SPREAD arguments, id, list);                                                         \
-    }                                                                                                                  \
-    static Type JNICALL name(JNIEnv *env SPREAD parameters, jmethodID id, ...)                                         \
-    {                                                                                                                  \
-        va_list list __attribute__((cleanup(end_list)));                                                               \
-        va_start(list, id);                                                                                            \
-        return name##V(env SPREAD arguments, id, list);                                                                \
+#define DEFINE_FORMS(name, Type, type, call, parameters, arguments)                                \
+    static Type JNICALL name##A(JNIEnv *env SPREAD parameters, jmethodID id, const jvalue *values) \
+    {                                                                                              \
+        CHECK_CALL(name##A, call, type, values, NULL);                                             \
+        return plain->name##A(env SPREAD arguments, id, values);                                   \
+    }                                                                                              \
+    static Type JNICALL name##V(JNIEnv *env SPREAD parameters, jmethodID id, va_list list)         \
+    {                                                                                              \
+        CHECK_CALL(name, call, type, NULL, (va_list *)list);                                       \
+        return plain->name##V(env SPREAD arguments, id, list);                                     \
+    }                                                                                              \
+    static Type JNICALL name(JNIEnv *env SPREAD parameters, jmethodID id, ...)                     \
+    {                                                                                              \
+        va_list list __attribute__((cleanup(end_list)));                                           \
+        va_start(list, id);                                                                        \
+        return name##V(env SPREAD arguments, id, list);                                            \
     }
 
-#define CALLS(X, Name, Type, type)                                                                                     \
-    X(Call##Name##Method, Type, type, CHECK_INSTANCE_CALL, (jobject target), (target))                                 \
-    X(CallNonvirtual##Name##Method, Type, type, CHECK_INSTANCE_CALL, (jobject target, jclass cls), (target, cls))      \
+#define CALLS(X, Name, Type, type)                                                                                \
+    X(Call##Name##Method, Type, type, CHECK_INSTANCE_CALL, (jobject target), (target))                            \
+    X(CallNonvirtual##Name##Method, Type, type, CHECK_INSTANCE_CALL, (jobject target, jclass cls), (target, cls)) \
     X(CallStatic##Name##Method, Type, type, CHECK_STATIC_CALL, (jclass target), (target))
 
-#define OTHER_CALLS(X)                                                                                                 \
-    CALLS(X, Object, jobject, TYPE_REFERENCE)                                                                          \
-    CALLS(X, Void, void, TYPE_VOID)                                                                                    \
+#define OTHER_CALLS(X)                        \
+    CALLS(X, Object, jobject, TYPE_REFERENCE) \
+    CALLS(X, Void, void, TYPE_VOID)           \
     X(NewObject, jobject, TYPE_VOID, CHECK_CONSTRUCTOR_CALL, (jclass target), (target))
 
-#define DEFINE_FOR_PRIMITIVE(Name, Type, type, member)                                                                 \
-    PRIMITIVE_FUNCTIONS(DEFINE, Name, Type, type)                                                                      \
-    CALLS(DEFINE_FORMS, Name, Type, type)                                                                              \
-    DEFINE_LOAN(Type *, Get##Name##ArrayElements, Release##Name##ArrayElements,                                        \
+#define DEFINE_FOR_PRIMITIVE(Name, Type, type, member)                          \
+    PRIMITIVE_FUNCTIONS(DEFINE, Name, Type, type)                               \
+    CALLS(DEFINE_FORMS, Name, Type, type)                                       \
+    DEFINE_LOAN(Type *, Get##Name##ArrayElements, Release##Name##ArrayElements, \
                 (size_t)array_length(ARRAY(object, type)) * sizeof(Type), (jint mode), (mode), mode)
 
 OTHER_CALLS(DEFINE_FORMS)
@@ -204,8 +205,8 @@ JNI_PRIMITIVES(DEFINE_FOR_PRIMITIVE)
 
 #define INSTALL(Type, name, ...) table.name = name;
 #define INSTALL_FORMS(name, ...) INSTALL(, name) INSTALL(, name##A) INSTALL(, name##V)
-#define INSTALL_FOR_PRIMITIVE(Name, Type, type, member)                                                                \
-    PRIMITIVE_FUNCTIONS(INSTALL, Name, Type, type)                                                                     \
+#define INSTALL_FOR_PRIMITIVE(Name, Type, type, member) \
+    PRIMITIVE_FUNCTIONS(INSTALL, Name, Type, type)      \
     CALLS(INSTALL_FORMS, Name, Type, type) INSTALL(, Get##Name##ArrayElements) INSTALL(, Release##Name##ArrayElements)
 
 const JniTable *jni_check_table(const JniTable *plain_table)

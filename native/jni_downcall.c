@@ -1,11 +1,11 @@
 /* jni_downcall.c: calls a native method's C function, as its NativePlan says. */
+#include "base/flags.h"
 #include "classfile/syntax.h"
 #include "interp/frame.h"
 #include "native/jni_binding.h"
+#include "native/jni_check.h"
 #include "native/jni_table.h"
 #include "runtime/native_plan.h"
-#include "native/jni_check.h"
-#include "base/flags.h"
 
 /* Comes back in rax and xmm0. */
 typedef struct {
@@ -62,8 +62,7 @@ MAY_GC static ALWAYS_INLINE Returned call_simply(Thread *t, const NativePlan *pl
     return ((Returned(*)(INTEGER_TYPES))function)(env_of_thread(t), self, words[0], words[1], words[2], words[3]);
 }
 
-MAY_GC static Returned call_with_words(Thread *t, const NativePlan *plan, void *function, Ref *self,
-                                               const Slot *slot)
+MAY_GC static Returned call_with_words(Thread *t, const NativePlan *plan, void *function, Ref *self, const Slot *slot)
 {
     Slot words[REGISTER_WORDS + MAX_ARGUMENT_SLOTS];
     __asm__("" : "=m"(words)); /* unused words may hold anything */
@@ -79,7 +78,8 @@ MAY_GC static Returned call_with_words(Thread *t, const NativePlan *plan, void *
     return ((Returned(*)(REGISTER_TYPES, AllWords))function)(REGISTER_VALUES(t, self, words), *(const AllWords *)stack);
 }
 
-MAY_GC NOINLINE static Returned call_generally(Thread *t, const NativePlan *plan, void *function, Ref *self, const Slot *slot)
+MAY_GC NOINLINE static Returned call_generally(Thread *t, const NativePlan *plan, void *function, Ref *self,
+                                               const Slot *slot)
 {
     Returned returned = call_with_words(t, plan, function, self, slot);
     if (UNLIKELY(flags.CheckJNICalls))

@@ -1,12 +1,12 @@
 /* jni_table.c: puts the JNI function table together, with the functions for exceptions, monitors and the VM. */
 #include "native/jni_table.h"
+#include "base/flags.h"
 #include "linker/loader.h"
 #include "native/invocation.h"
+#include "native/jni_check.h"
 #include "runtime/call.h"
 #include "runtime/java_string.h"
 #include "threads/monitor.h"
-#include "native/jni_check.h"
-#include "base/flags.h"
 #include <stdlib.h>
 
 MAY_GC THROWS void *jni_allocate(Thread *t, size_t size_bytes)

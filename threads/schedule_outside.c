@@ -26,7 +26,7 @@ enum {
     AWAIT_MILLIS = 10, /* between looks for a wake-up from a signal handler */
 };
 
-static Seat *volatile newcomers;
+static Seat *volatile newcomers, *volatile detached;
 static volatile uint32_t arrival_count;
 static uint32_t admitted_arrivals;
 
@@ -77,6 +77,10 @@ NORETURN static void *watch(void *unused)
     pthread_setname_np(pthread_self(), "Turn Watchdog");
     for (uint32_t eager_rounds = 0;; eager_rounds -= eager_rounds > 0) {
         usleep(eager_rounds ? EAGER_WATCH_MICROS : WATCH_MICROS);
+        Seat *left = (Seat *)atomic_swap_u64((volatile uint64_t *)&detached, 0);
+        if (left)
+            schedule_pass_turn(left, NULL);
+        mem_free(left);
         Seat *seat = turn_try_take(holds_up_the_others);
         if (!seat)
             continue;
@@ -102,6 +106,11 @@ void outside_add_newcomer(Seat *seat)
     do
         seat->next_newcomer = newcomers;
     while (!atomic_cas_pointer(&newcomers, seat->next_newcomer, seat));
+}
+
+void outside_take_over(Seat *seat)
+{
+    atomic_store_pointer(&detached, seat);
 }
 
 void outside_arrive(Seat *seat)

@@ -12,7 +12,11 @@ void outside_start_watching(void);
 void outside_add_newcomer(Seat *seat);
 void outside_arrive(Seat *seat);
 
-/* Makes those READY, and says whether there were any. */
+/* Has the watchdog pass on the turn of a foreign thread that detaches, and free its seat. That thread cannot wait for
+ * those outside, since they may be waiting for it. */
+void outside_take_over(Seat *seat);
+
+/* Makes READY the threads that want the turn, and says whether there were any. */
 bool outside_admit(void);
 
 /* When no thread can run: waits a while in real time. False if time should rather jump to the deadline of `timer`;

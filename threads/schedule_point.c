@@ -2,11 +2,11 @@
  * as soon as it seems to spin, and then the others get their turns whatever the strategy thinks of them. */
 #include "base/clock.h"
 #include "gc/heap.h"
+#include "threads/monitor.h"
 #include "threads/schedule_log.h"
 #include "threads/schedule_outside.h"
 #include "threads/schedule_strategy.h"
 #include "threads/sharing.h"
-#include "threads/monitor.h"
 
 enum {
     SLICE_POINTS = 4096, /* that are looked at; a long slice counts them all */
@@ -44,7 +44,7 @@ static void describe_target(Text *text, const YieldPoint *point, Access access)
     }
 }
 
-static void log_switch(Thread *t, const YieldPoint *point, Access access)
+static void describe_switch(Text *what, const YieldPoint *point, Access access)
 {
     static const char *const verbs[] = {
         [POINT_READ] = "reads",
@@ -54,13 +54,11 @@ static void log_switch(Thread *t, const YieldPoint *point, Access access)
         [POINT_COMPARE_AND_SET] = "compares and sets",
         [POINT_LOCK] = "locks",
     };
-    TEXT(what);
-    text_append(&what, "is switched out");
+    text_append(what, "is switched out");
     if (point->kind < COUNT_OF(verbs) && verbs[point->kind]) {
-        text_printf(&what, " before it %s ", verbs[point->kind]);
-        describe_target(&what, point, access);
+        text_printf(what, " before it %s ", verbs[point->kind]);
+        describe_target(what, point, access);
     }
-    schedule_log_step(t, true, what.chars);
 }
 
 MAY_GC static void end_slice(Thread *t)
@@ -88,20 +86,25 @@ MAY_GC void schedule_end_long_slice(Thread *t)
     end_slice(t);
 }
 
-MAY_GC static bool collect_by_choice(Thread *t, const YieldPoint *point)
+static SeededCollection choose_collection(const Thread *t, const YieldPoint *point)
 {
+    if (t->is_linking)
+        return COLLECTION_NONE;
     uint64_t key = choice_key(t->seat, CHOICE_COLLECTION);
     SeededCollection collection = choice_find(key, strategy_collection(point->visits));
-    if (!collection)
-        return false;
-    choice_record(key, collection);
+    if (collection)
+        choice_record(key, collection);
+    return collection;
+}
+
+MAY_GC static void collect(Thread *t, SeededCollection collection)
+{
     schedule_log_step(t, true, collection == COLLECTION_FULL ? "meets a full collection" : "meets a young collection");
     if (collection == COLLECTION_FULL)
         heap_collect_fully(t, "ScheduleSeed", false);
     else
         heap_collect_young(t, "ScheduleSeed");
-    end_slice(t); /* for the Reference Handler, and the cleaners after it */
-    return true;
+    strategy_demote(t->seat); /* for the Reference Handler, and the cleaners after it */
 }
 
 static Operation classify(Thread *t, const YieldPoint *point, Access access)
@@ -113,7 +116,8 @@ static Operation classify(Thread *t, const YieldPoint *point, Access access)
     Operation operation = {.location = (uint64_t)sharing.identity << 32 ^ access.position,
                            .is_write = point->kind != POINT_READ && point->kind != POINT_VOLATILE_READ,
                            .visits = point->visits};
-    if (sharing.state == SHARING_PRIVATE || (point->kind == POINT_LOCK && access.object && monitor_is_held(t, access.object)))
+    if (sharing.state == SHARING_PRIVATE ||
+        (point->kind == POINT_LOCK && access.object && monitor_is_held(t, access.object)))
         operation.interest = INTEREST_NONE;
     else if (synchronizes(point->kind))
         operation.interest = INTEREST_SYNCHRONIZES;
@@ -159,20 +163,24 @@ MAY_GC void schedule_visit_point(Thread *t, const YieldPoint *point, Access acce
         return;
     }
     uint64_t key = choice_key(seat, CHOICE_SWITCH);
-    bool is_private = operation.interest == INTEREST_NONE;
-    if (!is_private && schedule.program_count > 1 && count_point(seat, point->kind)) {
+    if (operation.interest != INTEREST_NONE && schedule.program_count > 1 && count_point(seat, point->kind)) {
         end_slice(t);
         return;
     }
-    if ((!t->is_linking && collect_by_choice(t, point)) || is_private)
-        return;
+    TEXT(what);
+    SeededCollection collection = choose_collection(t, point);
+    if (collection) {
+        describe_switch(&what, point, access); /* while its object is still there */
+        collect(t, collection);
+    }
     schedule_refresh();
     if (schedule.ready_count == 1)
         return;
-    Seat *next = schedule_choose(key, seat, strategy_consider(seat, &operation));
+    Seat *next = schedule_choose(key, seat, collection || strategy_consider(seat, &operation));
     if (next == seat)
         return;
-    if (schedule_log_is_on())
-        log_switch(t, point, access);
+    if (schedule_log_is_on() && !collection)
+        describe_switch(&what, point, access);
+    schedule_log_step(t, true, text_chars(&what));
     schedule_switch(t, next);
 }

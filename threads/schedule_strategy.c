@@ -23,9 +23,11 @@ void strategy_initialize(uint64_t seed, bool may_collect)
     static const struct {
         Strategy strategy;
         uint32_t change_odds;
-    } mix[] = {{PARTIAL_ORDER, 1}, {PARTIAL_ORDER, 1}, {PARTIAL_ORDER, 1}, {PARTIAL_ORDER, 1}, {PCT, 3}, {PCT, 4}, {PCT, 6},
-               {PCT, 12}, {PCT, 32}, {PCT, 256}, {RANDOM_WALK, 2}, {RANDOM_WALK, 8}};
-    static const Interest reaches[] = {INTEREST_SYNCHRONIZES, INTEREST_SYNCHRONIZES, INTEREST_SHARED, INTEREST_ESCAPED, INTEREST_ESCAPED};
+    } mix[] = {{PARTIAL_ORDER, 1}, {PARTIAL_ORDER, 1}, {PARTIAL_ORDER, 1}, {PARTIAL_ORDER, 1},
+               {PCT, 3},           {PCT, 4},           {PCT, 6},           {PCT, 12},
+               {PCT, 32},          {PCT, 256},         {RANDOM_WALK, 2},   {RANDOM_WALK, 8}};
+    static const Interest reaches[] = {INTEREST_SYNCHRONIZES, INTEREST_SYNCHRONIZES, INTEREST_SHARED, INTEREST_ESCAPED,
+                                       INTEREST_ESCAPED};
     state = seed;
     uint32_t row = random_below(&state, COUNT_OF(mix));
     strategy = mix[row].strategy;
@@ -80,8 +82,7 @@ void strategy_note_park(Seat *seat)
 /* The seat has done its last operation: those that raced with it, and its own next one, get new priorities. */
 static void sample_partial_order(Seat *seat, const Operation *operation)
 {
-    SEATS_FOR_EACH(other)
-    {
+    SEATS_FOR_EACH (other) {
         bool races = other->next_location == seat->next_location && (other->next_is_write || seat->next_is_write);
         if (other == seat || races)
             strategy_rank(other);
@@ -117,8 +118,7 @@ bool strategy_consider(Seat *seat, const Operation *operation)
 Seat *strategy_favourite(void)
 {
     Seat *best = NULL;
-    SEATS_FOR_EACH(seat)
-    {
+    SEATS_FOR_EACH (seat) {
         if (seat->state == SEAT_READY && (!best || seat->priority > best->priority))
             best = seat;
     }

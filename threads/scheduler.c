@@ -5,13 +5,13 @@
 #include "base/random.h"
 #include "object/known.h"
 #include "threads/safepoint.h"
+#include "threads/schedule_fork.h"
 #include "threads/schedule_log.h"
 #include "threads/schedule_outside.h"
 #include "threads/schedule_strategy.h"
 #include "threads/sharing.h"
 #include "threads/turn.h"
 #include "threads/yield_point.h"
-#include "threads/schedule_fork.h"
 #include <unistd.h>
 
 #define NANOS_PER_HOUR (3600 * NANOS_PER_SECOND)
@@ -27,7 +27,13 @@
 /* Spinning that has changed nothing for this long is taken to wait for a time-out. */
 #define PATIENT_SPIN_NANOS (100 * NANOS_PER_MILLI)
 
-enum { SEEDED_PROCESSORS = 4, SEEDED_RAM_GB = 16, SEEDED_NURSERY_MB = 64, YIELD_NANOS = 10000, HOPELESS_JUMPS = 100000 };
+enum {
+    SEEDED_PROCESSORS = 4,
+    SEEDED_RAM_GB = 16,
+    SEEDED_NURSERY_MB = 64,
+    YIELD_NANOS = 10000,
+    HOPELESS_JUMPS = 100000
+};
 
 bool scheduler_is_on;
 DeadlockHooks scheduler_deadlock_hooks;
@@ -128,7 +134,8 @@ void schedule_enroll(Seat *seat)
 static bool is_system_thread(const Thread *t, const Thread *added)
 {
     return !schedule.has_begun || added->service ||
-           (t->is_linking && object_class(ref_decode(added->object))->name == SYMBOL("jdk/internal/misc/InnocuousThread"));
+           (t->is_linking &&
+            object_class(ref_decode(added->object))->name == SYMBOL("jdk/internal/misc/InnocuousThread"));
 }
 
 void scheduler_attach(Thread *t)
@@ -171,8 +178,7 @@ static void unseat(Seat *seat)
     seat_set_state(seat, SEAT_PARKED);
     schedule.program_count -= !seat->is_system;
     uint32_t kept = 0;
-    SEATS_FOR_EACH(other)
-    {
+    SEATS_FOR_EACH (other) {
         if (other != seat)
             schedule.seats.items[kept++] = other;
     }
@@ -191,6 +197,12 @@ void scheduler_remove(Thread *t, Thread *removed)
     unseat(seat);
     if (removed == t) {
         GUARANTEE(turn_release(seat));
+        if (!t->is_started_by_vm) {
+            schedule_log_step(t, false, "detaches");
+            seat->thread = NULL;
+            outside_take_over(seat);
+            return;
+        }
         schedule_pass_turn(seat, "ends");
     }
     mem_free(seat);
@@ -216,8 +228,7 @@ void schedule_refresh(void)
         return;
     schedule.next_deadline_nanos = NEVER;
     pause_count = safepoint_pause_number();
-    SEATS_FOR_EACH(seat)
-    {
+    SEATS_FOR_EACH (seat) {
         if (seat->state != SEAT_PARKED)
             continue;
         if (*seat->word != seat->value || seat->deadline_nanos <= now)
@@ -230,8 +241,7 @@ void schedule_refresh(void)
 Seat *schedule_successor(const Seat *seat)
 {
     Seat *lowest = NULL;
-    SEATS_FOR_EACH(other)
-    {
+    SEATS_FOR_EACH (other) {
         if (other->state == SEAT_READY && other->number > seat->number)
             return other;
         if (other->state == SEAT_READY && !lowest)
@@ -245,8 +255,7 @@ Seat *schedule_choose(uint64_t key, Seat *usual, bool asks_strategy)
     uint32_t wanted = choice_find(key, asks_strategy ? strategy_favourite()->number : 0);
     if (!wanted || wanted == usual->number || !schedule.has_begun)
         return usual;
-    SEATS_FOR_EACH(seat)
-    {
+    SEATS_FOR_EACH (seat) {
         if (seat->number == wanted && seat->state == SEAT_READY) {
             choice_record(key, wanted);
             return seat;
@@ -282,8 +291,7 @@ Thread *scheduler_choose_waiter(Thread *t, Thread *first)
 Seat *schedule_first_timer(void)
 {
     Seat *first = NULL;
-    SEATS_FOR_EACH(seat)
-    {
+    SEATS_FOR_EACH (seat) {
         if (seat->state == SEAT_PARKED && !seat->awaits_collector && !seat->is_system &&
             seat->deadline_nanos < (first ? first->deadline_nanos : NEVER))
             first = seat;
@@ -307,8 +315,7 @@ static void jump_to(int64_t deadline_nanos)
 {
     int64_t end_nanos = deadline_nanos;
     bool only_daemons_wait = true;
-    SEATS_FOR_EACH(seat)
-    {
+    SEATS_FOR_EACH (seat) {
         if (seat->state != SEAT_PARKED || seat->deadline_nanos == NEVER)
             continue;
         only_daemons_wait &= seat->thread->is_daemon;
@@ -353,8 +360,7 @@ NORETURN void schedule_fail(Thread *t, const char *reason)
 /* Any thread that is sure to be waiting for the turn. */
 static Seat *find_reporter(void)
 {
-    SEATS_FOR_EACH(seat)
-    {
+    SEATS_FOR_EACH (seat) {
         if (seat->thread && seat->state != SEAT_OUTSIDE)
             return seat;
     }

@@ -14,7 +14,7 @@ struct Seat {
     uint32_t number; /* from 1, in the order of arrival */
     SeatState state;
     bool is_system;             /* started by the boot, or by the VM for itself */
-    bool is_dormant; /* it has no pthread yet, and is PARKED until the next pause */
+    bool is_dormant;            /* it has no pthread yet, and is PARKED until the next pause */
     volatile uint32_t has_turn; /* the futex on which it waits for the turn */
 
     /* While PARKED. It is READY again once the word has changed or the time has come. */

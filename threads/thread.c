@@ -13,12 +13,12 @@
 #include "runtime/native_method.h"
 #include "threads/monitor.h"
 #include "threads/safepoint.h"
+#include "threads/schedule_fork.h"
 #include "threads/schedule_log.h"
 #include "threads/thread_list.h"
 #include "threads/thread_memory.h"
 #include "threads/thread_status.h"
 #include "threads/yield_point.h"
-#include "threads/schedule_fork.h"
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <unistd.h>

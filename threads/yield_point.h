@@ -15,7 +15,7 @@ typedef enum {
     POINT_COMPARE_AND_SET,
     POINT_LOCK,
     POINT_OTHER, /* a park, an unpark, or the start of a class's initialiser */
-    POINT_SPIN, /* Thread.onSpinWait */
+    POINT_SPIN,  /* Thread.onSpinWait */
 } PointKind;
 
 /* Points below the floor are only counted. */

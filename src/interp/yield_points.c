@@ -1,12 +1,12 @@
 /* yield_points.c: emits yield points, and works out what the instruction at one is about to do. */
 #include "interp/yield_points.h"
+#include "base/flags.h"
 #include "base/random.h"
 #include "interp/slow_paths.h"
 #include "linker/resolve.h"
 #include "object/known.h"
-#include "threads/schedule_log.h"
 #include "threads/schedule_fork.h"
-#include "base/flags.h"
+#include "threads/schedule_log.h"
 
 #define UNSAFE "jdk/internal/misc/Unsafe"
 

@@ -1,5 +1,6 @@
 /* jni_stubs.c: a stub builds the frame that the interpreter would have, so nothing that walks the stack knows of it. */
 #include "jit/jni_stubs.h"
+#include "base/flags.h"
 #include "base/lock.h"
 #include "base/map.h"
 #include "jit/code_cache.h"
@@ -9,7 +10,6 @@
 #include "runtime/compiled_frame.h"
 #include "runtime/compiler.h"
 #include "runtime/native_plan.h"
-#include "base/flags.h"
 
 enum { MOST_STUBS = 128, BRIDGE = RBX, ENTRY = RBP, SCRATCH = RAX, SPARE = R10 };
 
@@ -125,8 +125,8 @@ static void *make_stub(const Method *method, const NativePlan *plan)
 void jni_stub_install(Code *code)
 {
     Method *method = code->body->method;
-    if (op_unfused(code->instructions[0]) != OP_RUN_JNI || code->machine_entry != interpret_stub || flags.CheckJNICalls ||
-        (method->access & ACC_SYNCHRONIZED) || method->argument_slots > NEAR_ARGUMENT_SLOTS)
+    if (op_unfused(code->instructions[0]) != OP_RUN_JNI || code->machine_entry != interpret_stub ||
+        flags.CheckJNICalls || (method->access & ACC_SYNCHRONIZED) || method->argument_slots > NEAR_ARGUMENT_SLOTS)
         return;
     const NativePlan *plan = native_plan(method);
     const void *shape = (const void *)shape_of(method, plan);

@@ -1,9 +1,9 @@
 /* native_plan.c: see native_plan.h. */
 #include "runtime/native_plan.h"
 #include "base/atomics.h"
+#include "base/flags.h"
 #include "object/class.h"
 #include "object/domain.h"
-#include "base/flags.h"
 
 static NativePlan *make_plan(const Method *method)
 {

@@ -1,7 +1,7 @@
 /* main.c: tenure-stress looks for a seed under which a Java program fails. See docs/stress-testing.md. */
 #include "tools/common/tool.h"
-#include "tools/stress/report.h"
 #include "tools/stress/forker.h"
+#include "tools/stress/report.h"
 #include <locale.h>
 #include <stdio.h>
 

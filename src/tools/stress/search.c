@@ -1,6 +1,6 @@
 #include "tools/stress/search.h"
-#include "tools/stress/jobs.h"
 #include "tools/stress/forker.h"
+#include "tools/stress/jobs.h"
 
 typedef struct {
     const Program *program;

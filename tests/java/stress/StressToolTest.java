@@ -38,8 +38,8 @@ public final class StressToolTest {
     static void testLostUpdateIsFoundReplayedAndShrunk() throws Exception {
         Child report = stress("--", "-Dword=it's $two words", SUBJECTS, "lostUpdate").exits(1)
                 .stdoutHas("fails: uncaught java.lang.AssertionError").stdoutHas("the subject's check has failed");
-        matches("(?s).*choices? to [12]\\..*\\* +[0-9]\\. \"(first|second)\" is switched out before it writes "
-                + "stress.Subjects.count\n +at stress.Subjects.lambda.lostUpdate...\\(Subjects.java:[0-9]+\\).*",
+        matches("(?s).*choices? to [1-4]\\..*\\* +[0-9]+\\. \"(first|second)\" is switched out before it writes "
+                + "stress.Subjects.count\n +at stress.Subjects.lambda.lostUpdate.[0-9]+\\(Subjects.java:[0-9]+\\).*",
                 report.stdout);
         replay(report, "To replay it").exits(1).stderrHas("AssertionError");
         replay(report, "To replay just that").exits(1).stderrHas("AssertionError");
