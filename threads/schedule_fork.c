@@ -33,8 +33,8 @@ static const char *const harmless_natives[] = {
     "java/io/FileOutputStream.write*",
     "java/io/RandomAccessFile.@(open0|read*|seek0|length*|getFilePointer)",
     "java/io/UnixFileSystem.@(get*|checkAccess*|canonicalize0|list*)",
-    "sun/nio/fs/"
-    "UnixNativeDispatcher.@(*stat*|access0|exists0|realpath0|getcwd|strerror|*opendir*|readdir*|close*|open0|dup)",
+    "sun/nio/fs/UnixNativeDispatcher.@(*stat*|access0|exists0|realpath0|getcwd|strerror)",
+    "sun/nio/fs/UnixNativeDispatcher.@(*opendir*|readdir*|close*|open0|dup)",
     "sun/nio/ch/FileDispatcherImpl.@(read0|pread0|seek0|size0|close*)",
     "sun/nio/ch/@(IOUtil.@(iovMax|writevMax|fdVal)|NativeThread.current)",
 };

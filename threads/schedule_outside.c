@@ -146,8 +146,7 @@ bool outside_admit(void)
     }
     if (!schedule.outside_count)
         return schedule.ready_count > ready_before;
-    SEATS_FOR_EACH(seat)
-    {
+    SEATS_FOR_EACH (seat) {
         if (seat->state != SEAT_OUTSIDE)
             continue;
         settle(seat);
@@ -161,8 +160,7 @@ bool outside_admit(void)
 static int64_t patience_left_nanos(const Seat *timer)
 {
     int64_t latest_nanos = 0;
-    SEATS_FOR_EACH(seat)
-    {
+    SEATS_FOR_EACH (seat) {
         if (seat->state == SEAT_OUTSIDE)
             latest_nanos = MAX(latest_nanos, seat->real_since_nanos);
     }

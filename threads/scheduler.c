@@ -460,8 +460,9 @@ bool scheduler_park(Thread *t, volatile uint32_t *word, uint32_t value, Deadline
     release_turn(t);
     seat->word = word;
     seat->value = value;
-    seat->deadline_nanos = monotonic_nanos_of(deadline);
     seat->awaits_collector = awaits_collector(t);
+    /* The common cleaner's waking would look like progress, and keep time from hurrying past a spin loop. */
+    seat->deadline_nanos = seat->is_system && seat->awaits_collector ? NEVER : monotonic_nanos_of(deadline);
     seat->real_since_nanos = clock_real_nanos();
     seat->pinned_points = 0;
     strategy_note_park(seat);

@@ -1,11 +1,10 @@
 """The concurrency bugs of bench/stress, and how to run each one and its repair."""
 import functools
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from . import jars
-from .cache import BENCH, CACHE, digest, locked, run_tool
+from .cache import BENCH, CACHE, digest, locked, made_once, run_tool
 from .vms import jdk_17
 
 
@@ -75,14 +74,13 @@ JUNIT_BUG = Bug("junit.CounterTest", ("org.junit.platform:junit-platform-console
 def classes() -> Path:
     """Return the folder of the drivers' classes, which is named for their sources."""
     sources = sorted(BENCH.glob("stress/*/*.java"))
-    folder = CACHE / "stress" / digest([(source.name, source.read_bytes()) for source in sources])
+    bugs = (*BUGS, JUNIT_BUG)
     with locked():
-        jars.fetch(sorted({jar for bug in (*BUGS, JUNIT_BUG) for jar in bug.jars + bug.repaired_jars}))
-        if not folder.exists():
-            partial = folder.with_name("partial")
-            shutil.rmtree(partial, ignore_errors=True)
-            path = jars.class_path(jar for bug in (*BUGS, JUNIT_BUG) for jar in bug.jars)
-            run_tool(jdk_17() / "bin/javac", "-Xlint:all,-path,-classfile", "-Werror", "-d", partial,
-                     "-cp", ":".join(path), *sources)
-            partial.rename(folder)
-    return folder
+        jars.fetch(sorted({jar for bug in bugs for jar in bug.jars + bug.repaired_jars}))
+
+    def compile_into(folder: Path) -> None:
+        run_tool(jdk_17() / "bin/javac", "-Xlint:all,-path,-classfile", "-Werror", "-d", folder,
+                 "-cp", ":".join(jars.class_path(jar for bug in bugs for jar in bug.jars)), *sources)
+
+    name = digest([(source.name, source.read_bytes()) for source in sources])
+    return made_once(CACHE / "stress" / name, "compiling the bugs' drivers", compile_into)

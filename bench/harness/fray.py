@@ -1,13 +1,11 @@
 """Installs Fray, which runs a program many times in one instrumented JDK 25."""
 import functools
-import shutil
 import zipfile
 from pathlib import Path
 
 from . import jars
 from .bugs import Bug
-from .cache import CACHE, locked, run_tool
-from .errors import note
+from .cache import CACHE, locked, made_once, run_tool
 from .vms import hotspot
 
 _VERSION = "0.9.2"
@@ -31,23 +29,20 @@ _CORE = (
 
 @functools.cache
 def _home() -> Path:
-    home = CACHE / f"fray-{_VERSION}"
     jlink = hotspot(25).launcher.with_name("jlink")
     with locked():
         jars.fetch((_JVMTI, _AGENT, _PLUGIN, *_INSTRUMENTATION, *_CORE))
-        if not home.exists():
-            note(f"instrumenting JDK 25 for Fray in {home}")
-            partial = home.with_name("fray-partial")
-            shutil.rmtree(partial, ignore_errors=True)
-            path = ":".join(jars.class_path((_PLUGIN, *_INSTRUMENTATION)))
-            run_tool(jlink, f"-J-javaagent:{jars.path(_PLUGIN)}", f"-J--module-path={path}", f"-J--class-path={path}",
-                     "-J--add-modules=org.pastalab.fray.instrumentation.jdk", f"--output={partial}",
-                     "--add-modules=java.se,jdk.unsupported", "--release-info", "add:IMPLEMENTOR=Fray",
-                     "--fray-instrumentation")
-            with zipfile.ZipFile(jars.path(_JVMTI)) as archive:
-                archive.extract("libjvmti.so", partial)
-            partial.rename(home)
-    return home
+
+    def instrument(home: Path) -> None:
+        path = ":".join(jars.class_path((_PLUGIN, *_INSTRUMENTATION)))
+        run_tool(jlink, f"-J-javaagent:{jars.path(_PLUGIN)}", f"-J--module-path={path}", f"-J--class-path={path}",
+                 "-J--add-modules=org.pastalab.fray.instrumentation.jdk", f"--output={home}",
+                 "--add-modules=java.se,jdk.unsupported", "--release-info", "add:IMPLEMENTOR=Fray",
+                 "--fray-instrumentation")
+        with zipfile.ZipFile(jars.path(_JVMTI)) as archive:
+            archive.extract("libjvmti.so", home)
+
+    return made_once(CACHE / "fray" / _VERSION, "instrumenting JDK 25 for Fray", instrument)
 
 
 def command(bug: Bug, seconds: int, folder: str) -> list[str]:

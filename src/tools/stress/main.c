@@ -7,6 +7,8 @@
 
 enum { DEFAULT_RUNS = 1000, DEFAULT_TIMEOUT_SECONDS = 60, DEFAULT_SHRINK_SECONDS = 30 };
 
+/* Each job may have two VMs. */
+#define MAX_JOBS (CHILD_MAX_AT_ONCE / 2)
 #define MAX_FIRST_SEED (G_MAXINT64 - G_MAXINT)
 
 static struct {
@@ -74,9 +76,8 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "");
     char **arguments = parse_options(argc, argv);
     g_autofree char *launcher = tool_home_path("bin/tenure");
-    Program program = {
-        launcher, arguments, tool_duration_option("--timeout", given.timeout, DEFAULT_TIMEOUT_SECONDS),
-        (int)number_option("--jobs", given.jobs, 1, CHILD_MAX_AT_ONCE, MIN(g_get_num_processors(), CHILD_MAX_AT_ONCE))};
+    Program program = {launcher, arguments, tool_duration_option("--timeout", given.timeout, DEFAULT_TIMEOUT_SECONDS),
+                       (int)number_option("--jobs", given.jobs, 1, MAX_JOBS, MIN(g_get_num_processors(), MAX_JOBS))};
     SearchLimits limits = {number_option("--first-seed", given.first_seed, 0, MAX_FIRST_SEED, 1),
                            (int)number_option("--runs", given.runs, 1, G_MAXINT, given.time ? 0 : DEFAULT_RUNS),
                            tool_duration_option("--time", given.time, 0)};

@@ -3,6 +3,7 @@
 #include "tools/stress/shrink.h"
 #include "tools/stress/forker.h"
 #include "tools/stress/jobs.h"
+#include <string.h>
 
 /* A trial that takes much longer than the original has gone astray. */
 #define LEAST_TIMEOUT_SECONDS 5.0
@@ -16,6 +17,7 @@ typedef struct {
 
     /* Trial n leaves out the `length` choices that end `n * length` before `end`. */
     guint length, end;
+    bool joins; /* the choice before them takes the last one's value: A to B and B to C become A to C */
 } Shrinker;
 
 static Run *try_without_stretch(gint64 number, const gint *stop, void *context)
@@ -27,6 +29,15 @@ static Run *try_without_stretch(gint64 number, const gint *stop, void *context)
     for (guint i = 0; i < choices->len; i++)
         if (i >= end || i + shrinker->length < end)
             g_ptr_array_add(kept, choices->pdata[i]);
+    g_autofree char *joined = NULL;
+    if (shrinker->joins) {
+        if (end <= shrinker->length)
+            return NULL;
+        guint before = end - shrinker->length - 1;
+        const char *first = choices->pdata[before], *last = choices->pdata[end - 1];
+        joined = g_strdup_printf("%.*s%s", (int)strcspn(first, ":"), first, last + strcspn(last, ":"));
+        kept->pdata[before] = joined;
+    }
     gint64 seed = shrinker->best->seed;
     g_autoptr(Run) run =
         forker_run(&shrinker->program, seed, kept, stop) ?: run_program(&shrinker->program, seed, kept, stop);
@@ -64,7 +75,7 @@ static bool has_time(const Shrinker *shrinker)
 Shrunk shrink_failure(const Program *program, const Run *original, double budget_seconds)
 {
     g_autofree char *failure = run_describe_failure(original);
-    Shrinker shrinker = {*program, progress_start(0, 0, budget_seconds), failure, original, 0, 0};
+    Shrinker shrinker = {*program, progress_start(0, 0, budget_seconds), failure, original, 0, 0, false};
     shrinker.program.timeout_seconds =
         MIN(program->timeout_seconds, MAX(LEAST_TIMEOUT_SECONDS, TIMEOUT_FACTOR * original->child.wall_seconds));
     Run *run = NULL;
@@ -72,8 +83,9 @@ Shrunk shrink_failure(const Program *program, const Run *original, double budget
         leave_out_stretches(&shrinker, length, &run);
         length = (MIN(length, shrinker.best->choices->len) + 1) / 2;
     }
-    while (has_time(&shrinker) && leave_out_stretches(&shrinker, 1, &run))
-        continue;
+    for (int futile_passes = 0; futile_passes < 2 && has_time(&shrinker); shrinker.joins = !shrinker.joins)
+        futile_passes = leave_out_stretches(&shrinker, 1, &run) ? 0 : futile_passes + 1;
+    shrinker.joins = false;
     bool is_minimal = has_time(&shrinker);
     if (!run) {
         shrinker.length = shrinker.end = 0;

@@ -38,7 +38,7 @@ public final class StressToolTest {
     static void testLostUpdateIsFoundReplayedAndShrunk() throws Exception {
         Child report = stress("--", "-Dword=it's $two words", SUBJECTS, "lostUpdate").exits(1)
                 .stdoutHas("fails: uncaught java.lang.AssertionError").stdoutHas("the subject's check has failed");
-        matches("(?s).*choices? to [1-4]\\..*\\* +[0-9]+\\. \"(first|second)\" is switched out before it writes "
+        matches("(?s).*choices? to [1-6]\\..*\\* +[0-9]+\\. \"(first|second)\" is switched out before it writes "
                 + "stress.Subjects.count\n +at stress.Subjects.lambda.lostUpdate.[0-9]+\\(Subjects.java:[0-9]+\\).*",
                 report.stdout);
         replay(report, "To replay it").exits(1).stderrHas("AssertionError");
@@ -73,8 +73,8 @@ public final class StressToolTest {
 
     static void testOtherKindsOfFailure() throws Exception {
         stress("--", SUBJECTS, "lockCycle").exits(1).stdoutHas("fails: deadlock").stdoutHas("no forced switch");
-        stress("--timeout", "500ms", "--jobs", "1", "--", "-XX:-ExitOnUncaughtException", SUBJECTS, "neverEnds").exits(1)
-                .stdoutHas("fails: time-out");
+        stress("--timeout", "500ms", "--jobs", "1", "--", "-XX:-ExitOnUncaughtException", SUBJECTS, "neverEnds")
+                .exits(1).stdoutHas("fails: time-out");
         Child.run(SUBJECTS, "threadDies").exits(0).stdoutIs("survived\n");
         replay(stress("--", SUBJECTS, "threadDies").exits(1), "To replay it").exits(1).stdoutIs("");
     }
@@ -92,12 +92,13 @@ public final class StressToolTest {
 
     static void testExampleNeedsItsFence() throws Exception {
         String classes = Scratch.path("example").toString();
-        equal(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, "-d", classes, System.getProperty("example")));
+        String source = System.getProperty("example");
+        equal(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, "-d", classes, source));
         stress("--", "-cp", classes, "MissingFence").exits(1).stdoutHas("use after free").stdoutHas(" collection\n");
         stress("--runs", "40", "--", "-cp", classes, "MissingFence", "fenced").exits(0);
         Child.run("-XX:GCStressInterval=10", "-cp", classes, "MissingFence", "fenced").exits(0);
-        eventually("GC stress exposes it too",
-                () -> Child.run("-XX:GCStressInterval=10", "-cp", classes, "MissingFence").stderr.contains("after free"));
+        eventually("GC stress exposes it too", () -> Child.run("-XX:GCStressInterval=10", "-cp", classes, "MissingFence")
+                .stderr.contains("after free"));
     }
 
     static void testMisuseIsExplained() throws Exception {
