@@ -1,3 +1,4 @@
+// full
 // tenure-only
 // not-in: stress compiled deoptimized interpreted keep-dead-locals
 package stress;
