@@ -1,5 +1,6 @@
 package published;
 
+import java.util.NoSuchElementException;
 import org.apache.commons.pool.impl.GenericObjectPool;
 import support.Race;
 
@@ -8,6 +9,12 @@ public final class Pool184 {
     public static void main(String[] arguments) throws Exception {
         GenericObjectPool pool = Pools.ofOne();
         pool.addObject();
-        Race.run(pool::evict, pool::borrowObject);
+        Race.run(() -> {
+            try {
+                pool.evict();
+            } catch (NoSuchElementException anotherRace) {
+                // 1.6 still has this one, when the pool empties under the evictor.
+            }
+        }, pool::borrowObject);
     }
 }
