@@ -79,7 +79,7 @@ record Kernels(Source source, Expressions expressions) {
             source.line("if (tick > %d && (tick >> 5 & 63) == %d) %s;", source.below(Source.TICKS), source.below(64),
                     source.pick("start = (int) nextLong()", "end = (int) nextLong()", "shift = (int) nextLong()",
                             "start -= 4", "end += 230", "shift -= 6", "shift += 230", "end = start + shift - 2",
-                            "other = Arrays.copyOf(other, end + shift - 3)", "other = null",
+                            "other = Arrays.copyOf(other, (end + shift - 3) % 1024)", "other = null",
                             "{ start += Integer.MAX_VALUE - 99; end += Integer.MAX_VALUE - 99; shift += 99 - Integer.MAX_VALUE; }"));
         }
         source.block("try", 1, () -> source.line("observe(%1$s(%1$sLeft, other, start, end, shift, %2$s));", name, input));
