@@ -109,6 +109,6 @@ public final class Soak {
             System.out.println("sample native-kb=" + nativeKilobytes() + " resident-kb=" + residentPages * 4 + " "
                 + ROUNDS.toString().replaceAll("[{},]", ""));
         }
-        System.exit(0);
+        Runtime.getRuntime().halt(0); // H2's shutdown hook would close the database under a round
     }
 }
