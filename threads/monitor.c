@@ -13,6 +13,7 @@
 
 /* A spinner looks at the lock ever more rarely, which leaves the cache line with the owner. */
 enum { FIRST_SPIN_PAUSES = 4, LAST_SPIN_PAUSES = 512, MAX_SPIN_FAILURES = 5 };
+enum { YIELDING_PAUSES = 128 };
 
 static HeldLock *find_latest(const Thread *t, Ref ref)
 {
@@ -167,8 +168,13 @@ MAY_GC static HeldLock acquire(Thread *t, Object *object)
 bool monitor_try_enter_inflated(Thread *t, Object *object, uint32_t frame)
 {
     Ref ref = monitor_key(object);
-    if (t->locks.top == t->locks.limit || !is_inflated(object) || !try_lock(monitor_table_find(ref), MONITOR_HELD))
+    if (t->locks.top == t->locks.limit || !is_inflated(object))
         return false;
+    if (!try_lock(monitor_table_find(ref), MONITOR_HELD)) {
+        /* A busy lock is often free for an instant. Taking it then would pass its cache line back and forth. */
+        back_off(t, &(int){YIELDING_PAUSES / 2}, YIELDING_PAUSES);
+        return false;
+    }
     *t->locks.top++ = (HeldLock){ref, frame | HELD_INFLATED};
     return true;
 }
