@@ -19,8 +19,9 @@ typedef struct {
 
 static const InlineBudget inline_budgets[] = {[BUDGET_QUICK] = {50, 400, 6}, [BUDGET_FULL] = {300, 1600, 12}};
 
-/* Calls for each run of the compiled method, from which a site is hot, and below which it is cold. */
-static const float hot_frequency = 0.25F, cold_frequency = 0.002F;
+/* Calls for each run of the compiled method, from which a site is hot, and below which it is cold. A site in a busy
+ * loop gets twice the full budget, since the sites before the loop have had the first pick. */
+static const float hot_frequency = 0.25F, cold_frequency = 0.002F, busy_frequency = 50;
 
 static bool should_inline(const Builder *b, const Code *callee)
 {
@@ -49,9 +50,10 @@ static bool should_inline(const Builder *b, const Code *callee)
         return true;
     if (depth > budget->depth || frequency < cold_frequency)
         return size <= TRIVIAL_BYTES && callee->site_count <= 1;
+    uint32_t total_bytes = budget->total_bytes << (b->graph->budget == BUDGET_FULL && frequency >= busy_frequency);
     if (size <= SMALL_BYTES)
-        return total < 2 * budget->total_bytes;
-    return size <= budget->hot_callee_bytes && frequency >= hot_frequency && total + size < budget->total_bytes;
+        return total < total_bytes + budget->total_bytes;
+    return size <= budget->hot_callee_bytes && frequency >= hot_frequency && total + size < total_bytes;
 }
 
 static Node *add_call(Builder *b, Node *entry, Operands arguments, Intrinsic intrinsic)
