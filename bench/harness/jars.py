@@ -9,13 +9,13 @@ from .errors import note
 from .vms import jdk_17
 
 _FOLDER = CACHE / "jars"
-_PLUGIN = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1"
+_PLUGIN = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0"
 _FIELDS = ("groupId", "artifactId", "version", "classifier")
 _POM = """<project>
 <modelVersion>4.0.0</modelVersion><groupId>tenure</groupId><artifactId>bench</artifactId><version>1</version>
 {body}</project>
 """
-_COPY = """<build><plugins><plugin><artifactId>maven-dependency-plugin</artifactId><version>3.8.1</version>
+_COPY = """<build><plugins><plugin><artifactId>maven-dependency-plugin</artifactId><version>3.11.0</version>
 <configuration><artifactItems>{items}</artifactItems></configuration>
 </plugin></plugins></build>
 """

@@ -38,40 +38,41 @@ def _jars(group: str, version: str, *artifacts: str) -> tuple[str, ...]:
     return tuple(f"{group}:{artifact}:{version}" for artifact in artifacts)
 
 
-_LANG = "org.apache.commons:commons-lang3:3.17.0"
+_LANG = "org.apache.commons:commons-lang3:3.22.0"
 
 WORKLOADS = (
     Workload("javac", "apps.Javac", Scales(2, 8, 200, 19), (_LANG, _LANG + ":sources")),
-    Workload("h2", "apps.H2", Scales(4, 32, 300, 13), ("com.h2database:h2:2.3.232",)),
+    Workload("h2", "apps.H2", Scales(4, 32, 300, 13), ("com.h2database:h2:2.6.260",)),
     Workload("lucene", "apps.Lucene", Scales(2, 8, 150, 24),
-             _jars("org.apache.lucene", "9.12.1", "lucene-core", "lucene-analysis-common", "lucene-queryparser")),
+             _jars("org.apache.lucene", "9.12.3", "lucene-core", "lucene-analysis-common", "lucene-queryparser")),
     Workload("jackson", "apps.Jackson", Scales(8, 64, 1000, 16),
-             _jars("com.fasterxml.jackson.core", "2.18.2", "jackson-core", "jackson-databind", "jackson-annotations")),
+             _jars("tools.jackson.core", "3.3.1", "jackson-core", "jackson-databind")
+             + ("com.fasterxml.jackson.core:jackson-annotations:2.23",)),
     Workload("tomcat", "apps.Tomcat", Scales(10, 2, 5),
-             _jars("org.apache.tomcat.embed", "10.1.34", "tomcat-embed-core")
-             + _jars("org.apache.tomcat", "10.1.34", "tomcat-annotations-api"),
+             _jars("org.apache.tomcat.embed", "11.0.30", "tomcat-embed-core")
+             + _jars("org.apache.tomcat", "11.0.30", "tomcat-annotations-api"),
              test_options=("-Dwrk=false",), tools=("wrk",)),
-    Workload("rhino", "apps.Rhino", Scales(12, 128, 1000, 28), ("org.mozilla:rhino:1.7.15",)),
+    Workload("rhino", "apps.Rhino", Scales(12, 128, 1000, 28), ("org.mozilla:rhino:1.9.3",)),
     Workload("xalan", "apps.Xalan", Scales(4, 56, 700, 13), _jars("xalan", "2.7.3", "xalan", "serializer")),
     Workload("antlr", "apps.Antlr", Scales(4, 72, 1000, 11),
              _jars("org.antlr", "4.13.2", "antlr4", "antlr4-runtime")
              + ("org.antlr:antlr-runtime:3.5.3", "org.antlr:ST4:4.3.4")),
     Workload("compress", "apps.Compress", Scales(2, 6, 240, 13),
-             ("org.apache.commons:commons-compress:1.27.1", "org.tukaani:xz:1.10", "commons-io:commons-io:2.16.1",
-              "commons-codec:commons-codec:1.17.1", _LANG)),
+             ("org.apache.commons:commons-compress:1.28.0", "org.tukaani:xz:1.13", "commons-io:commons-io:2.22.0",
+              "commons-codec:commons-codec:1.23.0", _LANG)),
     Workload("pdfbox", "apps.PdfBox", Scales(2, 24, 500, 17),
-             _jars("org.apache.pdfbox", "3.0.3", "pdfbox", "pdfbox-io", "fontbox")
-             + ("commons-logging:commons-logging:1.3.3",)),
+             _jars("org.apache.pdfbox", "3.0.8", "pdfbox", "pdfbox-io", "fontbox")
+             + ("commons-logging:commons-logging:1.4.0",)),
     Workload("clojure", "apps.Clojure", Scales(4, 20, 1000, 35),
-             ("org.clojure:clojure:1.12.0", "org.clojure:spec.alpha:0.5.238", "org.clojure:core.specs.alpha:0.4.74")),
-    Workload("groovy", "apps.Groovy", Scales(4, 16, 1600, 80), ("org.apache.groovy:groovy:4.0.28",)),
+             ("org.clojure:clojure:1.12.8", "org.clojure:spec.alpha:0.6.249", "org.clojure:core.specs.alpha:0.5.81")),
+    Workload("groovy", "apps.Groovy", Scales(4, 16, 1600, 80), ("org.apache.groovy:groovy:6.0.2",)),
     Workload("math", "apps.CommonsMath", Scales(8, 108, 2400, 24), ("org.apache.commons:commons-math3:3.6.1",)),
     Workload("caffeine", "apps.Caffeine", Scales(8, 56, 2000, 19),
-             ("com.github.ben-manes.caffeine:caffeine:3.1.8", "com.google.guava:guava:33.3.1-jre",
-              "com.google.guava:failureaccess:1.0.2")),
+             ("com.github.ben-manes.caffeine:caffeine:3.3.1", "com.google.guava:guava:33.8.0-jre",
+              "com.google.guava:failureaccess:1.0.3")),
     Workload("netty", "apps.Netty", Scales(4, 60, 800, 25),
-             _jars("io.netty", "4.1.115.Final", "netty-common", "netty-buffer", "netty-resolver", "netty-transport",
-                   "netty-codec", "netty-codec-http", "netty-handler")),
+             _jars("io.netty", "4.2.22.Final", "netty-common", "netty-buffer", "netty-resolver", "netty-transport",
+                   "netty-codec-base", "netty-codec-compression", "netty-codec-http", "netty-handler")),
 
     Workload("static-calls", "kernels.StaticCalls", Scales(4, 90, 13000)),
     Workload("virtual-calls", "kernels.VirtualCalls", Scales(4, 110, 4600)),
@@ -105,13 +106,13 @@ WORKLOADS = (
     Workload("spark", "systems.spark", Scales(100, 100, 2000), ("org.apache.spark:spark-sql_2.12:3.5.7",)),
     Workload("kotlin", "systems.kotlin", Scales(1, 1, 20), ("org.jetbrains.kotlin:kotlin-compiler:2.2.21",)),
     Workload("scala", "systems.scala", Scales(1, 1, 40), ("org.scala-lang:scala-compiler:2.13.16",)),
-    Workload("groovyc", "systems.groovyc", Scales(1, 1, 40), ("org.apache.groovy:groovy:4.0.28",)),
+    Workload("groovyc", "systems.groovyc", Scales(1, 1, 40), ("org.apache.groovy:groovy:6.0.2",)),
     Workload("jdk-tools", "systems.jdk-tools", Scales(1, 1, 1)),
     Workload("jmh", "systems.jmh", Scales(1, 1, 1),
              _jars("org.openjdk.jmh", "1.37", "jmh-core", "jmh-generator-annprocess")),
     Workload("native-libraries", "systems.native-libraries", Scales(2, 10, 100),
              ("net.java.dev.jna:jna:5.17.0", "org.xerial:sqlite-jdbc:3.50.3.0", "com.github.luben:zstd-jni:1.5.7-18",
-              "io.netty:netty-transport-native-epoll:4.1.115.Final:linux-x86_64")),
+              "io.netty:netty-transport-native-epoll:4.2.22.Final:linux-x86_64")),
     Workload("java2d", "systems.java2d", Scales(1, 10, 100)),
     Workload("spring", "servers.spring", Scales(0, 5, 20), tools=("wrk",)),
 )

@@ -2,12 +2,6 @@ package apps;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.MapperFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +12,11 @@ import support.Checksum;
 import support.Parallel;
 import support.Report;
 import support.Text;
+import tools.jackson.core.type.TypeReference;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Jackson binds objects to JSON and back, and builds trees. Scale: documents of 50 orders. */
 public final class Jackson {
@@ -58,7 +57,7 @@ public final class Jackson {
         Report.result("documents", Parallel.run(Integer.parseInt(args[0]), Jackson::roundTrip));
     }
 
-    private static long roundTrip(int seed) throws IOException {
+    private static long roundTrip(int seed) {
         Random random = new Random(seed);
         List<Order> orders = new ArrayList<>();
         for (int i = 0; i < 50; i++) {

@@ -9,7 +9,8 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;
@@ -92,7 +93,7 @@ public final class Netty {
     }
 
     public static void main(String[] args) throws Exception {
-        EventLoopGroup loops = new NioEventLoopGroup(Parallel.THREADS);
+        EventLoopGroup loops = new MultiThreadIoEventLoopGroup(Parallel.THREADS, NioIoHandler.newFactory());
         try {
             Channel server = new ServerBootstrap().group(loops).channel(NioServerSocketChannel.class)
                 .childHandler(pipeline(HttpServerCodec::new, Server::new))

@@ -15,7 +15,7 @@ public final class Rhino {
         Report.result("routes", Parallel.run(Parallel.THREADS, thread -> {
             try (Context context = Context.enter()) {
                 context.setLanguageVersion(Context.VERSION_ES6);
-                context.setOptimizationLevel(thread % 2 == 0 ? -1 : 9);
+                context.setInterpretedMode(thread % 2 == 0);
                 Scriptable scope = context.initStandardObjects();
                 context.evaluateString(scope, source, "routes.js", 1, null);
                 Function job = (Function) scope.get("job", scope);

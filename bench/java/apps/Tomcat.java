@@ -55,7 +55,7 @@ public final class Tomcat {
             connector.setProperty("address", LOOPBACK);
             Context context = server.addContext("", null);
             server.addServlet("", "catalogue", new Catalogue());
-            context.addServletMappingDecoded("/catalogue/*", "catalogue");
+            context.addServletMapping("/catalogue/*", "catalogue");
             server.start();
             try {
                 load("http://" + LOOPBACK + ":" + connector.getLocalPort() + "/catalogue/books?page=",
