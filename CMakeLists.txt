@@ -1,5 +1,5 @@
 # Builds build/home, a JAVA_HOME whose VM is Tenure and whose class library is the installed OpenJDK 17.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Tenure VERSION 0.1.0 LANGUAGES C ASM)
 
 option(TENURE_SANITIZE "Build with ASan, UBSan and the VM's assertions, and without jemalloc" OFF)
@@ -39,7 +39,7 @@ set(vm_libraries Threads::Threads ${ZLIB_LIBRARY} m ${CMAKE_DL_LIBS})
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "RelWithDebInfo, Release or Debug" FORCE)
 endif()
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
 set(CMAKE_C_FLAGS_RELEASE "-O2")
 set(CMAKE_C_FLAGS_DEBUG "-O1 -g")
@@ -48,7 +48,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Werror -fno-strict-aliasing -fwrapv -ffp-contract=off -fno-math-errno
-                    -fcf-protection=none -fno-stack-protector)
+                    -fzero-init-padding-bits=unions -fcf-protection=none -fno-stack-protector)
 include_directories(src . include)
 include_directories(SYSTEM ${TENURE_JDK}/include ${TENURE_JDK}/include/linux ${ATOMIC_OPS_INCLUDE})
 

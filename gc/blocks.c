@@ -31,7 +31,7 @@ static uint32_t mutator_rovers[RUN_CLASSES], collector_rovers[RUN_CLASSES];
 
 static char *reserve(size_t size_bytes)
 {
-    char *start = mmap(NULL, size_bytes + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE,
+    char *start = mmap(nullptr, size_bytes + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED)
         fail_startup("Could not reserve enough space for a heap of %zu KB: %s. Lower -Xmx.",
@@ -123,7 +123,7 @@ static BlockRun find_run(uint32_t from, uint32_t least, uint32_t most)
             return run;
         from = run.first + run.count;
     }
-    return (BlockRun){0};
+    return (BlockRun){};
 }
 
 static bool overcommits(BlockRun run)
@@ -137,14 +137,14 @@ static bool overcommits(BlockRun run)
 BlockRun blocks_take(Taker taker, uint32_t least, uint32_t most, BlockState state)
 {
     if (blocks.used_count + least > blocks.max_count)
-        return (BlockRun){0};
+        return (BlockRun){};
     most = MIN(MAX(least, most), blocks.max_count - blocks.used_count);
     uint32_t *rover = &(taker == TAKER_COLLECTOR ? collector_rovers : mutator_rovers)[31 - __builtin_clz(least)];
     BlockRun run = find_run(MAX(*rover, 1U), least, most);
     if (!run.count || (taker != TAKER_COLLECTOR && overcommits(run)))
         run = find_run(1, least, most);
     if (taker == TAKER_PATIENT_MUTATOR && overcommits(run))
-        return (BlockRun){0};
+        return (BlockRun){};
     *rover = run.first + run.count;
     for (uint32_t i = 0; i < run.count; i++)
         block_occupy(run.first + i, state);
@@ -184,7 +184,7 @@ void blocks_set_aside(size_t size_bytes)
 
 BlockRun blocks_claim_unbacked(size_t size_bytes)
 {
-    BlockRun run = {0};
+    BlockRun run = {};
     uint32_t left = blocks_for(size_bytes);
     for (uint32_t block = 1; left && block < blocks.reserved_count && blocks.touched_count < blocks.max_count;
          block++) {

@@ -24,7 +24,7 @@ enum {
     POISON_BYTE = 0xDB,
 };
 
-_Static_assert(CARD_WORDS == 64, "the starts of a card are one uint64_t");
+static_assert(CARD_WORDS == 64, "the starts of a card are one uint64_t");
 
 typedef enum {
     /* The bits of a state. */

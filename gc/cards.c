@@ -43,14 +43,14 @@ static void scan_overhang(Worker *worker, Ref from, Ref to)
     if (cls->shape == SHAPE_REFERENCE_ARRAY)
         scan_elements_between(object, first, end, push_if_young, worker);
     else if (cls->shape != SHAPE_PRIMITIVE_ARRAY)
-        scan_instance(object, cls, NULL, push_if_inside, &(ClippedScan){worker, first, end});
+        scan_instance(object, cls, nullptr, push_if_inside, &(ClippedScan){worker, first, end});
 }
 
 /* An object that was promoted untraced may be the first of its class that the collector meets. */
 static NOINLINE void scan_unmapped(Worker *worker, Object *object)
 {
     class_make_ref_map(object_class(object));
-    scan_instance(object, object_class(object), NULL, push_if_young, worker);
+    scan_instance(object, object_class(object), nullptr, push_if_young, worker);
 }
 
 static void scan_run(Worker *worker, Ref from, Ref to)

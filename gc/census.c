@@ -8,7 +8,7 @@
 
 enum { TASK_MARK_WORDS = 512, BATCH_OBJECTS = 256, TASK_EFFORT = 1024 };
 
-_Static_assert((int)CENSUS_MAX_WORKERS == (int)MAX_WORKERS, "a worker's number is its index");
+static_assert((int)CENSUS_MAX_WORKERS == (int)MAX_WORKERS, "a worker's number is its index");
 
 static struct {
     uint64_t *marks; /* a bit for each word of the heap */
@@ -123,7 +123,7 @@ static void sweep_task(Worker *worker, uint32_t task)
 void census_in_parallel(CensusBatchAction *action, void *context)
 {
     uint32_t task_count = trace(action, context);
-    workers_run(&(Phase){task_count, TASK_EFFORT, sweep_task, NULL});
+    workers_run(&(Phase){task_count, TASK_EFFORT, sweep_task, nullptr});
     workers_end_pause();
     mem_free(census.marks);
 }

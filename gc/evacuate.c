@@ -86,9 +86,9 @@ static void push_slots(Worker *worker, Object *object, const Class *cls)
     } else if (cls->shape == SHAPE_REFERENCE_ARRAY) {
         scan_slices(worker, slices_item(word_at(object), 0, 0), push_if_condemned, worker);
     } else if (cls->shape != SHAPE_PRIMITIVE_ARRAY) {
-        Ref *referent = shape_is_reference(cls->shape) ? reference_referent(object) : NULL;
+        Ref *referent = shape_is_reference(cls->shape) ? reference_referent(object) : nullptr;
         bool is_discovered = referent && *referent && !survivor(*referent) && references_discover(worker, object);
-        scan_instance(object, cls, is_discovered ? referent : NULL, push_if_condemned, worker);
+        scan_instance(object, cls, is_discovered ? referent : nullptr, push_if_condemned, worker);
     }
 }
 
@@ -161,7 +161,7 @@ static ALWAYS_INLINE Object *copy_to(Evacuator *evacuator, Destination destinati
     Ref forwardee = word_at(copy);
     copy_body((char *)copy, (const char *)object, size_bytes);
     if (!claim(evacuator->worker, object, old.header, (uint64_t)forwardee << 32 | old.class_word | HEADER_FORWARDED))
-        return NULL;
+        return nullptr;
     copy->header = old.header + (destination == TO_SURVIVOR);
     room->top = (char *)copy + size_bytes;
     evacuator->copied_bytes[destination][old.class_word & HEADER_AGE_MASK] += size_bytes;
@@ -330,5 +330,5 @@ size_t evacuation_end(Outcome *outcome)
 void evacuation_forget_old_room(void)
 {
     for (uint32_t i = 0; i < workers_started(); i++)
-        evacuators[i].rooms[TO_OLD] = (BlockRange){0};
+        evacuators[i].rooms[TO_OLD] = (BlockRange){};
 }

@@ -48,7 +48,7 @@ static void clear_task(Worker *worker, uint32_t segment)
 
 static void sweep(void)
 {
-    workers_run(&(Phase){segment_count(), 32, clear_task, NULL});
+    workers_run(&(Phase){segment_count(), 32, clear_task, nullptr});
     for (uint32_t block = 1; block < live_map.block_count; block++) {
         if (live_map.blocks[block].is_occupied) {
             blocks.states[block] = BLOCK_OLD;

@@ -136,13 +136,13 @@ static Grant collect_and_grant(Demand demand, Request request)
     /* The error is reported once, so that its handler may allocate. */
     if (request.is_last_resort)
         generations.plan.futile_collections = 0;
-    return (Grant){0};
+    return (Grant){};
 }
 
 /* The world is stopped. */
 static Grant make_room(Demand demand)
 {
-    Grant grant = {0};
+    Grant grant = {};
     /* Only a full collection sees which old objects dead slots hold. */
     if (flags.ProfileDeadSlots &&
         policy_can_spare_full(&generations.plan, generations.old_bytes + generations.survivor_bytes + MB))

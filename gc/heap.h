@@ -13,10 +13,10 @@ static inline Object *buffer_try_allocate(AllocationBuffer *buffer, size_t size_
 {
     char *start = buffer->top;
     if (UNLIKELY(size_bytes > (size_t)(buffer->limit - start)))
-        return NULL;
+        return nullptr;
     buffer->top = start + size_bytes;
     if (!start)
-        __builtin_unreachable();
+        unreachable();
     return (Object *)start;
 }
 

@@ -146,8 +146,8 @@ static void complete_task(Worker *worker, uint32_t segment)
 
 Layout layout_plan(bool is_maximal)
 {
-    workers_run(&(Phase){segment_count(), SEGMENT_EFFORT, measure_task, NULL});
-    Layout layout = {0};
+    workers_run(&(Phase){segment_count(), SEGMENT_EFFORT, measure_task, nullptr});
+    Layout layout = {};
     for (uint32_t block = 1; block < live_map.block_count; block++) {
         size_t live_bytes = (size_t)live_map.blocks[block].live_words << REF_SHIFT;
         layout.live_bytes += live_bytes;
@@ -156,6 +156,6 @@ Layout layout_plan(bool is_maximal)
     }
     layout.moving_zones =
         place_groups(is_maximal, policy_dense_percent(layout.live_bytes, blocks_bytes(blocks.max_count)));
-    workers_run(&(Phase){segment_count(), SEGMENT_EFFORT, complete_task, NULL});
+    workers_run(&(Phase){segment_count(), SEGMENT_EFFORT, complete_task, nullptr});
     return layout;
 }

@@ -83,7 +83,7 @@ static Domain *anchored_domain(const Object *object, uint8_t shape)
 {
     if (shape == SHAPE_LOADER)
         return OBJECT_FIELD(object, Domain *, offset_of.ClassLoader_vm_domain);
-    return shape == SHAPE_MIRROR && mirror_class(object) ? mirror_class(object)->domain : NULL;
+    return shape == SHAPE_MIRROR && mirror_class(object) ? mirror_class(object)->domain : nullptr;
 }
 
 static void scan_any_instance(Marking *marking, Object *object, const Class *cls)
@@ -91,12 +91,12 @@ static void scan_any_instance(Marking *marking, Object *object, const Class *cls
     Domain *domain = anchored_domain(object, cls->shape);
     if (domain)
         mark_domain(marking->worker, domain);
-    Ref *referent = shape_is_reference(cls->shape) ? reference_referent(object) : NULL;
+    Ref *referent = shape_is_reference(cls->shape) ? reference_referent(object) : nullptr;
     bool is_discovered =
         referent && *referent && !live_map_has(*referent) && references_discover(marking->worker, object);
     if (is_discovered)
         marking->zones |= live_map_zone(*referent);
-    scan_instance(object, cls, is_discovered ? referent : NULL, push_target, marking);
+    scan_instance(object, cls, is_discovered ? referent : nullptr, push_target, marking);
 }
 
 static NOINLINE void process_any_object(Worker *worker, WorkItem item)

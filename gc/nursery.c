@@ -48,7 +48,7 @@ static BlockRange carve(size_t least, size_t most, bool is_old, Allowance allowa
     least = align_up(least, CARD_BYTES);
     is_used_up |= least > allowed_bytes(allowance);
     if (least > allowed_bytes(allowance) || (ranges_are_unbacked && allowance == WITHIN_BACKED_MEMORY))
-        return (BlockRange){0};
+        return (BlockRange){};
     if ((size_t)(shared->end - shared->top) < least) {
         BlockState state = is_old ? BLOCK_OLD : records_starts() ? BLOCK_SURVIVOR : BLOCK_NURSERY;
         uint32_t wanted =
@@ -56,12 +56,12 @@ static BlockRange carve(size_t least, size_t most, bool is_old, Allowance allowa
         /* Under stress, a pause comes long before a run is used up, and would have to poison all of it. */
         BlockRun run = blocks_take(taker_for(allowance), blocks_for(least), flags.GCStressInterval ? 1 : wanted, state);
         if (!run.count)
-            return (BlockRange){0};
+            return (BlockRange){};
         blocks_continue_range(shared, run);
         if (allowance == WITHIN_BACKED_MEMORY && blocks_await_huge_page(run)) {
             unbacked_run = run;
             ranges_are_unbacked = true;
-            return (BlockRange){0};
+            return (BlockRange){};
         }
     }
     size_t size_bytes = MAX(least, MIN(align_down(most, CARD_BYTES), (size_t)(shared->end - shared->top)));
@@ -77,11 +77,11 @@ static Grant grant_large(size_t size_bytes, bool is_old, Allowance allowance)
     /* A pause would not make an empty nursery any larger. */
     if (blocks_bytes(count) > allowed_bytes(allowance) && generations.nursery_bytes + generations.born_old_bytes > 0) {
         is_used_up = true;
-        return (Grant){0};
+        return (Grant){};
     }
     BlockRun run = blocks_take(taker_for(allowance), count, count, is_old ? BLOCK_OLD : BLOCK_YOUNG_LARGE);
     if (!run.count)
-        return (Grant){0};
+        return (Grant){};
     *(is_old ? &generations.born_old_bytes : &generations.nursery_bytes) += blocks_bytes(count);
     starts_record(block_first_word(run.first), size_bytes);
     return (Grant){block_address(run.first), size_bytes, run};
@@ -207,7 +207,7 @@ Grant nursery_grant(Demand demand, Allowance allowance)
         demand.mutator->allocated_bytes += grant.start ? size_bytes : 0;
         return grant;
     }
-    return fits || refill_buffer(demand, allowance) ? open_window(buffer, size_bytes) : (Grant){0};
+    return fits || refill_buffer(demand, allowance) ? open_window(buffer, size_bytes) : (Grant){};
 }
 
 Object *nursery_zero(Grant grant)
@@ -224,7 +224,7 @@ static BlockRun claim_backing(bool *is_for_ranges)
     LOCK_SCOPE(LOCK_HEAP);
     BlockRun run = unbacked_run;
     *is_for_ranges = run.count;
-    unbacked_run = (BlockRun){0};
+    unbacked_run = (BlockRun){};
     if (!run.count && is_used_up && !reserve_is_backed && !flags.GCStressInterval) {
         run = blocks_claim_unbacked(generations.plan.reserve_bytes);
         reserve_is_backed = !run.count;
@@ -262,7 +262,7 @@ MAY_GC bool nursery_back_memory(Thread *t)
 static void retire_buffer(Mutator *mutator, AllocationBuffer *buffer)
 {
     close_window(mutator, buffer);
-    buffer->top = buffer->limit = NULL;
+    buffer->top = buffer->limit = nullptr;
     buffer->spare_bytes = 0;
     /* The next is half this one's size, so a thread that has gone quiet comes to hold little. */
     buffer->next_size_bytes /= 4;
@@ -283,11 +283,11 @@ void nursery_retire_all(bool includes_old)
         (includes_old ? retire_buffer : close_window)(mutator, &mutator->old_buffer);
     }
     blocks_release_unused(&young_range);
-    young_range = (BlockRange){0};
+    young_range = (BlockRange){};
     is_used_up = reserve_is_backed = false;
     blocks_release_unused(&old_range);
     if (includes_old)
-        old_range = (BlockRange){0};
+        old_range = (BlockRange){};
 }
 
 /* Another thread may be between windows, and then the fields do not belong together. */

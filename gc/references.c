@@ -33,7 +33,7 @@ static int64_t *soft_clock(void)
 {
     const Class *cls = known.SoftReference;
     if (!cls || !cls->mirror || !*cls->mirror)
-        return NULL;
+        return nullptr;
     return &OBJECT_FIELD(class_mirror(cls), int64_t, offset_of.SoftReference_clock);
 }
 
@@ -96,7 +96,7 @@ static void settle_task(Worker *worker, uint32_t task)
     (void)worker;
     Ref *batch = settling.batch.items;
     Ref chain = 0;
-    Object *chain_end = NULL;
+    Object *chain_end = nullptr;
     for (uint32_t i = task * REFERENCES_PER_TASK, end = task_end(task); i < end; i++) {
         if (i + PREFETCH_DISTANCE < end)
             __builtin_prefetch(ref_decode_nonnull(batch[i + PREFETCH_DISTANCE]), 1);
@@ -143,7 +143,7 @@ static void settle(Strength strength)
         RefVector *found = &discovered[i].by_strength[strength];
         if (!settling.batch.count) {
             settling.batch = *found;
-            *found = (RefVector){0};
+            *found = (RefVector){};
         }
         VECTOR_FOR_EACH (reference, found)
             VECTOR_PUSH(&settling.batch, *reference);
@@ -196,7 +196,7 @@ static void share_out(uint32_t count, WeakRangeAction *action)
     sweep.count = count;
     if (count)
         workers_run(&(Phase){(count - 1) / PLACES_PER_TASK + 1,
-                             MIN(count, (uint32_t)PLACES_PER_TASK) / PLACES_PER_EFFORT, sweep_task, NULL});
+                             MIN(count, (uint32_t)PLACES_PER_TASK) / PLACES_PER_EFFORT, sweep_task, nullptr});
 }
 
 static void sweep_weak_handles(WeakVisitor *weak, uint32_t first, uint32_t end)

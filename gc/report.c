@@ -74,7 +74,7 @@ HeapUsage heap_usage(void)
 void heap_reset_peak(HeapPool pool)
 {
     LOCK_SCOPE(LOCK_HEAP);
-    statistics.peaks[pool] = (HeapUsage){0};
+    statistics.peaks[pool] = (HeapUsage){};
 }
 
 void report_configuration(const PolicyConfig *config)

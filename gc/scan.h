@@ -73,7 +73,7 @@ static ALWAYS_INLINE void scan_object(Object *object, SlotAction *action, void *
     else if (cls->shape == SHAPE_REFERENCE_ARRAY)
         scan_slots(ARRAY_ELEMENTS(object, Ref), ARRAY_ELEMENTS(object, Ref) + array_length(object), action, context);
     else if (cls->shape != SHAPE_PRIMITIVE_ARRAY)
-        scan_instance(object, cls, NULL, action, context);
+        scan_instance(object, cls, nullptr, action, context);
 }
 
 static inline bool shape_is_reference(uint8_t shape)

@@ -33,7 +33,7 @@ static void forward_overhang(uint32_t block)
         return;
     Object *array = ref_decode_nonnull(cover);
     if (object_class(array)->shape == SHAPE_REFERENCE_ARRAY)
-        scan_elements_between(array, block_address(block), block_address(block + 1), forward_slot, NULL);
+        scan_elements_between(array, block_address(block), block_address(block + 1), forward_slot, nullptr);
 }
 
 /* Rewrites the group's references, and records the starts that its objects are going to have. */
@@ -49,9 +49,9 @@ static ALWAYS_INLINE void forward_group(const Worker *worker, uint32_t block, bo
         const Class *cls = object_class(object);
         size_t size_bytes = LIKELY(cls->shape == SHAPE_INSTANCE) ? cls->instance_bytes : object_size_bytes(object);
         if (must_forward && !moves && cls->shape == SHAPE_REFERENCE_ARRAY)
-            scan_elements_between(object, object, block_address(block + 1), forward_slot, NULL);
+            scan_elements_between(object, object, block_address(block + 1), forward_slot, nullptr);
         else if (must_forward)
-            scan_object(object, forward_slot, NULL);
+            scan_object(object, forward_slot, nullptr);
 
         Ref start = moves ? destination : ref;
         if (start / CARD_WORDS != card) {
@@ -129,7 +129,8 @@ void slide_heap(const Layout *layout)
 {
     moving_zones = layout->moving_zones;
     memset((uint8_t *)is_vacated, false, segment_count());
-    workers_run(&(Phase){segment_count() + (moving_zones ? roots_task_count() : 0), SEGMENT_EFFORT, slide_task, NULL});
+    workers_run(
+        &(Phase){segment_count() + (moving_zones ? roots_task_count() : 0), SEGMENT_EFFORT, slide_task, nullptr});
 }
 
 Ref slide_survivor(Ref ref)

@@ -77,7 +77,7 @@ static const char *object_problem(Ref ref)
         if ((blocks.states[block] & BLOCK_HAS_STARTS) && blocks.covers[block] != ref)
             return "runs into a block that does not know of it";
     }
-    return NULL;
+    return nullptr;
 }
 
 static NOINLINE void check_young_target(const Ref *place)
@@ -123,7 +123,7 @@ static void check_root(RefVisitor *visitor, Ref *place)
 static void check_roots(void)
 {
     WeakVisitor weak = {.visitor = {check_root}, .is_young = ref_is_young, .young_only = false};
-    check.holder = NULL;
+    check.holder = nullptr;
     check.holder_is_old = false;
     check.root_kind = "a root";
     for (uint32_t task = 0; task < roots_task_count(); task++) {
@@ -149,7 +149,7 @@ static size_t check_old_block(uint32_t block, Ref *end)
                 fatal("Heap verification failed %s GC: the old object at 0x%x %s", check.when, ref, problem);
             check.holder = ref_decode_nonnull(ref);
             *end = ref + (Ref)(object_size_bytes(check.holder) >> REF_SHIFT);
-            scan_object(check.holder, check_place, NULL);
+            scan_object(check.holder, check_place, nullptr);
         }
     }
     return count;
@@ -187,7 +187,7 @@ void verify_heap(const char *when)
     check.holder_is_old = false;
     for (uint32_t i = 0; i < check.young_objects.count; i++) {
         check.holder = ref_decode_nonnull(check.young_objects.items[i]);
-        scan_object(check.holder, check_place, NULL);
+        scan_object(check.holder, check_place, nullptr);
     }
     LOG(LOG_GC_VERIFY, LEVEL_INFO, "Verified %zu old and %u young objects %s GC", old_count, check.young_objects.count,
         when);

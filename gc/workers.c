@@ -176,7 +176,7 @@ static void *run_helper(void *worker)
         help_while_needed(worker);
         atomic_add_u32(&gang.awake, UINT32_MAX);
     }
-    return NULL;
+    return nullptr;
 }
 
 /* A helper takes no signal that another thread could. */
@@ -274,7 +274,7 @@ uint32_t workers_end_pause(void)
         took_part[i] = false;
         if (worker->limit - worker->base > KEPT_STACK_ITEMS) {
             mem_free(worker->base);
-            worker->top = worker->limit = worker->bottom = worker->base = NULL;
+            worker->top = worker->limit = worker->bottom = worker->base = nullptr;
         }
     }
     return count;

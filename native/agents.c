@@ -21,7 +21,7 @@ static void *open_library(const AgentOption *agent, Text *problem)
 {
     if (!agent->is_path && strcmp(agent->library, "jdwp") == 0) {
         text_append(problem, "Tenure does not support JDWP, so no debugger can be attached");
-        return NULL;
+        return nullptr;
     }
     TEXT(path);
     text_printf(&path, "%s/lib/lib%s.so", options.java_home, agent->library);
@@ -45,8 +45,8 @@ static bool start(const AgentOption *agent, const char *entry_name, int *status,
         dlclose(library);
         return false;
     }
-    AUTO_FREE char *arguments = agent->arguments ? mem_copy_string(agent->arguments) : NULL;
-    *status = entry(jni_java_vm(), arguments, NULL);
+    AUTO_FREE char *arguments = agent->arguments ? mem_copy_string(agent->arguments) : nullptr;
+    *status = entry(jni_java_vm(), arguments, nullptr);
     if (*status == JNI_OK) {
         Library *record = mem_alloc(sizeof(Library));
         do
@@ -94,7 +94,7 @@ MAY_GC void agents_note_end(Thread *t)
     jvmti_post_death(t);
     thread_enter_safe(t);
     for (const Library *library = atomic_load_pointer(&started); library; library = library->next) {
-        void (*unload)(JavaVM * vm) = dlsym(library->handle, "Agent_OnUnload");
+        void (*unload)(JavaVM *vm) = dlsym(library->handle, "Agent_OnUnload");
         if (unload)
             unload(jni_java_vm());
     }

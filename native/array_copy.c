@@ -166,7 +166,7 @@ MAY_GC THROWS static void copy_checked(Thread *t, const Object *source, int32_t 
 MAY_GC THROWS static void array_copy(Thread *t, Object *source, int32_t from, Object *target, int32_t to, int32_t count)
 {
     if (!source || !target) {
-        exception_raise(t, JAVA_LANG "NullPointerException", NULL);
+        exception_raise(t, JAVA_LANG "NullPointerException", nullptr);
         return;
     }
     if (!check_types(t, object_class(source), object_class(target)) ||

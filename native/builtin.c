@@ -34,7 +34,7 @@ static void index_registrations(void)
 static BuiltinMethod find(const Method *method)
 {
     static pthread_once_t indexed = PTHREAD_ONCE_INIT;
-    BuiltinMethod found = {0};
+    BuiltinMethod found = {};
     if (method->holder->loader != loader_boot())
         return found;
     pthread_once(&indexed, index_registrations);
@@ -81,7 +81,7 @@ static bool needs_yield_points(const Method *method)
 {
     const char *name = method->holder->name->chars;
     return yield_points.are_on && (has_prefix(name, "java/util/") ? strstr(name, "Map") || strstr(name, "List")
-                                                                  : strstr(name, "StringBu") != NULL);
+                                                                  : strstr(name, "StringBu") != nullptr);
 }
 
 Intrinsic native_find_intrinsic(const Method *method)
@@ -92,5 +92,5 @@ Intrinsic native_find_intrinsic(const Method *method)
         return intrinsic;
     return flags.UseIntrinsics && !needs_yield_points(method) && !(flags.UseCompiler && is_better_inlined(method))
                ? intrinsic
-               : NULL;
+               : nullptr;
 }

@@ -19,15 +19,15 @@ MAY_GC THROWS static Object *caller_mirror(Thread *t)
     if (cursor.body)
         frame_next(&cursor);
     if (!cursor.body)
-        return NULL;
+        return nullptr;
     if (!(cursor.body->method->vm_annotations & VM_CALLER_SENSITIVE)) {
         exception_raise(t, JAVA_LANG "InternalError", "CallerSensitive annotation expected at frame 1");
-        return NULL;
+        return nullptr;
     }
     do
         frame_next(&cursor);
     while (cursor.body && method_is_call_plumbing(cursor.body->method));
-    return cursor.body ? class_mirror(cursor.body->method->holder) : NULL;
+    return cursor.body ? class_mirror(cursor.body->method->holder) : nullptr;
 }
 
 MAY_GC THROWS static Slot get_caller_class(Thread *t, Arguments arguments)
@@ -35,7 +35,7 @@ MAY_GC THROWS static Slot get_caller_class(Thread *t, Arguments arguments)
     return slot_of_object(caller_mirror(t));
 }
 
-BUILTINS("jdk/internal/reflect/Reflection", {"getCallerClass", "()Ljava/lang/Class;", get_caller_class, NULL});
+BUILTINS("jdk/internal/reflect/Reflection", {"getCallerClass", "()Ljava/lang/Class;", get_caller_class, nullptr});
 
 JNIEXPORT jclass JNICALL JVM_GetCallerClass(JNIEnv *env)
 {
@@ -51,14 +51,14 @@ JNIEXPORT jobject JNICALL JVM_LatestUserDefinedLoader(JNIEnv *env)
         if (!loader_is_jdk(cls->loader) && !class_is_reflective_accessor(cls))
             return jni_local(t, loader_object(cls->loader));
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Frees the list. */
 MAY_GC THROWS static Object *list_to_array(Thread *t, HandleList *list, const Symbol *component_name)
 {
     Class *component = loader_load(t, loader_boot(), component_name);
-    Object *array = component ? array_new_of(t, component, (int32_t)list->count) : NULL;
+    Object *array = component ? array_new_of(t, component, (int32_t)list->count) : nullptr;
     for (uint32_t i = 0; array && i < list->count; i++)
         array_store_ref(array, (int32_t)i, handle_get(list->items[i]));
     VECTOR_FREE(list);
@@ -68,7 +68,7 @@ MAY_GC THROWS static Object *list_to_array(Thread *t, HandleList *list, const Sy
 JNIEXPORT jobjectArray JNICALL JVM_GetClassContext(JNIEnv *env)
 {
     ENTER_VM(t, env);
-    HandleList mirrors = {0};
+    HandleList mirrors = {};
     FRAMES_FOR_EACH (cursor, t) {
         const Method *method = cursor.body->method;
         if (!(method->access & ACC_NATIVE) && !method_is_call_plumbing(method))
@@ -82,9 +82,9 @@ MAY_GC THROWS static Object *new_access_context(Thread *t, Handle domains, bool 
 {
     Class *cls =
         known.AccessControlContext ?: loader_load(t, loader_boot(), SYMBOL("java/security/AccessControlContext"));
-    Object *context = cls && class_initialize(t, cls) ? object_new(t, cls) : NULL;
+    Object *context = cls && class_initialize(t, cls) ? object_new(t, cls) : nullptr;
     if (!context)
-        return NULL;
+        return nullptr;
     object_store_ref(context, offset_of.AccessControlContext_context, handle_get(domains));
     object_store_ref(context, offset_of.AccessControlContext_privilegedContext, handle_get(privileged_context));
     OBJECT_FIELD(context, bool, offset_of.AccessControlContext_isPrivileged) = is_privileged;
@@ -97,10 +97,10 @@ MAY_GC THROWS static Object *new_access_context(Thread *t, Handle domains, bool 
 MAY_GC THROWS static Object *stack_access_context(Thread *t)
 {
     HANDLE_SCOPE(t);
-    HandleList domains = {0};
+    HandleList domains = {};
     Handle privileged_context = NULL_HANDLE;
     bool is_privileged = false;
-    const Object *previous = NULL;
+    const Object *previous = nullptr;
     for (FrameCursor cursor = frame_first(t); cursor.body && !is_privileged; frame_next(&cursor)) {
         const Method *method = cursor.body->method;
         const Object *mirror = class_mirror(method->holder);
@@ -110,18 +110,18 @@ MAY_GC THROWS static Object *stack_access_context(Thread *t)
             privileged_context = handle_new(t, ref_decode(frame_parameter(&cursor, 1).ref));
             mirror = ref_decode(frame_parameter(&cursor, 2).ref);
         }
-        const Object *domain = mirror ? object_load_ref(mirror, offset_of.Class_protection_domain) : NULL;
+        const Object *domain = mirror ? object_load_ref(mirror, offset_of.Class_protection_domain) : nullptr;
         if (domain && domain != previous) {
             VECTOR_PUSH(&domains, handle_new(t, domain));
             previous = domain;
         }
     }
     if (!domains.count && is_privileged && !handle_get(privileged_context))
-        return NULL;
+        return nullptr;
     Handle array = NULL_HANDLE;
     if (domains.count)
         array = handle_new(t, list_to_array(t, &domains, SYMBOL("java/security/ProtectionDomain")));
-    return exception_pending(t) ? NULL : new_access_context(t, array, is_privileged, privileged_context);
+    return exception_pending(t) ? nullptr : new_access_context(t, array, is_privileged, privileged_context);
 }
 
 MAY_GC THROWS static Slot get_stack_access_context(Thread *t, Arguments arguments)
@@ -158,7 +158,7 @@ static Slot ensure_materialized(Thread *t, Arguments arguments)
 }
 
 BUILTINS("java/security/AccessController",
-         {"getStackAccessControlContext", "()Ljava/security/AccessControlContext;", get_stack_access_context, NULL},
+         {"getStackAccessControlContext", "()Ljava/security/AccessControlContext;", get_stack_access_context, nullptr},
          {"getInheritedAccessControlContext", "()Ljava/security/AccessControlContext;", get_inherited_access_context,
-          NULL},
-         {"ensureMaterializedForStackWalk", "(Ljava/lang/Object;)V", ensure_materialized, NULL});
+          nullptr},
+         {"ensureMaterializedForStackWalk", "(Ljava/lang/Object;)V", ensure_materialized, nullptr});

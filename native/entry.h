@@ -52,6 +52,6 @@ jobject jni_local(Thread *t, const Object *object);
 
 static inline jclass jni_local_class(Thread *t, const Class *cls)
 {
-    return cls ? jni_local(t, class_mirror(cls)) : NULL;
+    return cls ? jni_local(t, class_mirror(cls)) : nullptr;
 }
 #endif

@@ -14,13 +14,13 @@ JNIEXPORT jint JNICALL JNI_OnLoad_jimage(JavaVM *vm, void *reserved)
 /* Null for any other image, which the library then maps itself. */
 JNIEXPORT jobject JNICALL Java_jdk_internal_jimage_NativeImageBuffer_getNativeMap(JNIEnv *env, jclass cls, jstring path)
 {
-    const char *chars = (*env)->GetStringUTFChars(env, path, NULL);
+    const char *chars = (*env)->GetStringUTFChars(env, path, nullptr);
     if (!chars)
-        return NULL;
+        return nullptr;
     size_t home_length = strlen(options.java_home);
     bool is_ours =
         strncmp(chars, options.java_home, home_length) == 0 && strcmp(chars + home_length, "/lib/modules") == 0;
     (*env)->ReleaseStringUTFChars(env, path, chars);
     Bytes image = boot_path_image_bytes();
-    return is_ours ? (*env)->NewDirectByteBuffer(env, (void *)image.data, image.length) : NULL;
+    return is_ours ? (*env)->NewDirectByteBuffer(env, (void *)image.data, image.length) : nullptr;
 }

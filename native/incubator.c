@@ -50,9 +50,9 @@ MAY_GC static Slot close_scope(Thread *t, Arguments arguments)
     return slot_of_int(!is_in_use);
 }
 
-BUILTINS("jdk/internal/misc/ScopedMemoryAccess", {"registerNatives", "()V", register_natives, NULL},
+BUILTINS("jdk/internal/misc/ScopedMemoryAccess", {"registerNatives", "()V", register_natives, nullptr},
          {"closeScope0", "(" SCOPE "Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z", close_scope,
-          NULL});
+          nullptr});
 
 /* No vector is held in a register, so the API falls back on its least shape. */
 static Slot get_max_lane_count(Thread *t, Arguments arguments)
@@ -60,8 +60,8 @@ static Slot get_max_lane_count(Thread *t, Arguments arguments)
     return slot_of_int(-1);
 }
 
-BUILTINS("jdk/internal/vm/vector/VectorSupport", {"registerNatives", "()I", register_natives, NULL},
-         {"getMaxLaneCount", "(Ljava/lang/Class;)I", get_max_lane_count, NULL});
+BUILTINS("jdk/internal/vm/vector/VectorSupport", {"registerNatives", "()I", register_natives, nullptr},
+         {"getMaxLaneCount", "(Ljava/lang/Class;)I", get_max_lane_count, nullptr});
 
 MAY_GC THROWS static Slot refuse_foreign_calls(Thread *t, Arguments arguments)
 {
@@ -71,7 +71,7 @@ MAY_GC THROWS static Slot refuse_foreign_calls(Thread *t, Arguments arguments)
 }
 
 /* Each class calls this as it is initialised, so its other natives cannot be reached. */
-#define REFUSED(class_name) BUILTINS(class_name, {"registerNatives", "()V", refuse_foreign_calls, NULL})
+#define REFUSED(class_name) BUILTINS(class_name, {"registerNatives", "()V", refuse_foreign_calls, nullptr})
 REFUSED("jdk/internal/foreign/abi/ProgrammableInvoker");
 REFUSED("jdk/internal/foreign/abi/ProgrammableUpcallHandler");
 REFUSED("jdk/internal/foreign/abi/UpcallStubs");

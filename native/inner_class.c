@@ -22,12 +22,12 @@ static const InnerClass *find_entry(const ClassFile *file, const Symbol *inner_n
         if (names(file, file->inner_classes[i].inner_class, inner_name))
             return &file->inner_classes[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 const InnerClass *inner_class_entry(const Class *cls)
 {
-    return cls->file ? find_entry(cls->file, cls->file->name) : NULL;
+    return cls->file ? find_entry(cls->file, cls->file->name) : nullptr;
 }
 
 JNIEXPORT jstring JNICALL JVM_GetSimpleBinaryName(JNIEnv *env, jclass mirror)
@@ -35,12 +35,13 @@ JNIEXPORT jstring JNICALL JVM_GetSimpleBinaryName(JNIEnv *env, jclass mirror)
     ENTER_VM(t, env);
     const Class *cls = jni_class(mirror);
     const InnerClass *entry = inner_class_entry(cls);
-    return entry && entry->name ? jni_local(t, string_intern_symbol(t, cls->file->constants[entry->name].utf8)) : NULL;
+    return entry && entry->name ? jni_local(t, string_intern_symbol(t, cls->file->constants[entry->name].utf8))
+                                : nullptr;
 }
 
 MAY_GC THROWS static bool check_outer_agrees(Thread *t, const Class *outer, const Class *inner, bool is_member)
 {
-    const InnerClass *entry = outer->file ? find_entry(outer->file, inner->name) : NULL;
+    const InnerClass *entry = outer->file ? find_entry(outer->file, inner->name) : nullptr;
     if (entry && (is_member ? names(outer->file, entry->outer_class, outer->name) : !entry->outer_class)) {
         const Class *named = resolve_class(t, outer->pool, entry->inner_class);
         if (!named || named == inner)
@@ -59,10 +60,10 @@ JNIEXPORT jclass JNICALL JVM_GetDeclaringClass(JNIEnv *env, jclass mirror)
     const Class *cls = jni_class(mirror);
     const InnerClass *entry = inner_class_entry(cls);
     uint16_t index = entry ? entry->outer_class ?: cls->file->enclosing_class : 0;
-    const Class *outer = index ? resolve_class(t, cls->pool, index) : NULL;
+    const Class *outer = index ? resolve_class(t, cls->pool, index) : nullptr;
     if (!outer || !check_outer_agrees(t, outer, cls, entry->outer_class))
-        return NULL;
-    return entry->outer_class ? jni_local_class(t, outer) : NULL;
+        return nullptr;
+    return entry->outer_class ? jni_local_class(t, outer) : nullptr;
 }
 
 JNIEXPORT jobjectArray JNICALL JVM_GetDeclaredClasses(JNIEnv *env, jclass mirror)
@@ -80,7 +81,7 @@ JNIEXPORT jobjectArray JNICALL JVM_GetDeclaredClasses(JNIEnv *env, jclass mirror
             continue;
         members[count] = resolve_class(t, pool, entry->inner_class);
         if (!members[count++])
-            return NULL;
+            return nullptr;
     }
     return jni_local(t, reflect_classes(t, members, count));
 }
@@ -91,10 +92,11 @@ JNIEXPORT jobjectArray JNICALL JVM_GetEnclosingMethodInfo(JNIEnv *env, jclass mi
     ENTER_VM(t, env);
     const Class *cls = jni_class(mirror);
     const ClassFile *file = cls->file;
-    const Class *enclosing = file && file->enclosing_class ? resolve_class(t, cls->pool, file->enclosing_class) : NULL;
-    jobjectArray info = enclosing ? jni_local(t, array_new(t, known.array_of[TYPE_REFERENCE], 3)) : NULL;
+    const Class *enclosing =
+        file && file->enclosing_class ? resolve_class(t, cls->pool, file->enclosing_class) : nullptr;
+    jobjectArray info = enclosing ? jni_local(t, array_new(t, known.array_of[TYPE_REFERENCE], 3)) : nullptr;
     if (!info)
-        return NULL;
+        return nullptr;
     array_store_ref(jni_object(info), 0, class_mirror(enclosing));
     for (int i = 1; i <= 2 && file->enclosing_method && !exception_pending(t); i++) {
         const Constant *method = &file->constants[file->enclosing_method];
@@ -132,7 +134,7 @@ MAY_GC THROWS static Object *reflect_list(Thread *t, Class *owner, IndexList lis
             classes[count++] = cls;
         if (exception_pending(t) &&
             class_extends_boot_class(object_class(exception_peek(t)), SYMBOL("java/lang/VirtualMachineError")))
-            return NULL;
+            return nullptr;
         exception_take(t);
     }
     return reflect_classes(t, classes, count);
@@ -142,7 +144,7 @@ JNIEXPORT jobjectArray JNICALL JVM_GetNestMembers(JNIEnv *env, jclass cls)
 {
     ENTER_VM(t, env);
     Class *host = class_nest_host(t, jni_class(cls));
-    return host ? jni_local(t, reflect_list(t, host, host->file->nest_members, true)) : NULL;
+    return host ? jni_local(t, reflect_list(t, host, host->file->nest_members, true)) : nullptr;
 }
 
 JNIEXPORT jobjectArray JNICALL JVM_GetPermittedSubclasses(JNIEnv *env, jclass mirror)
@@ -150,6 +152,6 @@ JNIEXPORT jobjectArray JNICALL JVM_GetPermittedSubclasses(JNIEnv *env, jclass mi
     ENTER_VM(t, env);
     Class *cls = jni_class(mirror);
     if (!cls->file || !cls->file->permitted_subclasses.items)
-        return NULL;
+        return nullptr;
     return jni_local(t, reflect_list(t, cls, cls->file->permitted_subclasses, false));
 }

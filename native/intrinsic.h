@@ -53,7 +53,7 @@ static inline IntrinsicResult done_double(double value)
 /* Declines for NULL. */
 static inline IntrinsicResult done_object(const Object *object)
 {
-    return (IntrinsicResult){slot_of_object(object), object != NULL};
+    return (IntrinsicResult){slot_of_object(object), object != nullptr};
 }
 
 /* Whether [start, start + count) lies within [0, length). */
@@ -66,7 +66,7 @@ static inline bool range_is_within(int32_t start, int32_t count, int32_t length)
 static inline void *array_range(const Object *array, int size_log2, int32_t start, int32_t count)
 {
     if (!array || (uint32_t)count > INTRINSIC_MAX_ELEMENTS || !range_is_within(start, count, array_length(array)))
-        return NULL;
+        return nullptr;
     return ARRAY_ELEMENTS(array, uint8_t) + ((size_t)start << size_log2);
 }
 
@@ -99,12 +99,12 @@ static inline size_t bytes_mismatch(const void *first, const void *second, size_
 #define POLYNOMIAL_HASH(hash, elements, count)                                                                     \
     ({                                                                                                             \
         uint32_t sum = (hash);                                                                                     \
-        __typeof__(elements) next = (elements), end = next + (count);                                              \
+        typeof(elements) next = (elements), end = next + (count);                                                  \
         for (; end - next >= 4; next += 4)                                                                         \
             sum = sum * (31 * 31 * 31 * 31) + (uint32_t)next[0] * (31 * 31 * 31) + (uint32_t)next[1] * (31 * 31) + \
                   (uint32_t)next[2] * 31 + (uint32_t)next[3];                                                      \
         while (next < end)                                                                                         \
             sum = sum * 31 + (uint32_t)*next++;                                                                    \
-        (int32_t) sum;                                                                                             \
+        (int32_t)sum;                                                                                              \
     })
 #endif

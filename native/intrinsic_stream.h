@@ -16,7 +16,7 @@ static inline uint8_t *argument_stream(Arguments arguments, int slot, int start_
     const Object *array = argument_object(arguments, slot);
     int32_t start = argument_int(arguments, start_slot);
     if (!array || (uint32_t)count > STREAM_MAX_BYTES || !range_is_within(start, count, array_length(array)))
-        return NULL;
+        return nullptr;
     return ARRAY_ELEMENTS(array, uint8_t) + start;
 }
 

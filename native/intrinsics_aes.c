@@ -27,9 +27,9 @@ typedef struct {
 static Schedule schedule_of(const Object *cipher)
 {
     if (!cipher || object_class(cipher) != known.AESCrypt || !CPU_FEATURE_ACTIVE(AES) || !CPU_FEATURE_ACTIVE(SSSE3))
-        return (Schedule){0};
+        return (Schedule){};
     const Object *words = object_load_ref(cipher, offset_of.AESCrypt_K);
-    return words ? (Schedule){ARRAY_ELEMENTS(words, uint32_t), array_length(words) / 4 - 1} : (Schedule){0};
+    return words ? (Schedule){ARRAY_ELEMENTS(words, uint32_t), array_length(words) / 4 - 1} : (Schedule){};
 }
 
 AES_NI_INLINE static __m128i round_key(Schedule schedule, int index)
@@ -81,8 +81,8 @@ AES_NI_INLINE static void run_blocks(Job *job, Direction direction, uint8_t *cha
 
 AES_NI static void encrypt_blocks(Job job)
 {
-    run_blocks(&job, ENCRYPT, NULL, BATCH);
-    run_blocks(&job, ENCRYPT, NULL, 1);
+    run_blocks(&job, ENCRYPT, nullptr, BATCH);
+    run_blocks(&job, ENCRYPT, nullptr, 1);
 }
 
 AES_NI static void decrypt_blocks(Job job, uint8_t *chain)
@@ -109,7 +109,7 @@ AES_NI_INLINE static IntrinsicResult run_one_block(Arguments arguments, Schedule
                BLOCK_BYTES};
     if (!schedule.rounds || !job.input || !job.output)
         return INTRINSIC_DECLINED;
-    run_blocks(&job, direction, NULL, 1);
+    run_blocks(&job, direction, nullptr, 1);
     return done_void();
 }
 
@@ -155,7 +155,7 @@ INTRINSIC(ecb_decrypt)
     Job job;
     if (!read_job(arguments, BLOCK_BYTES, &job))
         return INTRINSIC_DECLINED;
-    decrypt_blocks(job, NULL);
+    decrypt_blocks(job, nullptr);
     return done_int(job.size_bytes);
 }
 
@@ -274,10 +274,10 @@ INTRINSIC(ctr_crypt)
     return is_done ? done_int(job.size_bytes) : INTRINSIC_DECLINED;
 }
 
-BUILTINS("com/sun/crypto/provider/AESCrypt", {"implEncryptBlock", "([BI[BI)V", NULL, encrypt_block},
-         {"implDecryptBlock", "([BI[BI)V", NULL, decrypt_block});
-BUILTINS("com/sun/crypto/provider/ElectronicCodeBook", {"implECBEncrypt", "([BII[BI)I", NULL, ecb_encrypt},
-         {"implECBDecrypt", "([BII[BI)I", NULL, ecb_decrypt});
-BUILTINS("com/sun/crypto/provider/CipherBlockChaining", {"implEncrypt", "([BII[BI)I", NULL, cbc_encrypt},
-         {"implDecrypt", "([BII[BI)I", NULL, cbc_decrypt});
-BUILTINS("com/sun/crypto/provider/CounterMode", {"implCrypt", "([BII[BI)I", NULL, ctr_crypt});
+BUILTINS("com/sun/crypto/provider/AESCrypt", {"implEncryptBlock", "([BI[BI)V", nullptr, encrypt_block},
+         {"implDecryptBlock", "([BI[BI)V", nullptr, decrypt_block});
+BUILTINS("com/sun/crypto/provider/ElectronicCodeBook", {"implECBEncrypt", "([BII[BI)I", nullptr, ecb_encrypt},
+         {"implECBDecrypt", "([BII[BI)I", nullptr, ecb_decrypt});
+BUILTINS("com/sun/crypto/provider/CipherBlockChaining", {"implEncrypt", "([BII[BI)I", nullptr, cbc_encrypt},
+         {"implDecrypt", "([BII[BI)I", nullptr, cbc_decrypt});
+BUILTINS("com/sun/crypto/provider/CounterMode", {"implCrypt", "([BII[BI)I", nullptr, ctr_crypt});

@@ -169,29 +169,29 @@ HASH_INTRINSIC(hash_chars, uint16_t)
 HASH_INTRINSIC(hash_shorts, int16_t)
 HASH_INTRINSIC(hash_ints, int32_t)
 
-#define FILLS_AND_COPIES(T)                                                              \
-    {"fill", "([" T T ")V", NULL, fill}, {"fill", "([" T "II" T ")V", NULL, fill_range}, \
-        {"copyOf", "([" T "I)[" T, NULL, copy_of},                                       \
-    {                                                                                    \
-        "copyOfRange", "([" T "II)[" T, NULL, copy_of_range                              \
+#define FILLS_AND_COPIES(T)                                                                    \
+    {"fill", "([" T T ")V", nullptr, fill}, {"fill", "([" T "II" T ")V", nullptr, fill_range}, \
+        {"copyOf", "([" T "I)[" T, nullptr, copy_of},                                          \
+    {                                                                                          \
+        "copyOfRange", "([" T "II)[" T, nullptr, copy_of_range                                 \
     }
 
-#define PRIMITIVE_METHODS(T)                                          \
-    FILLS_AND_COPIES(T), {"equals", "([" T "[" T ")Z", NULL, equals}, \
-    {                                                                 \
-        "equals", "([" T "II[" T "II)Z", NULL, equals_range           \
+#define PRIMITIVE_METHODS(T)                                             \
+    FILLS_AND_COPIES(T), {"equals", "([" T "[" T ")Z", nullptr, equals}, \
+    {                                                                    \
+        "equals", "([" T "II[" T "II)Z", nullptr, equals_range           \
     }
-#define MISMATCHES(T)                                          \
-    {"mismatch", "([" T "[" T "I)I", NULL, mismatch},          \
-    {                                                          \
-        "mismatch", "([" T "I[" T "II)I", NULL, mismatch_range \
+#define MISMATCHES(T)                                             \
+    {"mismatch", "([" T "[" T "I)I", nullptr, mismatch},          \
+    {                                                             \
+        "mismatch", "([" T "I[" T "II)I", nullptr, mismatch_range \
     }
 
 BUILTINS("java/util/Arrays", PRIMITIVE_METHODS("B"), PRIMITIVE_METHODS("C"), PRIMITIVE_METHODS("S"),
          PRIMITIVE_METHODS("I"), PRIMITIVE_METHODS("J"), PRIMITIVE_METHODS("Z"), PRIMITIVE_METHODS("F"),
          PRIMITIVE_METHODS("D"), FILLS_AND_COPIES(OBJECT),
-         {"compareUnsigned", "([BII[BII)I", NULL, compare_unsigned_bytes}, {"hashCode", "([B)I", NULL, hash_bytes},
-         {"hashCode", "([C)I", NULL, hash_chars}, {"hashCode", "([S)I", NULL, hash_shorts},
-         {"hashCode", "([I)I", NULL, hash_ints});
+         {"compareUnsigned", "([BII[BII)I", nullptr, compare_unsigned_bytes},
+         {"hashCode", "([B)I", nullptr, hash_bytes}, {"hashCode", "([C)I", nullptr, hash_chars},
+         {"hashCode", "([S)I", nullptr, hash_shorts}, {"hashCode", "([I)I", nullptr, hash_ints});
 BUILTINS("jdk/internal/util/ArraysSupport", MISMATCHES("B"), MISMATCHES("C"), MISMATCHES("S"), MISMATCHES("I"),
          MISMATCHES("J"), MISMATCHES("Z"), MISMATCHES("F"), MISMATCHES("D"));

@@ -35,7 +35,7 @@ WITH_AVX2 static void encode(const uint8_t *bytes, int32_t count, uint8_t *text,
 {
     for (; count >= STEP_BYTES; count -= STEP_BYTES, bytes += STEP_BYTES, text += STEP_CHARACTERS)
         *(Octets *)text = encode_step(bytes, alphabet);
-    uint8_t rest[STEP_BYTES] = {0};
+    uint8_t rest[STEP_BYTES] = {};
     memcpy(rest, bytes, (size_t)count);
     Octets characters = encode_step(rest, alphabet);
     memcpy(text, &characters, (size_t)count / 3 * 4);
@@ -46,7 +46,7 @@ INTRINSIC(encode_block)
 {
     int32_t count = argument_int(arguments, 3) - argument_int(arguments, 2);
     const uint8_t *bytes = argument_stream(arguments, 1, 2, count);
-    uint8_t *text = bytes ? argument_stream(arguments, 4, 5, count / 3 * 4) : NULL;
+    uint8_t *text = bytes ? argument_stream(arguments, 4, 5, count / 3 * 4) : nullptr;
     if (!text || count % 3 || !CPU_FEATURE_ACTIVE(AVX2))
         return INTRINSIC_DECLINED;
     encode(bytes, count, text, alphabet_of(arguments));
@@ -79,7 +79,7 @@ WITH_AVX2 static int32_t decode(const uint8_t *text, int32_t count, uint8_t *byt
         store_128(bytes + done, _mm256_castsi256_si128(decoded));
         _mm_storeu_si64(bytes + done + sizeof(__m128i), _mm256_extracti128_si256(decoded, 1));
     }
-    Octets rest = {0};
+    Octets rest = {};
     memcpy(&rest, text, (size_t)MIN(count, STEP_CHARACTERS));
     __m256i last;
     int32_t last_count = decode_step(rest, alphabet, &last);
@@ -100,5 +100,5 @@ INTRINSIC(decode_block)
     return done_int(decode(text, MIN(count / 4, room / 3) * 4, bytes, alphabet_of(arguments)));
 }
 
-BUILTINS("java/util/Base64$Encoder", {"encodeBlock", "([BII[BIZ)V", NULL, encode_block});
-BUILTINS("java/util/Base64$Decoder", {"decodeBlock", "([BII[BIZZ)I", NULL, decode_block});
+BUILTINS("java/util/Base64$Encoder", {"encodeBlock", "([BII[BIZ)V", nullptr, encode_block});
+BUILTINS("java/util/Base64$Decoder", {"decodeBlock", "([BII[BIZZ)I", nullptr, decode_block});

@@ -68,7 +68,7 @@ static uint64_t *multiply_in(Workspace *space, const uint32_t *x, int32_t x_word
     if (2 * count > STACK_LIMBS)
         space->limbs = mem_try_alloc(2 * (size_t)count * sizeof(uint64_t));
     if (!space->limbs)
-        return NULL;
+        return nullptr;
     uint64_t *product = space->limbs, *left = product + count, *right = left + x_count;
     words_to_limbs(x, x_words, left);
     if (x == y && x_words == y_words) {
@@ -159,7 +159,7 @@ INTRINSIC(multiply_add)
     const Object *sum_array = argument_object(arguments, 0);
     int32_t count = argument_int(arguments, 3);
     uint32_t *sum =
-        sum_array ? words_of(sum_array, array_length(sum_array) - argument_int(arguments, 2) - count, count) : NULL;
+        sum_array ? words_of(sum_array, array_length(sum_array) - argument_int(arguments, 2) - count, count) : nullptr;
     const uint32_t *x = words_of(argument_object(arguments, 1), 0, count);
     if (!sum || !x)
         return INTRINSIC_DECLINED;
@@ -191,9 +191,9 @@ INTRINSIC(multiply_subtract)
 static Object *combine(Thread *t, const Object *longer, const Object *shorter, int64_t sign)
 {
     int32_t count = array_length(longer), gap = count - array_length(shorter);
-    Object *result = gap < 0 ? NULL : array_try_new(t, known.array_of[TYPE_INT], count);
+    Object *result = gap < 0 ? nullptr : array_try_new(t, known.array_of[TYPE_INT], count);
     if (!result)
-        return NULL;
+        return nullptr;
     int64_t carry = 0;
     for (int32_t i = count - 1; i >= 0; i--, carry >>= 32) {
         carry +=
@@ -202,7 +202,7 @@ static Object *combine(Thread *t, const Object *longer, const Object *shorter, i
     }
     if (!carry)
         return result;
-    Object *extended = carry < 0 ? NULL : array_try_new(t, known.array_of[TYPE_INT], count + 1);
+    Object *extended = carry < 0 ? nullptr : array_try_new(t, known.array_of[TYPE_INT], count + 1);
     if (extended) {
         ARRAY_ELEMENTS(extended, uint32_t)[0] = 1;
         memcpy(ARRAY_ELEMENTS(extended, uint32_t) + 1, ARRAY_ELEMENTS(result, uint32_t),
@@ -251,11 +251,11 @@ INTRINSIC(shift_right)
     return done_void();
 }
 
-BUILTINS("java/math/BigInteger", {"implMultiplyToLen", "([II[II[I)[I", NULL, multiply_to_length},
-         {"implSquareToLen", "([II[II)[I", NULL, square_to_length},
-         {"implMontgomeryMultiply", "([I[I[IIJ[I)[I", NULL, montgomery_multiply},
-         {"implMontgomerySquare", "([I[IIJ[I)[I", NULL, montgomery_square},
-         {"implMulAdd", "([I[IIII)I", NULL, multiply_add}, {"add", "([I[I)[I", NULL, add},
-         {"subtract", "([I[I)[I", NULL, subtract}, {"shiftLeftImplWorker", "([I[IIII)V", NULL, shift_left},
-         {"shiftRightImplWorker", "([I[IIII)V", NULL, shift_right});
-BUILTINS("java/math/MutableBigInteger", {"mulsub", "([I[IIII)I", NULL, multiply_subtract});
+BUILTINS("java/math/BigInteger", {"implMultiplyToLen", "([II[II[I)[I", nullptr, multiply_to_length},
+         {"implSquareToLen", "([II[II)[I", nullptr, square_to_length},
+         {"implMontgomeryMultiply", "([I[I[IIJ[I)[I", nullptr, montgomery_multiply},
+         {"implMontgomerySquare", "([I[IIJ[I)[I", nullptr, montgomery_square},
+         {"implMulAdd", "([I[IIII)I", nullptr, multiply_add}, {"add", "([I[I)[I", nullptr, add},
+         {"subtract", "([I[I)[I", nullptr, subtract}, {"shiftLeftImplWorker", "([I[IIII)V", nullptr, shift_left},
+         {"shiftRightImplWorker", "([I[IIII)V", nullptr, shift_right});
+BUILTINS("java/math/MutableBigInteger", {"mulsub", "([I[IIII)I", nullptr, multiply_subtract});

@@ -59,10 +59,10 @@ INTRINSIC(long_to_string)
 INTRINSIC_VALUE(int_string_size, slot_of_int(decimal_length(argument_int(arguments, 0))))
 INTRINSIC_VALUE(long_string_size, slot_of_int(decimal_length(argument(arguments, 0).j)))
 
-BUILTINS("java/lang/Integer", {"toString", "(I)" STRING, NULL, int_to_string},
-         {"stringSize", "(I)I", NULL, int_string_size});
-BUILTINS("java/lang/Long", {"toString", "(J)" STRING, NULL, long_to_string},
-         {"stringSize", "(J)I", NULL, long_string_size});
+BUILTINS("java/lang/Integer", {"toString", "(I)" STRING, nullptr, int_to_string},
+         {"stringSize", "(I)I", nullptr, int_string_size});
+BUILTINS("java/lang/Long", {"toString", "(J)" STRING, nullptr, long_to_string},
+         {"stringSize", "(J)I", nullptr, long_string_size});
 
 typedef struct {
     Object *object;
@@ -211,20 +211,21 @@ INTRINSIC(to_string)
     return done_object(string_try_from_view(t, builder_view(&builder)));
 }
 
-#define BUILDER_METHODS(self)                                                                                          \
-    {"append", "(C)" self, NULL, append_char}, {"append", "(" STRING ")" self, NULL, append_string},                   \
-        {"append", "(Ljava/lang/Object;)" self, NULL, append_string},                                                  \
-        {"append", "(Ljava/lang/CharSequence;)" self, NULL, append_string},                                            \
-        {"append", "([CII)" self, NULL, append_chars}, {"append", "(I)" self, NULL, append_int},                       \
-        {"append", "(J)" self, NULL, append_long}, {"length", "()I", NULL, length}, {"charAt", "(I)C", NULL, char_at}, \
-    {                                                                                                                  \
-        "setLength", "(I)V", NULL, shorten                                                                             \
+#define BUILDER_METHODS(self)                                                                              \
+    {"append", "(C)" self, nullptr, append_char}, {"append", "(" STRING ")" self, nullptr, append_string}, \
+        {"append", "(Ljava/lang/Object;)" self, nullptr, append_string},                                   \
+        {"append", "(Ljava/lang/CharSequence;)" self, nullptr, append_string},                             \
+        {"append", "([CII)" self, nullptr, append_chars}, {"append", "(I)" self, nullptr, append_int},     \
+        {"append", "(J)" self, nullptr, append_long}, {"length", "()I", nullptr, length},                  \
+        {"charAt", "(I)C", nullptr, char_at},                                                              \
+    {                                                                                                      \
+        "setLength", "(I)V", nullptr, shorten                                                              \
     }
 
 /* StringBuffer calls the first set with its monitor held. */
 BUILTINS("java/lang/AbstractStringBuilder", BUILDER_METHODS("Ljava/lang/AbstractStringBuilder;"));
 BUILTINS("java/lang/StringBuilder", BUILDER_METHODS("Ljava/lang/StringBuilder;"),
-         {"toString", "()" STRING, NULL, to_string});
+         {"toString", "()" STRING, nullptr, to_string});
 
 INTRINSIC(simple_concat)
 {
@@ -277,7 +278,7 @@ static ALWAYS_INLINE IntrinsicResult prepend(Arguments arguments, StringView par
 {
     int64_t cursor = argument(arguments, 0).j;
     Coder coder = coder_of(cursor);
-    StringView prefix = prefix_string ? string_view(prefix_string) : (StringView){0};
+    StringView prefix = prefix_string ? string_view(prefix_string) : (StringView){};
     if (!range_is_within(prefix.length, part.length, INTRINSIC_MAX_ELEMENTS) || (prefix.coder | part.coder) > coder ||
         (uint32_t)cursor > INT32_MAX / 2)
         return INTRINSIC_DECLINED;
@@ -323,8 +324,9 @@ INTRINSIC(new_string)
 }
 
 BUILTINS("java/lang/StringConcatHelper",
-         {"simpleConcat", "(Ljava/lang/Object;Ljava/lang/Object;)" STRING, NULL, simple_concat},
-         {"stringOf", "(Ljava/lang/Object;)" STRING, NULL, string_of}, {"mix", "(J" STRING ")J", NULL, mix_string},
-         {"newArray", "(J)[B", NULL, new_array}, {"prepend", "(J[B" STRING STRING ")J", NULL, prepend_string},
-         {"prepend", "(J[BI" STRING ")J", NULL, prepend_int}, {"prepend", "(J[BJ" STRING ")J", NULL, prepend_long},
-         {"newString", "([BJ)" STRING, NULL, new_string});
+         {"simpleConcat", "(Ljava/lang/Object;Ljava/lang/Object;)" STRING, nullptr, simple_concat},
+         {"stringOf", "(Ljava/lang/Object;)" STRING, nullptr, string_of},
+         {"mix", "(J" STRING ")J", nullptr, mix_string}, {"newArray", "(J)[B", nullptr, new_array},
+         {"prepend", "(J[B" STRING STRING ")J", nullptr, prepend_string},
+         {"prepend", "(J[BI" STRING ")J", nullptr, prepend_int},
+         {"prepend", "(J[BJ" STRING ")J", nullptr, prepend_long}, {"newString", "([BJ)" STRING, nullptr, new_string});

@@ -118,11 +118,12 @@ static IntrinsicResult update_from_address(Checksum checksum, Arguments argument
 ZLIB_INTRINSICS(ieee)
 ZLIB_INTRINSICS(adler32)
 
-BUILTINS("java/util/zip/CRC32", {"update", "(II)I", NULL, ieee_of_byte},
-         {"updateBytes0", "(I[BII)I", NULL, ieee_of_array}, {"updateByteBuffer0", "(IJII)I", NULL, ieee_of_address});
-BUILTINS("java/util/zip/Adler32", {"update", "(II)I", NULL, adler32_of_byte},
-         {"updateBytes", "(I[BII)I", NULL, adler32_of_array},
-         {"updateByteBuffer", "(IJII)I", NULL, adler32_of_address});
+BUILTINS("java/util/zip/CRC32", {"update", "(II)I", nullptr, ieee_of_byte},
+         {"updateBytes0", "(I[BII)I", nullptr, ieee_of_array},
+         {"updateByteBuffer0", "(IJII)I", nullptr, ieee_of_address});
+BUILTINS("java/util/zip/Adler32", {"update", "(II)I", nullptr, adler32_of_byte},
+         {"updateBytes", "(I[BII)I", nullptr, adler32_of_array},
+         {"updateByteBuffer", "(IJII)I", nullptr, adler32_of_address});
 
 __attribute__((target("sse4.2"))) static uLong castagnoli_bytewise(uLong sum, const Bytef *bytes, uInt count)
 {
@@ -157,5 +158,5 @@ INTRINSIC(crc32c_of_address)
     return CPU_FEATURE_ACTIVE(SSE4_2) ? update_from_address(castagnoli, arguments, count) : INTRINSIC_DECLINED;
 }
 
-BUILTINS("java/util/zip/CRC32C", {"updateBytes", "(I[BII)I", NULL, crc32c_of_array},
-         {"updateDirectByteBuffer", "(IJII)I", NULL, crc32c_of_address});
+BUILTINS("java/util/zip/CRC32C", {"updateBytes", "(I[BII)I", nullptr, crc32c_of_array},
+         {"updateDirectByteBuffer", "(IJII)I", nullptr, crc32c_of_address});

@@ -12,7 +12,7 @@ static inline void *character_range(Arguments arguments, int slot, Coder coder, 
     int32_t start = argument_int(arguments, slot + 1);
     if (!array || (uint32_t)count > INTRINSIC_MAX_ELEMENTS ||
         !range_is_within(start, count, array_length(array) >> (coder - object_class(array)->element_size_log2)))
-        return NULL;
+        return nullptr;
     return ARRAY_ELEMENTS(array, uint8_t) + ((size_t)start << coder);
 }
 
@@ -62,7 +62,7 @@ static inline Conversion conversion_of(Arguments arguments, Coder from, Coder to
     int32_t count = argument_int(arguments, 4);
     StringView source = {character_range(arguments, 0, from, count), count, from};
     bool is_valid = source.bytes && argument(arguments, 0).ref != argument(arguments, 2).ref;
-    return (Conversion){source, is_valid ? character_range(arguments, 2, to, count) : NULL};
+    return (Conversion){source, is_valid ? character_range(arguments, 2, to, count) : nullptr};
 }
 
 INTRINSIC(inflate)
@@ -120,7 +120,7 @@ static IntrinsicResult units_to_bytes(Thread *t, Arguments arguments, Coder code
     if (!source.bytes)
         return INTRINSIC_DECLINED;
     if (coder == CODER_LATIN1 && view_narrowest_coder(source) != CODER_LATIN1)
-        return INTRINSIC_DONE(slot_of_object(NULL));
+        return INTRINSIC_DONE(slot_of_object(nullptr));
     Object *bytes = array_try_new(t, known.array_of[TYPE_BYTE], count << coder);
     if (bytes)
         view_copy(source, coder, ARRAY_ELEMENTS(bytes, uint8_t));
@@ -152,16 +152,17 @@ INTRINSIC(put_char)
     return done_void();
 }
 
-BUILTINS("java/lang/String", {"decodeASCII", "([BI[CII)I", NULL, decode_ascii});
-BUILTINS("java/lang/StringCoding", {"hasNegatives", "([BII)Z", NULL, has_negatives},
-         {"implEncodeISOArray", "([BI[BII)I", NULL, encode_latin1},
-         {"implEncodeAsciiArray", "([CI[BII)I", NULL, encode_ascii});
-BUILTINS("sun/nio/cs/ISO_8859_1$Encoder", {"implEncodeISOArray", "([CI[BII)I", NULL, encode_latin1});
-BUILTINS("java/lang/StringLatin1", {"inflate", "([BI[CII)V", NULL, inflate}, {"inflate", "([BI[BII)V", NULL, inflate});
-BUILTINS("java/lang/StringUTF16", {"compress", "([CI[BII)I", NULL, compress},
-         {"compress", "([BI[BII)I", NULL, compress}, {"compress", "([CII)[B", NULL, compress_to_new},
-         {"compress", "([BII)[B", NULL, compress_to_new}, {"toBytes", "([CII)[B", NULL, to_bytes},
-         {"getChar", "([BI)C", NULL, get_char}, {"putChar", "([BII)V", NULL, put_char});
+BUILTINS("java/lang/String", {"decodeASCII", "([BI[CII)I", nullptr, decode_ascii});
+BUILTINS("java/lang/StringCoding", {"hasNegatives", "([BII)Z", nullptr, has_negatives},
+         {"implEncodeISOArray", "([BI[BII)I", nullptr, encode_latin1},
+         {"implEncodeAsciiArray", "([CI[BII)I", nullptr, encode_ascii});
+BUILTINS("sun/nio/cs/ISO_8859_1$Encoder", {"implEncodeISOArray", "([CI[BII)I", nullptr, encode_latin1});
+BUILTINS("java/lang/StringLatin1", {"inflate", "([BI[CII)V", nullptr, inflate},
+         {"inflate", "([BI[BII)V", nullptr, inflate});
+BUILTINS("java/lang/StringUTF16", {"compress", "([CI[BII)I", nullptr, compress},
+         {"compress", "([BI[BII)I", nullptr, compress}, {"compress", "([CII)[B", nullptr, compress_to_new},
+         {"compress", "([BII)[B", nullptr, compress_to_new}, {"toBytes", "([CII)[B", nullptr, to_bytes},
+         {"getChar", "([BI)C", nullptr, get_char}, {"putChar", "([BII)V", nullptr, put_char});
 
 /* Defines an intrinsic of the character `c` that declines beyond ASCII. */
 #define ASCII_INTRINSIC(name, expression)                                           \
@@ -193,19 +194,19 @@ static int32_t ascii_digit(int32_t c, int32_t radix)
 
 ASCII_INTRINSIC(digit, ascii_digit(c, argument_int(arguments, 1)))
 
-#define CHARACTER_TEST(name, intrinsic) \
-    {name, "(C)Z", NULL, intrinsic},    \
-    {                                   \
-        name, "(I)Z", NULL, intrinsic   \
+#define CHARACTER_TEST(name, intrinsic)  \
+    {name, "(C)Z", nullptr, intrinsic},  \
+    {                                    \
+        name, "(I)Z", nullptr, intrinsic \
     }
-#define CHARACTER_MAP(name, intrinsic) \
-    {name, "(C)C", NULL, intrinsic},   \
-    {                                  \
-        name, "(I)I", NULL, intrinsic  \
+#define CHARACTER_MAP(name, intrinsic)   \
+    {name, "(C)C", nullptr, intrinsic},  \
+    {                                    \
+        name, "(I)I", nullptr, intrinsic \
     }
 
 BUILTINS("java/lang/Character", CHARACTER_TEST("isDigit", is_digit), CHARACTER_TEST("isUpperCase", is_upper_case),
          CHARACTER_TEST("isLowerCase", is_lower_case), CHARACTER_TEST("isLetter", is_letter),
          CHARACTER_TEST("isLetterOrDigit", is_letter_or_digit), CHARACTER_TEST("isWhitespace", is_whitespace),
          CHARACTER_MAP("toLowerCase", to_lower_case), CHARACTER_MAP("toUpperCase", to_upper_case),
-         {"digit", "(CI)I", NULL, digit}, {"digit", "(II)I", NULL, digit});
+         {"digit", "(CI)I", nullptr, digit}, {"digit", "(II)I", nullptr, digit});

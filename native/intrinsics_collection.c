@@ -110,8 +110,8 @@ INTRINSIC(array_list_get)
     return INTRINSIC_DONE((Slot){.bits = ARRAY_ELEMENTS(elements, Ref)[index]});
 }
 
-BUILTINS("java/util/HashMap", {"hash", "(Ljava/lang/Object;)I", NULL, hash_map_hash},
-         {"getNode", "(Ljava/lang/Object;)Ljava/util/HashMap$Node;", NULL, hash_map_get_node});
+BUILTINS("java/util/HashMap", {"hash", "(Ljava/lang/Object;)I", nullptr, hash_map_hash},
+         {"getNode", "(Ljava/lang/Object;)Ljava/util/HashMap$Node;", nullptr, hash_map_get_node});
 BUILTINS("java/util/concurrent/ConcurrentHashMap",
-         {"get", "(Ljava/lang/Object;)Ljava/lang/Object;", NULL, concurrent_map_get});
-BUILTINS("java/util/ArrayList", {"get", "(I)Ljava/lang/Object;", NULL, array_list_get});
+         {"get", "(Ljava/lang/Object;)Ljava/lang/Object;", nullptr, concurrent_map_get});
+BUILTINS("java/util/ArrayList", {"get", "(I)Ljava/lang/Object;", nullptr, array_list_get});

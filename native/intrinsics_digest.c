@@ -266,8 +266,8 @@ INTRINSIC(compress_blocks)
     return compress(arguments, argument_int(arguments, 3));
 }
 
-BUILTINS("sun/security/provider/DigestBase", {"implCompressMultiBlock0", "([BII)I", NULL, compress_blocks});
-BUILTINS("sun/security/provider/MD5", {"implCompress0", "([BI)V", NULL, compress_block});
-BUILTINS("sun/security/provider/SHA", {"implCompress0", "([BI)V", NULL, compress_block});
-BUILTINS("sun/security/provider/SHA2", {"implCompress0", "([BI)V", NULL, compress_block});
-BUILTINS("sun/security/provider/SHA5", {"implCompress0", "([BI)V", NULL, compress_block});
+BUILTINS("sun/security/provider/DigestBase", {"implCompressMultiBlock0", "([BII)I", nullptr, compress_blocks});
+BUILTINS("sun/security/provider/MD5", {"implCompress0", "([BI)V", nullptr, compress_block});
+BUILTINS("sun/security/provider/SHA", {"implCompress0", "([BI)V", nullptr, compress_block});
+BUILTINS("sun/security/provider/SHA2", {"implCompress0", "([BI)V", nullptr, compress_block});
+BUILTINS("sun/security/provider/SHA5", {"implCompress0", "([BI)V", nullptr, compress_block});

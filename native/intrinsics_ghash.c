@@ -53,7 +53,7 @@ CARRYLESS static void fill_powers(KeyTable *table)
 {
     table->powers[BATCH - 1] = first_power(table);
     for (int exponent = 2; exponent <= BATCH; exponent++) {
-        Product product = {0};
+        Product product = {};
         add_product(&product, table->powers[BATCH - exponent / 2], table->powers[BATCH - (exponent + 1) / 2]);
         table->powers[BATCH - exponent] = reduce(product);
     }
@@ -62,7 +62,7 @@ CARRYLESS static void fill_powers(KeyTable *table)
 /* `powers` runs from the count'th down to the first. */
 CARRYLESS static inline __m128i absorb(__m128i state, const uint8_t *blocks, int count, const __m128i_u *powers)
 {
-    Product sum = {0};
+    Product sum = {};
     for (int i = count - 1; i >= 0; i--) {
         __m128i block = _mm_shuffle_epi8(load_128(blocks + i * BLOCK_BYTES), REVERSE_ALL_BYTES);
         add_product(&sum, i ? block : _mm_xor_si128(block, state), powers[i]);
@@ -80,7 +80,7 @@ WIDE_CARRYLESS static __m128i absorb_batches_wide(__m128i state, const uint8_t *
                                                   const KeyTable *table)
 {
     for (; batches; batches--, blocks += BATCH_BYTES) {
-        __m256i low = {0}, middle = {0}, high = {0};
+        __m256i low = {}, middle = {}, high = {};
         UNROLLED_FOR (step, BATCH / 2) {
             int i = BATCH / 2 - 1 - step;
             __m256i powers = _mm256_loadu_si256((const __m256i_u *)table->powers + i);
@@ -143,5 +143,5 @@ INTRINSIC(process_block)
     return hash(arguments, 1, 2);
 }
 
-BUILTINS("com/sun/crypto/provider/GHASH", {"processBlocks", "([BII[J[J)V", NULL, process_blocks},
-         {"processBlock", "([BI[J[J)V", NULL, process_block});
+BUILTINS("com/sun/crypto/provider/GHASH", {"processBlocks", "([BII[J[J)V", nullptr, process_blocks},
+         {"processBlock", "([BI[J[J)V", nullptr, process_block});

@@ -73,12 +73,12 @@ EXACT_INTRINSIC(multiply_long, int64_t, j, 2, __builtin_mul_overflow)
         static double (*volatile found)(JNIEnv *, jclass, double);                                          \
         if (UNLIKELY(!found) && !(found = library_find_in_libjava("Java_java_lang_StrictMath_" #function))) \
             return INTRINSIC_DECLINED;                                                                      \
-        return done_double(found(NULL, NULL, DOUBLE(0)));                                                   \
+        return done_double(found(nullptr, nullptr, DOUBLE(0)));                                             \
     }
 
 #define FDLIBM_FUNCTIONS(X) \
     X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(log) X(log10) X(sinh) X(cosh) X(tanh) X(expm1) X(log1p)
-#define AS_FDLIBM_ROW(function) {#function, "(D)D", NULL, strict_##function},
+#define AS_FDLIBM_ROW(function) {#function, "(D)D", nullptr, strict_##function},
 
 FDLIBM_FUNCTIONS(FDLIBM_INTRINSIC)
 
@@ -87,25 +87,27 @@ INTRINSIC(strict_atan2)
     static double (*volatile found)(JNIEnv *, jclass, double, double);
     if (UNLIKELY(!found) && !(found = library_find_in_libjava("Java_java_lang_StrictMath_atan2")))
         return INTRINSIC_DECLINED;
-    return done_double(found(NULL, NULL, DOUBLE(0), DOUBLE(2)));
+    return done_double(found(nullptr, nullptr, DOUBLE(0), DOUBLE(2)));
 }
 
-#define CORRECTLY_ROUNDED                                                                                       \
-    {"sqrt", "(D)D", NULL, square_root}, {"floor", "(D)D", NULL, round_down}, {"ceil", "(D)D", NULL, round_up}, \
-    {                                                                                                           \
-        "rint", "(D)D", NULL, round_to_even                                                                     \
+#define CORRECTLY_ROUNDED                                                           \
+    {"sqrt", "(D)D", nullptr, square_root}, {"floor", "(D)D", nullptr, round_down}, \
+        {"ceil", "(D)D", nullptr, round_up},                                        \
+    {                                                                               \
+        "rint", "(D)D", nullptr, round_to_even                                      \
     }
 
 BUILTINS("java/lang/StrictMath", FDLIBM_FUNCTIONS(AS_FDLIBM_ROW) CORRECTLY_ROUNDED,
-         {"atan2", "(DD)D", NULL, strict_atan2});
-BUILTINS("java/lang/Math", CORRECTLY_ROUNDED, {"min", "(II)I", NULL, min_int}, {"max", "(II)I", NULL, max_int},
-         {"min", "(JJ)J", NULL, min_long}, {"max", "(JJ)J", NULL, max_long}, {"min", "(FF)F", NULL, min_float},
-         {"max", "(FF)F", NULL, max_float}, {"min", "(DD)D", NULL, min_double}, {"max", "(DD)D", NULL, max_double},
-         {"abs", "(I)I", NULL, abs_int}, {"abs", "(J)J", NULL, abs_long}, {"abs", "(F)F", NULL, abs_float},
-         {"abs", "(D)D", NULL, abs_double}, {"multiplyHigh", "(JJ)J", NULL, multiply_high},
-         {"fma", "(DDD)D", NULL, fused_double}, {"fma", "(FFF)F", NULL, fused_float}, {"sin", "(D)D", NULL, sine},
-         {"cos", "(D)D", NULL, cosine}, {"tan", "(D)D", NULL, tangent}, {"exp", "(D)D", NULL, exponential},
-         {"log", "(D)D", NULL, logarithm}, {"pow", "(DD)D", NULL, power}, {"addExact", "(II)I", NULL, add_int},
-         {"addExact", "(JJ)J", NULL, add_long}, {"subtractExact", "(II)I", NULL, subtract_int},
-         {"subtractExact", "(JJ)J", NULL, subtract_long}, {"multiplyExact", "(II)I", NULL, multiply_int},
-         {"multiplyExact", "(JJ)J", NULL, multiply_long});
+         {"atan2", "(DD)D", nullptr, strict_atan2});
+BUILTINS("java/lang/Math", CORRECTLY_ROUNDED, {"min", "(II)I", nullptr, min_int}, {"max", "(II)I", nullptr, max_int},
+         {"min", "(JJ)J", nullptr, min_long}, {"max", "(JJ)J", nullptr, max_long}, {"min", "(FF)F", nullptr, min_float},
+         {"max", "(FF)F", nullptr, max_float}, {"min", "(DD)D", nullptr, min_double},
+         {"max", "(DD)D", nullptr, max_double}, {"abs", "(I)I", nullptr, abs_int}, {"abs", "(J)J", nullptr, abs_long},
+         {"abs", "(F)F", nullptr, abs_float}, {"abs", "(D)D", nullptr, abs_double},
+         {"multiplyHigh", "(JJ)J", nullptr, multiply_high}, {"fma", "(DDD)D", nullptr, fused_double},
+         {"fma", "(FFF)F", nullptr, fused_float}, {"sin", "(D)D", nullptr, sine}, {"cos", "(D)D", nullptr, cosine},
+         {"tan", "(D)D", nullptr, tangent}, {"exp", "(D)D", nullptr, exponential}, {"log", "(D)D", nullptr, logarithm},
+         {"pow", "(DD)D", nullptr, power}, {"addExact", "(II)I", nullptr, add_int},
+         {"addExact", "(JJ)J", nullptr, add_long}, {"subtractExact", "(II)I", nullptr, subtract_int},
+         {"subtractExact", "(JJ)J", nullptr, subtract_long}, {"multiplyExact", "(II)I", nullptr, multiply_int},
+         {"multiplyExact", "(JJ)J", nullptr, multiply_long});

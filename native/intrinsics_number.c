@@ -37,15 +37,15 @@ INTRINSIC_VALUE(long_reverse_bytes, slot_of_long((int64_t)__builtin_bswap64(WIDE
 INTRINSIC_VALUE(long_compare, COMPARE(argument(arguments, 0).j, argument(arguments, 2).j))
 INTRINSIC_VALUE(long_compare_unsigned, COMPARE(WIDE(0), WIDE(2)))
 
-#define BOX_INTRINSIC(name, Box, Value, member, type)                  \
-    INTRINSIC(name)                                                    \
-    {                                                                  \
-        Value value = (Value)argument(arguments, 0).member;            \
-        const Object *cache = box_cache(type);                         \
-        Object *box = cache ? box_in_cache(cache, type, value) : NULL; \
-        if (cache && !box && (box = object_try_new(t, known.Box)))     \
-            OBJECT_FIELD(box, Value, offset_of.Box##_value) = value;   \
-        return done_object(box);                                       \
+#define BOX_INTRINSIC(name, Box, Value, member, type)                     \
+    INTRINSIC(name)                                                       \
+    {                                                                     \
+        Value value = (Value)argument(arguments, 0).member;               \
+        const Object *cache = box_cache(type);                            \
+        Object *box = cache ? box_in_cache(cache, type, value) : nullptr; \
+        if (cache && !box && (box = object_try_new(t, known.Box)))        \
+            OBJECT_FIELD(box, Value, offset_of.Box##_value) = value;      \
+        return done_object(box);                                          \
     }
 
 BOX_INTRINSIC(box_int, Integer, int32_t, i, TYPE_INT)
@@ -60,19 +60,21 @@ INTRINSIC(box_double)
     return done_object(box);
 }
 
-BUILTINS("java/lang/Integer", {"bitCount", "(I)I", NULL, int_bit_count},
-         {"numberOfLeadingZeros", "(I)I", NULL, int_leading_zeros},
-         {"numberOfTrailingZeros", "(I)I", NULL, int_trailing_zeros}, {"rotateLeft", "(II)I", NULL, int_rotate_left},
-         {"rotateRight", "(II)I", NULL, int_rotate_right}, {"reverseBytes", "(I)I", NULL, int_reverse_bytes},
-         {"compare", "(II)I", NULL, int_compare}, {"compareUnsigned", "(II)I", NULL, int_compare_unsigned},
-         {"valueOf", "(I)Ljava/lang/Integer;", NULL, box_int});
-BUILTINS("java/lang/Long", {"bitCount", "(J)I", NULL, long_bit_count},
-         {"numberOfLeadingZeros", "(J)I", NULL, long_leading_zeros},
-         {"numberOfTrailingZeros", "(J)I", NULL, long_trailing_zeros}, {"rotateLeft", "(JI)J", NULL, long_rotate_left},
-         {"rotateRight", "(JI)J", NULL, long_rotate_right}, {"reverseBytes", "(J)J", NULL, long_reverse_bytes},
-         {"compare", "(JJ)I", NULL, long_compare}, {"compareUnsigned", "(JJ)I", NULL, long_compare_unsigned},
-         {"valueOf", "(J)Ljava/lang/Long;", NULL, box_long});
-BUILTINS("java/lang/Character", {"valueOf", "(C)Ljava/lang/Character;", NULL, box_char});
+BUILTINS("java/lang/Integer", {"bitCount", "(I)I", nullptr, int_bit_count},
+         {"numberOfLeadingZeros", "(I)I", nullptr, int_leading_zeros},
+         {"numberOfTrailingZeros", "(I)I", nullptr, int_trailing_zeros},
+         {"rotateLeft", "(II)I", nullptr, int_rotate_left}, {"rotateRight", "(II)I", nullptr, int_rotate_right},
+         {"reverseBytes", "(I)I", nullptr, int_reverse_bytes}, {"compare", "(II)I", nullptr, int_compare},
+         {"compareUnsigned", "(II)I", nullptr, int_compare_unsigned},
+         {"valueOf", "(I)Ljava/lang/Integer;", nullptr, box_int});
+BUILTINS("java/lang/Long", {"bitCount", "(J)I", nullptr, long_bit_count},
+         {"numberOfLeadingZeros", "(J)I", nullptr, long_leading_zeros},
+         {"numberOfTrailingZeros", "(J)I", nullptr, long_trailing_zeros},
+         {"rotateLeft", "(JI)J", nullptr, long_rotate_left}, {"rotateRight", "(JI)J", nullptr, long_rotate_right},
+         {"reverseBytes", "(J)J", nullptr, long_reverse_bytes}, {"compare", "(JJ)I", nullptr, long_compare},
+         {"compareUnsigned", "(JJ)I", nullptr, long_compare_unsigned},
+         {"valueOf", "(J)Ljava/lang/Long;", nullptr, box_long});
+BUILTINS("java/lang/Character", {"valueOf", "(C)Ljava/lang/Character;", nullptr, box_char});
 
 /* A slot holds a number's bits whatever its type. */
 static Slot same_bits(Thread *t, Arguments arguments)
@@ -88,11 +90,11 @@ INTRINSIC_VALUE(canonical_double_bits,
 
 BUILTINS("java/lang/Float", {"floatToRawIntBits", "(F)I", same_bits, same_bits_directly},
          {"intBitsToFloat", "(I)F", same_bits, same_bits_directly},
-         {"floatToIntBits", "(F)I", NULL, canonical_float_bits});
+         {"floatToIntBits", "(F)I", nullptr, canonical_float_bits});
 BUILTINS("java/lang/Double", {"doubleToRawLongBits", "(D)J", same_bits, same_bits_directly},
          {"longBitsToDouble", "(J)D", same_bits, same_bits_directly},
-         {"doubleToLongBits", "(D)J", NULL, canonical_double_bits},
-         {"valueOf", "(D)Ljava/lang/Double;", NULL, box_double});
+         {"doubleToLongBits", "(D)J", nullptr, canonical_double_bits},
+         {"valueOf", "(D)Ljava/lang/Double;", nullptr, box_double});
 
 /* Each check returns its first argument. */
 static inline IntrinsicResult passed_if(bool condition, Arguments arguments)
@@ -126,14 +128,14 @@ INTRINSIC(check_from_size)
     return passed_if((uint64_t)WORD(0) + WORD(1) <= WORD(2) && WORD(2) <= INT32_MAX, arguments);
 }
 
-#define INDEX_CHECKS(formatter)                                            \
-    {"checkIndex", "(II" formatter ")I", NULL, check_index},               \
-        {"checkIndex", "(JJ" formatter ")J", NULL, check_long_index},      \
-        {"checkFromToIndex", "(III" formatter ")I", NULL, check_from_to},  \
-    {                                                                      \
-        "checkFromIndexSize", "(III" formatter ")I", NULL, check_from_size \
+#define INDEX_CHECKS(formatter)                                               \
+    {"checkIndex", "(II" formatter ")I", nullptr, check_index},               \
+        {"checkIndex", "(JJ" formatter ")J", nullptr, check_long_index},      \
+        {"checkFromToIndex", "(III" formatter ")I", nullptr, check_from_to},  \
+    {                                                                         \
+        "checkFromIndexSize", "(III" formatter ")I", nullptr, check_from_size \
     }
 
-BUILTINS("java/util/Objects", INDEX_CHECKS(""), {"requireNonNull", "(" OBJECT ")" OBJECT, NULL, require_non_null},
-         {"requireNonNull", "(" OBJECT "Ljava/lang/String;)" OBJECT, NULL, require_non_null});
+BUILTINS("java/util/Objects", INDEX_CHECKS(""), {"requireNonNull", "(" OBJECT ")" OBJECT, nullptr, require_non_null},
+         {"requireNonNull", "(" OBJECT "Ljava/lang/String;)" OBJECT, nullptr, require_non_null});
 BUILTINS("jdk/internal/util/Preconditions", INDEX_CHECKS("Ljava/util/function/BiFunction;"));

@@ -140,7 +140,7 @@ VECTOR_FUNCTION bool sort_keys(bool wide, char *keys, ptrdiff_t count)
             int64_t pivot = sample_median(wide, keys, count);
             ptrdiff_t lesser = partition(wide, keys, count, pivot);
             if (lesser) {
-                waiting[waiting_count++] = (__typeof__(*waiting)){keys, (int32_t)lesser, depth};
+                waiting[waiting_count++] = (typeof(*waiting)){keys, (int32_t)lesser, depth};
             } else { /* the pivot is the least key, so its copies are in place once they are first */
                 bool is_greatest = pivot == (wide ? INT64_MAX : INT32_MAX);
                 lesser = is_greatest ? count : partition(wide, keys, count, pivot + 1);
@@ -215,9 +215,6 @@ INTRINSIC(sort_range)
     return keys && sort_elements(cls->component->basic_type, keys, count) ? done_void() : INTRINSIC_DECLINED;
 }
 
-#define SORT_OF(T)                                                                    \
-    {                                                                                 \
-        "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[" T "III)V", NULL, sort_range \
-    }
+#define SORT_OF(T) {"sort", "(Ljava/util/DualPivotQuicksort$Sorter;[" T "III)V", nullptr, sort_range}
 
 BUILTINS("java/util/DualPivotQuicksort", SORT_OF("I"), SORT_OF("J"), SORT_OF("F"), SORT_OF("D"));

@@ -44,7 +44,7 @@ bool jni_version_is_supported(jint version)
 /* NULL if the calling thread is not attached, and on every thread once the VM has ended. */
 static Thread *attached_thread(void)
 {
-    return atomic_load_u32(&vm_state) == VM_ENDED ? NULL : thread_current();
+    return atomic_load_u32(&vm_state) == VM_ENDED ? nullptr : thread_current();
 }
 
 MAY_GC static void end_vm(Thread *t)
@@ -63,7 +63,7 @@ static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon
         *env = env_of_thread(t);
         return JNI_OK;
     }
-    *env = NULL;
+    *env = nullptr;
     if (atomic_load_u32(&vm_state) != VM_LIVE)
         return JNI_ERR;
     t = thread_attach();
@@ -71,7 +71,7 @@ static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon
         return JNI_ENOMEM;
     bool has_arguments = arguments && jni_version_is_supported(arguments->version);
     Handle group = has_arguments && arguments->group ? jni_handle(arguments->group) : boot_main_thread_group();
-    if (!thread_create_object(t, group, has_arguments ? arguments->name : NULL, is_daemon)) {
+    if (!thread_create_object(t, group, has_arguments ? arguments->name : nullptr, is_daemon)) {
         exception_take(t);
         thread_detach(t);
         return JNI_ERR;
@@ -106,7 +106,7 @@ static jint JNICALL detach_current_thread(JavaVM *vm)
 static jint JNICALL destroy_java_vm(JavaVM *vm)
 {
     void *env;
-    jint status = attach(&env, &(JavaVMAttachArgs){JNI_VERSION_10, "DestroyJavaVM", NULL}, false);
+    jint status = attach(&env, &(JavaVMAttachArgs){JNI_VERSION_10, "DestroyJavaVM", nullptr}, false);
     if (status != JNI_OK)
         return status;
     Thread *t = entry_begin(env);
@@ -122,7 +122,7 @@ static jint JNICALL get_env(JavaVM *vm, void **env, jint version)
     if (jvmti_is_version(version))
         return jvmti_new_environment(version, env);
     Thread *t = attached_thread();
-    *env = t && jni_version_is_supported(version) ? env_of_thread(t) : NULL;
+    *env = t && jni_version_is_supported(version) ? env_of_thread(t) : nullptr;
     if (!t)
         return JNI_EDETACHED;
     return *env ? JNI_OK : JNI_EVERSION;
@@ -143,7 +143,7 @@ JavaVM *jni_java_vm(void)
 
 static bool take_options(const JavaVMInitArgs *arguments)
 {
-    VECTOR(const char *) words = {0};
+    VECTOR(const char *) words = {};
     for (jint i = 0; i < arguments->nOptions; i++) {
         const JavaVMOption *option = &arguments->options[i];
         if (strcmp(option->optionString, "vfprintf") == 0)
@@ -163,8 +163,8 @@ static bool take_options(const JavaVMInitArgs *arguments)
 JNIEXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *init_arguments)
 {
     const JavaVMInitArgs *arguments = init_arguments;
-    *vm = NULL;
-    *env = NULL;
+    *vm = nullptr;
+    *env = nullptr;
     if (arguments->version == JNI_VERSION_1_1 || !jni_version_is_supported(arguments->version))
         return JNI_EVERSION;
     if (!atomic_cas_u32(&vm_state, VM_ABSENT, VM_BOOTING))

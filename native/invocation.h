@@ -2,7 +2,6 @@
 #ifndef TENURE_NATIVE_INVOCATION_H
 #define TENURE_NATIVE_INVOCATION_H
 #include <jni.h>
-#include <stdbool.h>
 
 JavaVM *jni_java_vm(void);
 bool jni_version_is_supported(jint version);

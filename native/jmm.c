@@ -67,7 +67,7 @@ MAY_GC THROWS Class *jmm_class(Thread *t, const Symbol *name)
 MAY_GC THROWS Object *jmm_new_array(Thread *t, const Symbol *component_name, int32_t length)
 {
     Class *component = jmm_class(t, component_name);
-    return component ? array_new_of(t, component, length) : NULL;
+    return component ? array_new_of(t, component, length) : nullptr;
 }
 
 jobjectArray jmm_new_names(JNIEnv *env, jint count, const char *(*name_at)(jint index))
@@ -78,7 +78,7 @@ jobjectArray jmm_new_names(JNIEnv *env, jint count, const char *(*name_at)(jint 
         Object *name = string_from_utf8(t, name_at(i));
         array_store_ref(jni_object(names), i, name);
     }
-    return exception_pending(t) ? NULL : names;
+    return exception_pending(t) ? nullptr : names;
 }
 
 static jint get_version(JNIEnv *env)
@@ -289,6 +289,6 @@ JNIEXPORT const void *JVM_GetManagement(jint version)
         jmm_execute_command,
         jmm_set_command_notifications,
     };
-    _Static_assert(COUNT_OF(table) == 40, "JDK 17's table");
-    return version == JMM_VERSION ? table : NULL;
+    static_assert(COUNT_OF(table) == 40, "JDK 17's table");
+    return version == JMM_VERSION ? table : nullptr;
 }

@@ -11,7 +11,7 @@ static const char *name_at(jint index)
         if (command->access != ACCESS_ATTACH_ONLY && index-- == 0)
             return command->name;
     }
-    return NULL;
+    return nullptr;
 }
 
 jobjectArray jmm_get_command_names(JNIEnv *env)
@@ -33,8 +33,8 @@ static const Command *command_named(const Object *name)
 void jmm_get_command_infos(JNIEnv *env, jobjectArray names, JmmCommandInfo *infos)
 {
     static const JmmPermission permissions[] = {
-        [ACCESS_MONITOR] = {"java.lang.management.ManagementPermission", "monitor", NULL},
-        [ACCESS_CONTROL] = {"java.lang.management.ManagementPermission", "control", NULL},
+        [ACCESS_MONITOR] = {"java.lang.management.ManagementPermission", "monitor", nullptr},
+        [ACCESS_CONTROL] = {"java.lang.management.ManagementPermission", "control", nullptr},
         [ACCESS_PROPERTIES] = {"java.util.PropertyPermission", "*", "read"},
     };
     ENTER_VM(t, env);
@@ -57,7 +57,7 @@ void jmm_get_command_parameters(JNIEnv *env, jstring name, JmmParameterInfo *inf
             .name = parameters[i].name,
             .description = parameters[i].description,
             .type = parameter_type_name(parameters[i].type),
-            .default_value = parameters[i].type == PARAMETER_BOOLEAN ? "false" : NULL,
+            .default_value = parameters[i].type == PARAMETER_BOOLEAN ? "false" : nullptr,
             .is_mandatory = parameters[i].role == PARAMETER_MANDATORY_ARGUMENT,
             .is_option = is_option,
             .position = is_option ? -1 : position++,
@@ -79,6 +79,6 @@ jstring jmm_execute_command(JNIEnv *env, jstring line)
         *newline = ' ';
     TEXT(output);
     if (!commands_execute(t, chars ?: "", false, &output))
-        return NULL;
+        return nullptr;
     return jni_local(t, string_from_utf8(t, text_chars(&output)));
 }

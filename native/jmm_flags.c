@@ -77,7 +77,7 @@ void jmm_set_flag(JNIEnv *env, jstring name, jvalue value)
 {
     ENTER_VM(t, env);
     VmOption option = vm_option_at(index_of(jni_object(name)));
-    AUTO_FREE char *string = option.kind == FLAG_KIND_STRING ? string_to_utf8(jni_object(value.l)) : NULL;
+    AUTO_FREE char *string = option.kind == FLAG_KIND_STRING ? string_to_utf8(jni_object(value.l)) : nullptr;
     TEXT(text);
     flag_print_typed_value(&text, option.kind, option.kind == FLAG_KIND_STRING ? (const void *)&string : &value);
     vm_option_set(t, option.name, text_chars(&text), ORIGIN_MANAGEMENT);

@@ -72,9 +72,9 @@ bool jmm_manages(int manager, int pool)
 MAY_GC THROWS static Object *new_pool_bean(Thread *t, int pool)
 {
     Class *factory = jmm_class(t, FACTORY);
-    Handle name = handle_new(t, factory ? string_from_utf8(t, pool_names[pool]) : NULL);
+    Handle name = handle_new(t, factory ? string_from_utf8(t, pool_names[pool]) : nullptr);
     if (exception_pending(t))
-        return NULL;
+        return nullptr;
     bool is_heap = pool < POOL_COUNT;
     int64_t usage_threshold = pool == POOL_OLD || !is_heap ? 0 : -1; /* -1 if the pool can have none */
     int64_t collection_threshold = is_heap ? 0 : -1;
@@ -86,7 +86,7 @@ MAY_GC THROWS static Object *new_pool_bean(Thread *t, int pool)
 
 MAY_GC THROWS static Object *new_manager_bean(Thread *t, int manager)
 {
-    Class *cls = NULL;
+    Class *cls = nullptr;
     if (manager < COLLECTOR_COUNT) {
         cls = loader_try_load(t, loader_boot(), COLLECTOR_BEAN); /* absent without the module jdk.management */
         if (!cls && !exception_pending(t))
@@ -94,8 +94,8 @@ MAY_GC THROWS static Object *new_manager_bean(Thread *t, int manager)
     } else {
         cls = jmm_class(t, SYMBOL("sun/management/MemoryManagerImpl"));
     }
-    Handle name = handle_new(t, cls ? string_from_utf8(t, managers[manager].name) : NULL);
-    return exception_pending(t) ? NULL : call_constructor(t, cls, SYMBOL("(Ljava/lang/String;)V"), name);
+    Handle name = handle_new(t, cls ? string_from_utf8(t, managers[manager].name) : nullptr);
+    return exception_pending(t) ? nullptr : call_constructor(t, cls, SYMBOL("(Ljava/lang/String;)V"), name);
 }
 
 typedef struct {
@@ -110,9 +110,9 @@ MAY_GC THROWS static Object *bean_at(Thread *t, BeanKind kind, int index)
     if (!atomic_load_pointer(&bean->place)) {
         Object *object = kind.create(t, index);
         if (exception_pending(t))
-            return NULL;
+            return nullptr;
         Handle made = global_handle_new(GLOBAL_STRONG, object);
-        if (!atomic_cas_pointer(&bean->place, NULL, made.place))
+        if (!atomic_cas_pointer(&bean->place, nullptr, made.place))
             global_handle_free(GLOBAL_STRONG, made);
     }
     return handle_get(*bean);
@@ -129,7 +129,7 @@ MAY_GC THROWS static Object *new_bean_array(Thread *t, const Symbol *interface, 
             array_store_ref(handle_get(array), filled++, bean);
         }
     }
-    return exception_pending(t) ? NULL : handle_get(array);
+    return exception_pending(t) ? nullptr : handle_get(array);
 }
 
 jobjectArray jmm_get_pools(JNIEnv *env, jobject manager_bean)
@@ -182,7 +182,7 @@ MAY_GC THROWS Object *jmm_new_usage(Thread *t, int pool, HeapUsage usage)
     int64_t used = (int64_t)usage.used_bytes;
     int64_t committed = MAX((int64_t)usage.committed_bytes, used);
     int64_t max = usage.max_bytes ? MAX((int64_t)usage.max_bytes, committed) : -1;
-    return cls ? call_constructor(t, cls, SYMBOL("(JJJJ)V"), initial, used, committed, max) : NULL;
+    return cls ? call_constructor(t, cls, SYMBOL("(JJJJ)V"), initial, used, committed, max) : nullptr;
 }
 
 jobject jmm_get_usage(JNIEnv *env, jboolean is_heap)
@@ -217,7 +217,7 @@ jobject jmm_get_pool_usage_after_collection(JNIEnv *env, jobject bean)
     ENTER_VM(t, env);
     int pool = jmm_pool_of(bean);
     if (pool >= POOL_COUNT)
-        return NULL;
+        return nullptr;
     HeapStatistics statistics = heap_statistics();
     const CollectorStatistics *young = &statistics.collectors[COLLECTOR_YOUNG];
     const CollectorStatistics *full = &statistics.collectors[COLLECTOR_FULL];
@@ -257,7 +257,7 @@ void jmm_get_last_collection(JNIEnv *env, jobject manager, JmmCollection *collec
 
 MAY_GC THROWS static Handle new_usages(Thread *t, const HeapUsage *heap_pools)
 {
-    Handle array = handle_new(t, exception_pending(t) ? NULL : jmm_new_array(t, MEMORY_USAGE, JMM_POOL_COUNT));
+    Handle array = handle_new(t, exception_pending(t) ? nullptr : jmm_new_array(t, MEMORY_USAGE, JMM_POOL_COUNT));
     store_usages(t, array, heap_pools);
     return array;
 }
@@ -269,14 +269,14 @@ MAY_GC THROWS Object *jmm_new_collection_info(Thread *t, Collector collector, co
     Slot builder_slot = call_named(t, object_class(handle_get(bean)), SYMBOL("getGcInfoBuilder"),
                                    SYMBOL("()Lcom/sun/management/internal/GcInfoBuilder;"), bean);
     if (exception_pending(t))
-        return NULL;
+        return nullptr;
     Handle builder = handle_new(t, ref_decode(builder_slot.ref));
     Handle before = new_usages(t, collection->before), after = new_usages(t, collection->after);
-    Handle extras = handle_new(t, exception_pending(t) ? NULL : array_new_of(t, known.Object, JMM_EXTRA_COUNT));
-    Class *info_class = exception_pending(t) ? NULL : jmm_class(t, SYMBOL("com/sun/management/GcInfo"));
-    Object *thread_count = info_class ? box_new(t, TYPE_INT, slot_of_int((jint)flags.ParallelGCThreads)) : NULL;
+    Handle extras = handle_new(t, exception_pending(t) ? nullptr : array_new_of(t, known.Object, JMM_EXTRA_COUNT));
+    Class *info_class = exception_pending(t) ? nullptr : jmm_class(t, SYMBOL("com/sun/management/GcInfo"));
+    Object *thread_count = info_class ? box_new(t, TYPE_INT, slot_of_int((jint)flags.ParallelGCThreads)) : nullptr;
     if (!thread_count)
-        return NULL;
+        return nullptr;
     array_store_ref(handle_get(extras), 0, thread_count);
     return call_constructor(t, info_class,
                             SYMBOL("(Lcom/sun/management/internal/GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;"

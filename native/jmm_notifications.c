@@ -62,7 +62,7 @@ MAY_GC static void check_watch(Thread *t, Watch *watch, int pool, HeapUsage usag
         return;
     HANDLE_SCOPE(t);
     Class *sensor_class = jmm_class(t, SYMBOL("sun/management/Sensor"));
-    Handle usage_object = handle_new(t, sensor_class ? jmm_new_usage(t, pool, usage) : NULL);
+    Handle usage_object = handle_new(t, sensor_class ? jmm_new_usage(t, pool, usage) : nullptr);
     if (!exception_pending(t) && watch->is_on)
         call_named(t, sensor_class, SYMBOL("trigger"), SYMBOL("(ILjava/lang/management/MemoryUsage;)V"), watch->sensor,
                    1, usage_object);
@@ -73,7 +73,7 @@ MAY_GC static void check_watch(Thread *t, Watch *watch, int pool, HeapUsage usag
 
 MAY_GC THROWS static Handle new_string_unless_failed(Thread *t, const char *chars)
 {
-    return handle_new(t, exception_pending(t) ? NULL : string_from_utf8(t, chars));
+    return handle_new(t, exception_pending(t) ? nullptr : string_from_utf8(t, chars));
 }
 
 MAY_GC static void notify_listeners(Thread *t, const Collection *collection)

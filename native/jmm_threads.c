@@ -25,7 +25,7 @@ typedef VECTOR(ThreadSnapshot) Snapshots;
 
 static Snapshots take_snapshots_in_pause(Thread *t, const Query *query)
 {
-    Snapshots snapshots = {0};
+    Snapshots snapshots = {};
     LockGraph graph = lock_graph_build();
     const Object *ids = handle_get(query->ids);
     uint32_t count = ids ? (uint32_t)array_length(ids) : thread_list.threads.count;
@@ -34,7 +34,7 @@ static Snapshots take_snapshots_in_pause(Thread *t, const Query *query)
         if (thread && thread->is_counted)
             VECTOR_PUSH(&snapshots, thread_snapshot_take(t, &graph, thread, query->max_depth));
         else if (ids)
-            VECTOR_PUSH(&snapshots, (ThreadSnapshot){0});
+            VECTOR_PUSH(&snapshots, (ThreadSnapshot){});
     }
     lock_graph_free(&graph);
     if (query->with_synchronizers)
@@ -50,7 +50,7 @@ static int64_t delay_millis(Delays delays)
 /* A thread does not hold the monitor that it is waiting on. */
 static void drop_unwanted_monitors(ThreadSnapshot *snapshot, bool with_monitors)
 {
-    const Object *released = status_is_parked(snapshot->status) ? NULL : handle_get(snapshot->awaited_lock);
+    const Object *released = status_is_parked(snapshot->status) ? nullptr : handle_get(snapshot->awaited_lock);
     uint32_t kept = 0;
     VECTOR_FOR_EACH (monitor, &snapshot->monitors) {
         if (with_monitors && handle_get(monitor->object) != released)
@@ -61,7 +61,7 @@ static void drop_unwanted_monitors(ThreadSnapshot *snapshot, bool with_monitors)
 
 MAY_GC THROWS static Handle new_array_unless_failed(Thread *t, BasicType type, uint32_t length)
 {
-    return handle_new(t, exception_pending(t) ? NULL : array_new(t, known.array_of[type], (int32_t)length));
+    return handle_new(t, exception_pending(t) ? nullptr : array_new(t, known.array_of[type], (int32_t)length));
 }
 
 MAY_GC THROWS static Object *new_thread_info(Thread *t, const ThreadSnapshot *snapshot)
@@ -71,9 +71,9 @@ MAY_GC THROWS static Object *new_thread_info(Thread *t, const ThreadSnapshot *sn
     Handle monitors = new_array_unless_failed(t, TYPE_REFERENCE, snapshot->monitors.count);
     Handle depths = new_array_unless_failed(t, TYPE_INT, snapshot->monitors.count);
     Handle synchronizers = new_array_unless_failed(t, TYPE_REFERENCE, snapshot->synchronizers.count);
-    Class *info_class = exception_pending(t) ? NULL : jmm_class(t, THREAD_INFO);
+    Class *info_class = exception_pending(t) ? nullptr : jmm_class(t, THREAD_INFO);
     if (!info_class)
-        return NULL;
+        return nullptr;
     for (int32_t i = 0; i < (int32_t)snapshot->monitors.count; i++) {
         array_store_ref(handle_get(monitors), i, handle_get(snapshot->monitors.items[i].object));
         ARRAY_ELEMENTS(handle_get(depths), int32_t)[i] = snapshot->monitors.items[i].depth;
@@ -108,7 +108,7 @@ MAY_GC THROWS static Object *answer_query(Thread *t, Query query, Handle infos)
         thread_snapshot_free(snapshot);
     }
     VECTOR_FREE(&snapshots);
-    return exception_pending(t) ? NULL : handle_get(infos);
+    return exception_pending(t) ? nullptr : handle_get(infos);
 }
 
 /* A depth of -1 stands for the whole stack. */
@@ -126,7 +126,7 @@ jobjectArray jmm_dump_threads(JNIEnv *env, jlongArray ids, jboolean with_monitor
     for (int32_t i = 0; ids && i < array_length(jni_object(ids)); i++) {
         if (ARRAY_ELEMENTS(jni_object(ids), int64_t)[i] <= 0) {
             exception_raise(t, JAVA_LANG "IllegalArgumentException", "Invalid thread ID entry");
-            return NULL;
+            return nullptr;
         }
     }
     Query query = {jni_handle(ids), (uint32_t)max_depth, with_monitors, with_synchronizers};
@@ -137,9 +137,9 @@ MAY_GC THROWS static Object *find_deadlocks(Thread *t, bool follows_synchronizer
 {
     safepoint_begin(t, "FindDeadlocks");
     HANDLE_SCOPE(t);
-    HandleVector deadlocked = {0};
+    HandleVector deadlocked = {};
     LockGraph graph = lock_graph_build();
-    ThreadVector cycles = {0};
+    ThreadVector cycles = {};
     lock_graph_find_cycles(&graph, follows_synchronizers, &cycles);
     VECTOR_FOR_EACH (first, &cycles) {
         Thread *thread = *first;
@@ -151,7 +151,7 @@ MAY_GC THROWS static Object *find_deadlocks(Thread *t, bool follows_synchronizer
     VECTOR_FREE(&cycles);
     lock_graph_free(&graph);
     safepoint_end(t);
-    return deadlocked.count ? thread_array_from(t, &deadlocked) : NULL;
+    return deadlocked.count ? thread_array_from(t, &deadlocked) : nullptr;
 }
 
 jobjectArray jmm_find_deadlocks(JNIEnv *env, jboolean is_monitors_only)

@@ -21,7 +21,7 @@ static jsize JNICALL get_array_length(JNIEnv *env, jarray array)
 static jobjectArray JNICALL new_object_array(JNIEnv *env, jsize length, jclass component, jobject initial)
 {
     ENTER_JNI(t, env);
-    Object *array = class_initialize(t, jni_class(component)) ? array_new_of(t, jni_class(component), length) : NULL;
+    Object *array = class_initialize(t, jni_class(component)) ? array_new_of(t, jni_class(component), length) : nullptr;
     Object *element = jni_object(initial);
     for (jsize i = 0; array && element && i < length; i++)
         array_store_ref(array, i, element);
@@ -40,7 +40,7 @@ static jobject JNICALL get_object_array_element(JNIEnv *env, jobjectArray refere
 {
     ENTER_JNI(t, env);
     Object *array = jni_object(reference);
-    return check_index(t, array, index) ? jni_local(t, array_load_ref(array, index)) : NULL;
+    return check_index(t, array, index) ? jni_local(t, array_load_ref(array, index)) : nullptr;
 }
 
 MAY_GC COLD static void raise_array_store(Thread *t, const Class *array_class, jsize index, const Class *value_class)
@@ -111,7 +111,7 @@ MAY_GC THROWS static ALWAYS_INLINE void *find_region(Thread *t, const Object *ar
         exception_raise(t, JAVA_LANG "ArrayIndexOutOfBoundsException",
                         "Array region %d..%" PRId64 " out of bounds for length %d", start, (int64_t)start + count,
                         array_length(array));
-    return NULL;
+    return nullptr;
 }
 
 static void get_region(JNIEnv *env, jarray reference, jsize start, jsize count, void *buffer)
@@ -153,11 +153,11 @@ static jobject JNICALL new_direct_byte_buffer(JNIEnv *env, void *address, jlong 
     ENTER_JNI(t, env);
     if (capacity > INT32_MAX) {
         exception_raise(t, JAVA_LANG "IllegalArgumentException", "capacity > Integer.MAX_VALUE: %ld", capacity);
-        return NULL;
+        return nullptr;
     }
     Class *cls = loader_load(t, loader_boot(), SYMBOL("java/nio/DirectByteBuffer"));
     int size = (int)MAX(capacity, INT32_MIN);
-    return cls ? jni_local(t, call_constructor(t, cls, SYMBOL("(JI)V"), (int64_t)address, size)) : NULL;
+    return cls ? jni_local(t, call_constructor(t, cls, SYMBOL("(JI)V"), (int64_t)address, size)) : nullptr;
 }
 
 static bool is_direct_buffer(const Object *object)
@@ -169,7 +169,7 @@ static void *JNICALL get_direct_buffer_address(JNIEnv *env, jobject reference)
 {
     ENTER_VM(t, env);
     const Object *buffer = jni_object(reference);
-    return is_direct_buffer(buffer) ? OBJECT_FIELD(buffer, void *, offset_of.Buffer_address) : NULL;
+    return is_direct_buffer(buffer) ? OBJECT_FIELD(buffer, void *, offset_of.Buffer_address) : nullptr;
 }
 
 static jlong JNICALL get_direct_buffer_capacity(JNIEnv *env, jobject reference)

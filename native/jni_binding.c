@@ -19,7 +19,7 @@ static bool is_alphanumeric(uint16_t unit)
 /* False if a digit from 0 to 3 would follow a separator, where it would read as an escape. */
 static bool append_mangled(Text *text, const char *chars, size_t size_bytes)
 {
-    AUTO_FREE uint16_t *buffer = NULL;
+    AUTO_FREE uint16_t *buffer = nullptr;
     StringView view;
     if (!view_of_utf8(chars, size_bytes, &view, &buffer))
         return false;
@@ -58,11 +58,11 @@ MAY_GC THROWS static void *ask_loader(Thread *t, const Loader *loader, const cha
     HANDLE_SCOPE(t);
     Handle string = handle_new(t, string_from_utf8(t, name));
     if (exception_pending(t))
-        return NULL;
+        return nullptr;
     Slot address =
         call_named(t, known.ClassLoader, SYMBOL("findNative"), SYMBOL("(Ljava/lang/ClassLoader;Ljava/lang/String;)J"),
                    handle_new(t, loader_object(loader)), string);
-    return exception_pending(t) ? NULL : (void *)address.bits;
+    return exception_pending(t) ? nullptr : (void *)address.bits;
 }
 
 MAY_GC THROWS static void *search(Thread *t, const Method *method, const char *name)
@@ -72,7 +72,7 @@ MAY_GC THROWS static void *search(Thread *t, const Method *method, const char *n
     int count = mangle(method, name, &short_name, &long_name);
     const char *names[] = {short_name.chars, long_name.chars};
     const Loader *loader = method->holder->loader;
-    void *function = NULL;
+    void *function = nullptr;
     for (int i = 0; i < count && !function && loader == loader_boot(); i++)
         function = library_find_in_libjava(names[i]);
     for (int i = 0; i < count && !function && !exception_pending(t); i++)
@@ -85,16 +85,16 @@ static const char *wrapper_name(const Method *method)
 {
     const char *name = jvmti_strip_native_prefixes(method->name->chars);
     if (name == method->name->chars)
-        return NULL;
+        return nullptr;
     AUTO_RELEASE const Symbol *symbol = symbol_acquire(name, strlen(name));
     const Method *wrapper = class_lookup_method(method->holder, symbol, method->descriptor);
-    return wrapper && !(wrapper->access & ACC_NATIVE) ? name : NULL;
+    return wrapper && !(wrapper->access & ACC_NATIVE) ? name : nullptr;
 }
 
 MAY_GC THROWS void *binding_search(Thread *t, const Method *method)
 {
     void *function = search(t, method, method->name->chars);
-    const char *wrapper = function || exception_pending(t) ? NULL : wrapper_name(method);
+    const char *wrapper = function || exception_pending(t) ? nullptr : wrapper_name(method);
     if (wrapper)
         function = search(t, method, wrapper);
     if (!function && !exception_pending(t)) {

@@ -43,7 +43,7 @@ MAY_GC THROWS static Slot call(Thread *t, CallKind kind, jobject receiver, jmeth
     } else {
         *slot++ = jni_to_slot(TYPE_REFERENCE, (uintptr_t)receiver);
         if (!arguments[0].ref) {
-            exception_raise(t, JAVA_LANG "NullPointerException", NULL);
+            exception_raise(t, JAVA_LANG "NullPointerException", nullptr);
             return SLOT_VOID;
         }
     }
@@ -67,7 +67,7 @@ static jobject call_for_object(JNIEnv *env, CallKind kind, jobject receiver, jme
 {
     ENTER_JNI(t, env);
     Slot result = call(t, kind, receiver, id, source);
-    return ((Method *)id)->result_type == TYPE_REFERENCE ? jni_local(t, ref_decode(result.ref)) : NULL;
+    return ((Method *)id)->result_type == TYPE_REFERENCE ? jni_local(t, ref_decode(result.ref)) : nullptr;
 }
 
 static jobject JNICALL alloc_object(JNIEnv *env, jclass cls)
@@ -82,7 +82,7 @@ static jobject call_for_new_object(JNIEnv *env, CallKind kind, jclass cls, jmeth
     jobject object = jni_local(t, object_instantiate(t, jni_class(cls), JAVA_LANG "InstantiationException"));
     if (object)
         call(t, kind, object, id, source);
-    return exception_pending(t) ? NULL : object;
+    return exception_pending(t) ? nullptr : object;
 }
 
 /* The three forms of one function. `finish` is `return`, or nothing for void; `part` selects from a Slot. */

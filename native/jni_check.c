@@ -8,8 +8,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static __thread int critical_depth, abandoned_sections; /* the latter were left open by native methods that returned */
-static __thread const char *unchecked_function;
+static thread_local int critical_depth,
+    abandoned_sections; /* the latter were left open by native methods that returned */
+static thread_local const char *unchecked_function;
 
 static void report(const JniCheck *check, const char *heading, const char *message)
 {
@@ -61,7 +62,7 @@ MAY_GC JniCheck jni_check_begin(JNIEnv *env, const char *function, CallTime time
         warn(&check, message.chars);
     }
     if (!(time & WITH_EXCEPTION) || time == CHECKS_EXCEPTION)
-        unchecked_function = NULL;
+        unchecked_function = nullptr;
     return check;
 }
 
@@ -221,7 +222,7 @@ void jni_check_field(const JniCheck *check, jobject target, jfieldID id, bool is
     check_id(check, id, "field");
     const Field *field = (const Field *)id;
     if (field < field->holder->fields || field >= field->holder->fields + field->holder->field_count)
-        check_id(check, NULL, "field");
+        check_id(check, nullptr, "field");
     check_use(check, field->holder, field->info->name, field_is_static(field), is_static, field->type, type);
     if (is_static)
         check_subtype(check, jni_check_class(check, target), field->holder);
@@ -234,7 +235,7 @@ static jobject next_listed_reference(va_list *list, BasicType type)
 {
     if (type == TYPE_FLOAT || type == TYPE_DOUBLE) {
         va_arg(*list, double);
-        return NULL;
+        return nullptr;
     }
     return va_arg(*list, jobject); /* every other argument takes one integer word */
 }
@@ -258,7 +259,7 @@ void jni_check_call(const JniCheck *check, CheckedCall call, jobject target, jme
     check_id(check, id, "method");
     const Method *method = (const Method *)id;
     if (method < method->holder->methods || method >= method->holder->methods + method->holder->method_count)
-        check_id(check, NULL, "method");
+        check_id(check, nullptr, "method");
     /* A result may be ignored. */
     check_use(check, method->holder, method->name, method_is_static(method), call == CHECK_STATIC_CALL,
               method->result_type, result == TYPE_VOID ? method->result_type : result);
@@ -271,12 +272,12 @@ void jni_check_call(const JniCheck *check, CheckedCall call, jobject target, jme
     else
         check_subtype(check, jni_check_class(check, target), method->holder);
     if (!list) {
-        check_arguments(check, method, values, NULL);
+        check_arguments(check, method, values, nullptr);
         return;
     }
     va_list copy;
     va_copy(copy, *list);
-    check_arguments(check, method, NULL, &copy);
+    check_arguments(check, method, nullptr, &copy);
     va_end(copy);
 }
 
@@ -288,7 +289,7 @@ MAY_GC void jni_check_return(Thread *t, uint64_t result)
         warn(&check, "a critical section is still open");
     abandoned_sections += critical_depth;
     critical_depth = 0;
-    unchecked_function = NULL;
+    unchecked_function = nullptr;
     if (method->result_type == TYPE_REFERENCE && !exception_pending(t))
         check_value(&check, (jobject)result, method->holder, descriptor_result(method->descriptor->chars));
     jni_check_end(&check);

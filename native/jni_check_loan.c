@@ -10,7 +10,7 @@ typedef struct {
     void *original;
     size_t size_bytes;
     const char *lender;
-    _Alignas(16) uint8_t bytes[]; /* a guard, the elements and a guard */
+    alignas(16) uint8_t bytes[]; /* a guard, the elements and a guard */
 } Loan;
 
 static Map loans; /* by the address of their elements */
@@ -18,7 +18,7 @@ static Map loans; /* by the address of their elements */
 void *jni_loan_begin(void *original, size_t size_bytes, const char *lender)
 {
     if (!original)
-        return NULL;
+        return nullptr;
     Loan *loan = mem_alloc(sizeof(Loan) + size_bytes + 2 * (size_t)GUARD_BYTES);
     *loan = (Loan){original, size_bytes, lender};
     memset(loan->bytes, GUARD_VALUE, size_bytes + 2 * (size_t)GUARD_BYTES);
@@ -31,7 +31,7 @@ void *jni_loan_begin(void *original, size_t size_bytes, const char *lender)
 static Loan *find_loan(const void *elements, bool removes)
 {
     LOCK_SCOPE(LOCK_LIBRARIES);
-    Loan *loan = elements ? map_get(&loans, elements) : NULL;
+    Loan *loan = elements ? map_get(&loans, elements) : nullptr;
     if (loan && removes)
         map_remove(&loans, elements);
     return loan;

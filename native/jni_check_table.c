@@ -100,7 +100,7 @@ static void check_throwable_class(const JniCheck *check, jclass cls)
 
 #define FIELD_FUNCTIONS(X, Static, is_static, Name, Type, type, stored) \
     X(Type, Get##Static##Name##Field, ORDINARY, (jobject o, jfieldID f), (o, f), \
-      jni_check_field(check, o, f, is_static, type, NULL)) \
+      jni_check_field(check, o, f, is_static, type, nullptr)) \
     X(void, Set##Static##Name##Field, ORDINARY, (jobject o, jfieldID f, Type value), (o, f, value), \
       jni_check_field(check, o, f, is_static, type, stored))
 
@@ -109,7 +109,7 @@ static void check_throwable_class(const JniCheck *check, jclass cls)
     FIELD_FUNCTIONS(X, Static, true, Object, jobject, TYPE_REFERENCE, value)
 
 #define PRIMITIVE_FUNCTIONS(X, Name, Type, type) \
-    FIELD_FUNCTIONS(X, , false, Name, Type, type, NULL) FIELD_FUNCTIONS(X, Static, true, Name, Type, type, NULL) \
+    FIELD_FUNCTIONS(X, , false, Name, Type, type, nullptr) FIELD_FUNCTIONS(X, Static, true, Name, Type, type, nullptr) \
     X(jarray, New##Name##Array, ORDINARY, (jsize n), (n), 0) \
     X(void, Get##Name##ArrayRegion, ORDINARY, (jarray a, jsize i, jsize n, Type *b), (a, i, n, b), ARRAY(a, type)) \
     X(void, Set##Name##ArrayRegion, ORDINARY, (jarray a, jsize i, jsize n, const Type *b), (a, i, n, b), ARRAY(a, type))
@@ -164,17 +164,17 @@ static void end_list(va_list *list)
 /* A constructor's failure shows in its result. */
 #define CHECK_CALL(name, call, type, values, list)                                      \
     CHECK(name, ORDINARY, jni_check_call(check, call, target, id, type, values, list)); \
-    const char *called __attribute__((cleanup(note_call), unused)) = (call) == CHECK_CONSTRUCTOR_CALL ? NULL : #name
+    const char *called __attribute__((cleanup(note_call), unused)) = (call) == CHECK_CONSTRUCTOR_CALL ? nullptr : #name
 
 #define DEFINE_FORMS(name, Type, type, call, parameters, arguments)                                \
     static Type JNICALL name##A(JNIEnv *env SPREAD parameters, jmethodID id, const jvalue *values) \
     {                                                                                              \
-        CHECK_CALL(name##A, call, type, values, NULL);                                             \
+        CHECK_CALL(name##A, call, type, values, nullptr);                                          \
         return plain->name##A(env SPREAD arguments, id, values);                                   \
     }                                                                                              \
     static Type JNICALL name##V(JNIEnv *env SPREAD parameters, jmethodID id, va_list list)         \
     {                                                                                              \
-        CHECK_CALL(name, call, type, NULL, (va_list *)list);                                       \
+        CHECK_CALL(name, call, type, nullptr, (va_list *)list);                                    \
         return plain->name##V(env SPREAD arguments, id, list);                                     \
     }                                                                                              \
     static Type JNICALL name(JNIEnv *env SPREAD parameters, jmethodID id, ...)                     \

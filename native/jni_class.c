@@ -21,7 +21,7 @@ static const Symbol *acquire(const char *chars)
 
 static jclass JNICALL define_class(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes, jsize length)
 {
-    return JVM_DefineClass(env, name, loader, bytes, length, NULL);
+    return JVM_DefineClass(env, name, loader, bytes, length, nullptr);
 }
 
 static Loader *system_loader(void)
@@ -41,7 +41,7 @@ MAY_GC THROWS static Loader *context_loader(Thread *t)
         return holder->loader;
     Slot mirror = call_named(t, holder, SYMBOL("getFromClass"), SYMBOL("()Ljava/lang/Class;"));
     if (exception_pending(t))
-        return NULL;
+        return nullptr;
     return mirror.ref ? mirror_class(ref_decode(mirror.ref))->loader : system_loader();
 }
 
@@ -50,12 +50,12 @@ static jclass JNICALL find_class(JNIEnv *env, const char *name)
     ENTER_JNI(t, env);
     if (!name) {
         exception_raise(t, JAVA_LANG "NoClassDefFoundError", "No class name given");
-        return NULL;
+        return nullptr;
     }
     AUTO_RELEASE const Symbol *symbol = acquire(name);
     Loader *loader = context_loader(t);
-    Class *cls = loader ? loader_load(t, loader, symbol) : NULL;
-    return cls && class_initialize(t, cls) ? jni_local_class(t, cls) : NULL;
+    Class *cls = loader ? loader_load(t, loader, symbol) : nullptr;
+    return cls && class_initialize(t, cls) ? jni_local_class(t, cls) : nullptr;
 }
 
 static jclass JNICALL get_superclass(JNIEnv *env, jclass cls)
@@ -93,14 +93,15 @@ static jobject JNICALL get_module(JNIEnv *env, jclass cls)
         exception_raise(t, JAVA_LANG "IllegalArgumentException", "Invalid class");
     else
         exception_raise(t, JAVA_LANG "NullPointerException", "class is null");
-    return NULL;
+    return nullptr;
 }
 
 /* The look-up would make a signature-polymorphic method for any descriptor, so it must be a valid one. */
 static Method *look_up_method(const Class *cls, const Symbol *name, const Symbol *descriptor)
 {
-    Method *method = syntax_is_method_descriptor(descriptor->chars) ? class_lookup_method(cls, name, descriptor) : NULL;
-    return method && !method->polymorphic && method->descriptor == descriptor ? method : NULL;
+    Method *method =
+        syntax_is_method_descriptor(descriptor->chars) ? class_lookup_method(cls, name, descriptor) : nullptr;
+    return method && !method->polymorphic && method->descriptor == descriptor ? method : nullptr;
 }
 
 static jmethodID find_method(JNIEnv *env, jclass mirror, const char *name, const char *descriptor, bool is_static)
@@ -108,7 +109,7 @@ static jmethodID find_method(JNIEnv *env, jclass mirror, const char *name, const
     ENTER_JNI(t, env);
     Class *cls = jni_class(mirror);
     if (!class_initialize(t, cls))
-        return NULL;
+        return nullptr;
     AUTO_RELEASE const Symbol *name_symbol = acquire(name ?: "<init>");
     AUTO_RELEASE const Symbol *descriptor_symbol = acquire(descriptor);
     Method *method = look_up_method(cls, name_symbol, descriptor_symbol);
@@ -116,7 +117,7 @@ static jmethodID find_method(JNIEnv *env, jclass mirror, const char *name, const
         return (jmethodID)method;
     exception_raise(t, JAVA_LANG "NoSuchMethodError", "%s%s%s%s.%s%s", is_static ? "static " : "", cls->file ? "L" : "",
                     cls->name->chars, cls->file ? ";" : "", name_symbol->chars, descriptor);
-    return NULL;
+    return nullptr;
 }
 
 static jmethodID JNICALL get_method_id(JNIEnv *env, jclass cls, const char *name, const char *descriptor)
@@ -135,7 +136,7 @@ static jfieldID find_field(JNIEnv *env, jclass mirror, const char *name, const c
     ENTER_JNI(t, env);
     Class *cls = jni_class(mirror);
     if (!class_initialize(t, cls))
-        return NULL;
+        return nullptr;
     AUTO_RELEASE const Symbol *name_symbol = acquire(name);
     AUTO_RELEASE const Symbol *descriptor_symbol = acquire(descriptor);
     for (const Class *start = cls; start; start = start->super) {
@@ -143,14 +144,14 @@ static jfieldID find_field(JNIEnv *env, jclass mirror, const char *name, const c
         if (!field)
             break;
         if (field_is_static(field) == is_static)
-            return !is_static || class_initialize(t, field->holder) ? (jfieldID)field : NULL;
+            return !is_static || class_initialize(t, field->holder) ? (jfieldID)field : nullptr;
     }
     SCRATCH_ARENA(words);
     if (is_static)
         exception_raise(t, JAVA_LANG "NoSuchFieldError", "%s", name);
     else
         exception_raise(t, JAVA_LANG "NoSuchFieldError", "%s.%s %s", describe_class(&words, cls), name, descriptor);
-    return NULL;
+    return nullptr;
 }
 
 static jfieldID JNICALL get_field_id(JNIEnv *env, jclass cls, const char *name, const char *descriptor)
@@ -167,14 +168,14 @@ static jmethodID JNICALL from_reflected_method(JNIEnv *env, jobject executable)
 {
     ENTER_JNI(t, env);
     Method *method = reflected_method(jni_object(executable));
-    return class_initialize(t, method->holder) ? (jmethodID)method : NULL;
+    return class_initialize(t, method->holder) ? (jmethodID)method : nullptr;
 }
 
 static jfieldID JNICALL from_reflected_field(JNIEnv *env, jobject reflected)
 {
     ENTER_JNI(t, env);
     Field *field = reflected_field(jni_object(reflected));
-    return class_initialize(t, field->holder) ? (jfieldID)field : NULL;
+    return class_initialize(t, field->holder) ? (jfieldID)field : nullptr;
 }
 
 static jobject JNICALL to_reflected_method(JNIEnv *env, jclass cls, jmethodID id, jboolean is_static)
@@ -225,7 +226,7 @@ static jint JNICALL unregister_natives(JNIEnv *env, jclass mirror)
     const Class *cls = jni_class(mirror);
     for (Method *method = cls->methods; method != cls->methods + cls->method_count; method++) {
         if (method->access & ACC_NATIVE)
-            binding_set(method, NULL);
+            binding_set(method, nullptr);
     }
     return JNI_OK;
 }

@@ -51,7 +51,7 @@ static ALWAYS_INLINE uint64_t next_word(BasicType type, const Slot **cursor)
 MAY_GC static ALWAYS_INLINE Returned call_simply(Thread *t, const NativePlan *plan, void *function, Ref *self,
                                                  const Slot *slot)
 {
-    uint64_t words[INTEGER_WORDS] = {0};
+    uint64_t words[INTEGER_WORDS] = {};
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < INTEGER_WORDS; i++) {
         if (i == plan->move_count)
@@ -59,7 +59,7 @@ MAY_GC static ALWAYS_INLINE Returned call_simply(Thread *t, const NativePlan *pl
         words[i] = next_word(plan->moves[i].type, &slot);
     }
     thread_enter_safe(t);
-    return ((Returned(*)(INTEGER_TYPES))function)(env_of_thread(t), self, words[0], words[1], words[2], words[3]);
+    return ((Returned (*)(INTEGER_TYPES))function)(env_of_thread(t), self, words[0], words[1], words[2], words[3]);
 }
 
 MAY_GC static Returned call_with_words(Thread *t, const NativePlan *plan, void *function, Ref *self, const Slot *slot)
@@ -71,11 +71,12 @@ MAY_GC static Returned call_with_words(Thread *t, const NativePlan *plan, void *
     thread_enter_safe(t);
     const void *stack = words + REGISTER_WORDS;
     if (!plan->stack_words)
-        return ((Returned(*)(REGISTER_TYPES))function)(REGISTER_VALUES(t, self, words));
+        return ((Returned (*)(REGISTER_TYPES))function)(REGISTER_VALUES(t, self, words));
     if (plan->stack_words <= FEW_STACK_WORDS)
-        return ((Returned(*)(REGISTER_TYPES, FewWords))function)(REGISTER_VALUES(t, self, words),
-                                                                 *(const FewWords *)stack);
-    return ((Returned(*)(REGISTER_TYPES, AllWords))function)(REGISTER_VALUES(t, self, words), *(const AllWords *)stack);
+        return ((Returned (*)(REGISTER_TYPES, FewWords))function)(REGISTER_VALUES(t, self, words),
+                                                                  *(const FewWords *)stack);
+    return ((Returned (*)(REGISTER_TYPES, AllWords))function)(REGISTER_VALUES(t, self, words),
+                                                              *(const AllWords *)stack);
 }
 
 MAY_GC NOINLINE static Returned call_generally(Thread *t, const NativePlan *plan, void *function, Ref *self,
@@ -108,7 +109,7 @@ MAY_GC THROWS COLD static void *bind(Thread *t, Method *method)
 MAY_GC THROWS static ALWAYS_INLINE void *function_of(Thread *t, Method *method)
 {
     const NativePlan *plan = atomic_load_pointer(&method->native_binding);
-    void *function = LIKELY(plan) ? atomic_load_pointer(&plan->function) : NULL;
+    void *function = LIKELY(plan) ? atomic_load_pointer(&plan->function) : nullptr;
     return LIKELY(function) ? function : bind(t, method);
 }
 
@@ -143,8 +144,8 @@ MAY_GC THROWS Slot native_call_jni(Thread *t, Method *method, Arguments argument
 
 #define PLACED_VALUES i0, i1, i2, i3, f0, f1, f2, f3, f4, f5, f6, f7
 
-MAY_GC THROWS static ALWAYS_INLINE Slot call_placed(Thread *t, Method *method, NATIVE_REGISTER_PARAMETERS,
-                                                    const FewWords *stack)
+MAY_GC THROWS static
+    ALWAYS_INLINE Slot call_placed(Thread *t, Method *method, NATIVE_REGISTER_PARAMETERS, const FewWords *stack)
 {
     void *function = function_of(t, method);
     if (!function)
@@ -153,14 +154,14 @@ MAY_GC THROWS static ALWAYS_INLINE Slot call_placed(Thread *t, Method *method, N
     Ref *self = receiver_or_class(method, frame_slot(t->anchor.frame, 0));
     thread_enter_safe(t);
     Returned returned =
-        stack ? ((Returned(*)(REGISTER_TYPES, FewWords))function)(env_of_thread(t), self, PLACED_VALUES, *stack)
-              : ((Returned(*)(REGISTER_TYPES))function)(env_of_thread(t), self, PLACED_VALUES);
+        stack ? ((Returned (*)(REGISTER_TYPES, FewWords))function)(env_of_thread(t), self, PLACED_VALUES, *stack)
+              : ((Returned (*)(REGISTER_TYPES))function)(env_of_thread(t), self, PLACED_VALUES);
     return come_back(t, method, returned, &scope);
 }
 
 MAY_GC THROWS Slot native_call_placed(Thread *t, Method *method, NATIVE_REGISTER_PARAMETERS)
 {
-    return call_placed(t, method, PLACED_VALUES, NULL);
+    return call_placed(t, method, PLACED_VALUES, nullptr);
 }
 
 MAY_GC THROWS Slot native_call_placed_with_stack(Thread *t, Method *method, NATIVE_REGISTER_PARAMETERS, FewWords stack)

@@ -13,7 +13,7 @@ enum { MAX_LOCAL_CAPACITY = 1 << 16 };
 jobject jni_local(Thread *t, const Object *object)
 {
     if (!object)
-        return NULL;
+        return nullptr;
     uint32_t count = t->jni_notes.count;
     if (count == t->jni_notes_base || !t->jni_notes.items[count - 1])
         return (jobject)handle_new(t, object).place;
@@ -69,7 +69,7 @@ static jint JNICALL push_local_frame(JNIEnv *env, jint capacity)
     HandleScope scope = handle_scope_open(t);
     VECTOR_PUSH(&t->jni_notes, scope.top);
     VECTOR_PUSH(&t->jni_notes, scope.limit);
-    VECTOR_PUSH(&t->jni_notes, NULL);
+    VECTOR_PUSH(&t->jni_notes, nullptr);
     return JNI_OK;
 }
 
@@ -93,7 +93,7 @@ static jobject new_global(JNIEnv *env, GlobalKind kind, jobject reference)
 {
     ENTER_VM(t, env);
     Object *object = jni_object(reference);
-    return object ? (jobject)global_handle_new(kind, object).place : NULL;
+    return object ? (jobject)global_handle_new(kind, object).place : nullptr;
 }
 
 static void delete_global(JNIEnv *env, GlobalKind kind, jobject reference)

@@ -13,7 +13,7 @@ static jstring JNICALL new_string(JNIEnv *env, const jchar *units, jsize length)
 static jstring JNICALL new_string_utf(JNIEnv *env, const char *chars)
 {
     ENTER_JNI(t, env);
-    return chars ? jni_local(t, string_from_utf8(t, chars)) : NULL;
+    return chars ? jni_local(t, string_from_utf8(t, chars)) : nullptr;
 }
 
 static jsize JNICALL get_string_length(JNIEnv *env, jstring string)
@@ -78,7 +78,7 @@ MAY_GC THROWS static bool check_region(Thread *t, jstring string, jsize start, j
 {
     if (range_is_within(start, count, string_view(jni_object(string)).length))
         return true;
-    exception_raise(t, JAVA_LANG "StringIndexOutOfBoundsException", NULL);
+    exception_raise(t, JAVA_LANG "StringIndexOutOfBoundsException", nullptr);
     return false;
 }
 

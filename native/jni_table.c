@@ -92,7 +92,7 @@ MAY_GC THROWS static bool check_not_null(Thread *t, jobject object)
 {
     if (jni_object(object))
         return true;
-    exception_raise(t, JAVA_LANG "NullPointerException", NULL);
+    exception_raise(t, JAVA_LANG "NullPointerException", nullptr);
     return false;
 }
 

@@ -76,7 +76,7 @@ void jni_restore_exception(Thread *t, jthrowable earlier);
 MAY_GC static ALWAYS_INLINE JniEntry jni_entry_begin(JNIEnv *env)
 {
     Thread *t = entry_begin(env);
-    return (JniEntry){t, exception_pending(t) ? jni_local(t, exception_take(t)) : NULL};
+    return (JniEntry){t, exception_pending(t) ? jni_local(t, exception_take(t)) : nullptr};
 }
 
 static ALWAYS_INLINE void jni_entry_end(JniEntry *entry)

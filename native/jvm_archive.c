@@ -47,7 +47,7 @@ JNIEXPORT jclass JNICALL JVM_LookupLambdaProxyClassFromArchive(JNIEnv *env, jcla
                                                                jobject implementation, jobject dynamic_type)
 {
     raise_unsupported(env);
-    return NULL;
+    return nullptr;
 }
 
 JNIEXPORT void JNICALL JVM_RegisterLambdaProxyClassForArchiving(JNIEnv *env, jclass caller, jstring name,

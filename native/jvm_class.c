@@ -95,15 +95,16 @@ INTRINSIC(get_access_flags)
     return argument(arguments, 0).ref ? access_flags_of_directly(t, arguments) : INTRINSIC_DECLINED;
 }
 
-BUILTINS("java/lang/Class", {"isInterface", "()Z", NULL, class_is_interface_directly},
-         {"isArray", "()Z", NULL, class_is_array_directly}, {"isPrimitive", "()Z", NULL, class_is_primitive_directly},
-         {"isHidden", "()Z", NULL, is_hidden_directly}, {"isRecord0", "()Z", NULL, reflected_is_record_directly},
-         {"getModifiers", "()I", NULL, modifiers_of_directly},
-         {"isInstance", "(Ljava/lang/Object;)Z", NULL, is_instance},
-         {"cast", "(Ljava/lang/Object;)Ljava/lang/Object;", NULL, cast},
-         {"isAssignableFrom", "(Ljava/lang/Class;)Z", NULL, is_assignable_from},
-         {"getSuperclass", "()Ljava/lang/Class;", NULL, get_superclass});
-BUILTINS("jdk/internal/reflect/Reflection", {"getClassAccessFlags", "(Ljava/lang/Class;)I", NULL, get_access_flags});
+BUILTINS("java/lang/Class", {"isInterface", "()Z", nullptr, class_is_interface_directly},
+         {"isArray", "()Z", nullptr, class_is_array_directly},
+         {"isPrimitive", "()Z", nullptr, class_is_primitive_directly}, {"isHidden", "()Z", nullptr, is_hidden_directly},
+         {"isRecord0", "()Z", nullptr, reflected_is_record_directly},
+         {"getModifiers", "()I", nullptr, modifiers_of_directly},
+         {"isInstance", "(Ljava/lang/Object;)Z", nullptr, is_instance},
+         {"cast", "(Ljava/lang/Object;)Ljava/lang/Object;", nullptr, cast},
+         {"isAssignableFrom", "(Ljava/lang/Class;)Z", nullptr, is_assignable_from},
+         {"getSuperclass", "()Ljava/lang/Class;", nullptr, get_superclass});
+BUILTINS("jdk/internal/reflect/Reflection", {"getClassAccessFlags", "(Ljava/lang/Class;)I", nullptr, get_access_flags});
 
 JNIEXPORT jstring JNICALL JVM_InitClassName(JNIEnv *env, jclass cls)
 {
@@ -124,7 +125,7 @@ MAY_GC THROWS static Object *copy_signers(Thread *t, const Class *cls)
 {
     const Object *signers = object_load_ref(class_mirror(cls), offset_of.Class_signers);
     if (!signers)
-        return NULL;
+        return nullptr;
     HANDLE_SCOPE(t);
     Handle original = handle_new(t, signers);
     Object *copy = array_new(t, object_class(signers), array_length(signers));
@@ -157,14 +158,14 @@ JNIEXPORT jstring JNICALL JVM_GetClassSignature(JNIEnv *env, jclass mirror)
 {
     ENTER_VM(t, env);
     const Class *cls = jni_class(mirror);
-    return cls->file ? jni_local(t, reflect_signature(t, cls->file, cls->file->attributes)) : NULL;
+    return cls->file ? jni_local(t, reflect_signature(t, cls->file, cls->file->attributes)) : nullptr;
 }
 
 static jbyteArray get_attribute(JNIEnv *env, jclass mirror, const Symbol *name)
 {
     ENTER_VM(t, env);
     const Class *cls = jni_class(mirror);
-    return cls->file ? jni_local(t, reflect_attribute(t, cls->file, cls->file->attributes, name)) : NULL;
+    return cls->file ? jni_local(t, reflect_attribute(t, cls->file, cls->file->attributes, name)) : nullptr;
 }
 
 JNIEXPORT jbyteArray JNICALL JVM_GetClassAnnotations(JNIEnv *env, jclass cls)

@@ -14,8 +14,8 @@ JNIEXPORT jobject JNICALL JVM_GetClassConstantPool(JNIEnv *env, jclass mirror)
 {
     ENTER_VM(t, env);
     Class *cls =
-        jni_class(mirror)->file ? loader_load(t, loader_boot(), SYMBOL("jdk/internal/reflect/ConstantPool")) : NULL;
-    Object *pool = cls ? object_instantiate(t, cls, JAVA_LANG "InstantiationError") : NULL;
+        jni_class(mirror)->file ? loader_load(t, loader_boot(), SYMBOL("jdk/internal/reflect/ConstantPool")) : nullptr;
+    Object *pool = cls ? object_instantiate(t, cls, JAVA_LANG "InstantiationError") : nullptr;
     if (pool) {
         const Field *field = class_declared_field(cls, SYMBOL("constantPoolOop"), SYMBOL("Ljava/lang/Object;"));
         object_store_ref(pool, field->offset, jni_object(mirror));
@@ -32,7 +32,7 @@ static const ClassFile *file_of(jobject pool)
 MAY_GC THROWS static const ClassFile *file_with(Thread *t, jobject pool, jint index, ConstantTag tag)
 {
     const ClassFile *file = file_of(pool);
-    return reflect_check_constant(t, file, index, tag) ? file : NULL;
+    return reflect_check_constant(t, file, index, tag) ? file : nullptr;
 }
 
 /* The file, if the entry has one of the tags from `first` to `last`. */
@@ -96,14 +96,14 @@ JNIEXPORT jstring JNICALL JVM_ConstantPoolGetStringAt(JNIEnv *env, jobject self,
 {
     ENTER_VM(t, env);
     const ClassFile *file = file_with(t, pool, index, CONSTANT_STRING);
-    return file ? jni_local(t, string_intern_symbol(t, constant_text(file, index))) : NULL;
+    return file ? jni_local(t, string_intern_symbol(t, constant_text(file, index))) : nullptr;
 }
 
 JNIEXPORT jstring JNICALL JVM_ConstantPoolGetUTF8At(JNIEnv *env, jobject self, jobject pool, jint index)
 {
     ENTER_VM(t, env);
     const ClassFile *file = file_with(t, pool, index, CONSTANT_UTF8);
-    return file ? jni_local(t, string_from_utf8(t, file->constants[index].utf8->chars)) : NULL;
+    return file ? jni_local(t, string_from_utf8(t, file->constants[index].utf8->chars)) : nullptr;
 }
 
 MAY_GC THROWS static Class *class_at(Thread *t, const Class *cls, uint32_t index, bool may_load)
@@ -118,7 +118,7 @@ static jclass get_class_at(JNIEnv *env, jobject pool, jint index, bool may_load)
 {
     ENTER_VM(t, env);
     if (!file_with(t, pool, index, CONSTANT_CLASS))
-        return NULL;
+        return nullptr;
     return jni_local_class(t, class_at(t, jni_class(pool), index, may_load));
 }
 
@@ -127,28 +127,28 @@ static jobject get_member_at(JNIEnv *env, jobject pool, jint index, bool is_fiel
     ENTER_VM(t, env);
     const ClassFile *file = is_field ? file_with(t, pool, index, CONSTANT_FIELDREF)
                                      : file_with_any(t, pool, index, CONSTANT_METHODREF, CONSTANT_INTERFACE_METHODREF);
-    const Class *named = file ? class_at(t, jni_class(pool), file->constants[index].first, may_load) : NULL;
+    const Class *named = file ? class_at(t, jni_class(pool), file->constants[index].first, may_load) : nullptr;
     if (!named)
-        return NULL;
+        return nullptr;
     const Symbol *name = constant_member_name(file, index);
     const Symbol *descriptor = constant_member_descriptor(file, index);
-    Field *field = is_field ? class_lookup_field(named, name, descriptor) : NULL;
-    Method *method = is_field ? NULL : class_declared_method(named, name, descriptor);
+    Field *field = is_field ? class_lookup_field(named, name, descriptor) : nullptr;
+    Method *method = is_field ? nullptr : class_declared_method(named, name, descriptor);
     if (field || method)
         return jni_local(t, field ? reflect_field(t, field) : reflect_method(t, method));
     exception_raise(t, JAVA_LANG "RuntimeException", "Unable to look up %s in target class",
                     is_field ? "field" : "method");
-    return NULL;
+    return nullptr;
 }
 
 #define DEFINE_LOOKUPS(name, lookup, ...)                                                         \
     JNIEXPORT jobject JNICALL name(JNIEnv *env, jobject self, jobject pool, jint index)           \
     {                                                                                             \
-        return lookup(env, pool, index, ##__VA_ARGS__, true);                                     \
+        return lookup(env, pool, index __VA_OPT__(, ) __VA_ARGS__, true);                         \
     }                                                                                             \
     JNIEXPORT jobject JNICALL name##IfLoaded(JNIEnv *env, jobject self, jobject pool, jint index) \
     {                                                                                             \
-        return lookup(env, pool, index, ##__VA_ARGS__, false);                                    \
+        return lookup(env, pool, index __VA_OPT__(, ) __VA_ARGS__, false);                        \
     }
 
 /* Each also defines JVM_ConstantPoolGetClassAtIfLoaded, or its like. */
@@ -186,7 +186,7 @@ JNIEXPORT jobjectArray JNICALL JVM_ConstantPoolGetMemberRefInfoAt(JNIEnv *env, j
     ENTER_VM(t, env);
     const ClassFile *file = file_with_member(t, pool, index);
     if (!file)
-        return NULL;
+        return nullptr;
     const Symbol *texts[] = {constant_text(file, file->constants[index].first), constant_member_name(file, index),
                              constant_member_descriptor(file, index)};
     return new_strings(t, texts, COUNT_OF(texts));
@@ -198,7 +198,7 @@ JNIEXPORT jobjectArray JNICALL JVM_ConstantPoolGetNameAndTypeRefInfoAt(JNIEnv *e
     ENTER_VM(t, env);
     const ClassFile *file = file_with(t, pool, index, CONSTANT_NAME_AND_TYPE);
     if (!file)
-        return NULL;
+        return nullptr;
     const Symbol *texts[] = {constant_text(file, index), file->constants[file->constants[index].second].utf8};
     return new_strings(t, texts, COUNT_OF(texts));
 }

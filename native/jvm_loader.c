@@ -12,7 +12,7 @@ enum { NESTMATE_CLASS = 1, HIDDEN_CLASS = 2, STRONG_LOADER_LINK = 4, ACCESS_VM_A
 
 static const Symbol *acquire_name(const char *name)
 {
-    return name ? symbol_acquire(name, strlen(name)) : NULL;
+    return name ? symbol_acquire(name, strlen(name)) : nullptr;
 }
 
 MAY_GC THROWS static bool check_name_length(Thread *t, const Symbol *name)
@@ -30,7 +30,7 @@ JNIEXPORT jclass JNICALL JVM_DefineClassWithSource(JNIEnv *env, const char *name
     ENTER_JNI(t, env);
     AUTO_RELEASE const Symbol *symbol = acquire_name(name);
     if (!check_name_length(t, symbol))
-        return NULL;
+        return nullptr;
     Bytes file = {(const uint8_t *)bytes, (uint32_t)length};
     return jni_local_class(
         t, loader_define(t, loader_of(jni_object(loader)), symbol, file, jni_handle(protection_domain), source));
@@ -39,7 +39,7 @@ JNIEXPORT jclass JNICALL JVM_DefineClassWithSource(JNIEnv *env, const char *name
 JNIEXPORT jclass JNICALL JVM_DefineClass(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes,
                                          jsize length, jobject protection_domain)
 {
-    return JVM_DefineClassWithSource(env, name, loader, bytes, length, protection_domain, NULL);
+    return JVM_DefineClassWithSource(env, name, loader, bytes, length, protection_domain, nullptr);
 }
 
 /* MethodHandles.Lookup has checked the flags, and that the class is in the lookup class's package. */
@@ -57,21 +57,21 @@ JNIEXPORT jclass JNICALL JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const
         .source = "__JVM_LookupDefineClass__",
         .protection_domain = jni_handle(protection_domain),
         .class_data = jni_handle(class_data),
-        .nest_host = options & NESTMATE_CLASS ? class_nest_host(t, lookup_class) : NULL,
+        .nest_host = options & NESTMATE_CLASS ? class_nest_host(t, lookup_class) : nullptr,
         .is_hidden = options & HIDDEN_CLASS,
         .is_weak = (options & (HIDDEN_CLASS | STRONG_LOADER_LINK)) == HIDDEN_CLASS,
         .honours_annotations = options & ACCESS_VM_ANNOTATIONS,
     };
-    Class *cls = !exception_pending(t) && check_name_length(t, symbol) ? class_define(t, &definition) : NULL;
+    Class *cls = !exception_pending(t) && check_name_length(t, symbol) ? class_define(t, &definition) : nullptr;
     jclass mirror = jni_local_class(t, cls);
-    return cls && (initialize ? class_initialize(t, cls) : class_link(t, cls)) ? mirror : NULL;
+    return cls && (initialize ? class_initialize(t, cls) : class_link(t, cls)) ? mirror : nullptr;
 }
 
 JNIEXPORT jclass JNICALL JVM_FindClassFromBootLoader(JNIEnv *env, const char *name)
 {
     ENTER_VM(t, env);
     AUTO_RELEASE const Symbol *symbol = acquire_name(name);
-    return symbol ? jni_local_class(t, loader_try_load(t, loader_boot(), symbol)) : NULL;
+    return symbol ? jni_local_class(t, loader_try_load(t, loader_boot(), symbol)) : nullptr;
 }
 
 JNIEXPORT jclass JNICALL JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize, jobject loader,
@@ -84,15 +84,15 @@ JNIEXPORT jclass JNICALL JVM_FindClassFromCaller(JNIEnv *env, const char *name, 
     if (!cls && !exception_pending(t))
         exception_raise(t, JAVA_LANG "ClassNotFoundException", "%s", name);
     if (!cls || (caller && !class_check_package_access(t, initiator, jni_class(caller), cls)))
-        return NULL;
-    return !initialize || class_initialize(t, cls) ? jni_local_class(t, cls) : NULL;
+        return nullptr;
+    return !initialize || class_initialize(t, cls) ? jni_local_class(t, cls) : nullptr;
 }
 
 JNIEXPORT jclass JNICALL JVM_FindLoadedClass(JNIEnv *env, jobject loader, jstring name)
 {
     ENTER_VM(t, env);
     if (!name)
-        return NULL;
+        return nullptr;
     AUTO_RELEASE const Symbol *symbol = string_to_internal_name(jni_object(name));
     return jni_local_class(t, loader_find(loader_of(jni_object(loader)), symbol));
 }
@@ -105,5 +105,5 @@ JNIEXPORT jclass JNICALL JVM_FindPrimitiveClass(JNIEnv *env, const char *name)
             return jni_local_class(t, known.primitive[type]);
     }
     exception_raise(t, JAVA_LANG "ClassNotFoundException", "%s", name);
-    return NULL;
+    return nullptr;
 }

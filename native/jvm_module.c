@@ -38,7 +38,7 @@ JNIEXPORT void JNICALL JVM_DefineModule(JNIEnv *env, jobject module, jboolean is
 {
     ENTER_VM(t, env);
     AUTO_RELEASE const Symbol *name = string_to_symbol(object_load_ref(jni_object(module), offset_of.Module_name));
-    AUTO_RELEASE const Symbol *version_name = version ? string_to_symbol(jni_object(version)) : NULL;
+    AUTO_RELEASE const Symbol *version_name = version ? string_to_symbol(jni_object(version)) : nullptr;
     AUTO_FREE char *location_chars = string_to_utf8(jni_object(location));
     int32_t count = packages ? array_length(jni_object(packages)) : 0;
     AUTO_FREE const Symbol **package_names = mem_alloc_zeroed((size_t)count + 1, sizeof(Symbol *));
@@ -69,7 +69,7 @@ JNIEXPORT void JNICALL JVM_AddReadsModule(JNIEnv *env, jobject from, jobject to)
 {
     ENTER_VM(t, env);
     Module *module = find_module(t, from);
-    Module *other = module && to ? find_module(t, to) : NULL;
+    Module *other = module && to ? find_module(t, to) : nullptr;
     if (!exception_pending(t))
         module_add_reads(module, other);
 }
@@ -79,20 +79,20 @@ MAY_GC THROWS static Package *find_package_to_export(Thread *t, jobject from, js
 {
     const Module *module = find_module(t, from);
     if (!module || module->is_open)
-        return NULL;
+        return nullptr;
     AUTO_RELEASE const Symbol *name = string_to_internal_name(jni_object(package_name));
     Package *package = package_find(module->loader, name);
     if (package && package->module == module)
         return package;
     exception_raise(t, ILLEGAL_ARGUMENT, "Package %s not found in module %s", name->chars, module->name->chars);
-    return NULL;
+    return nullptr;
 }
 
 JNIEXPORT void JNICALL JVM_AddModuleExports(JNIEnv *env, jobject from, jstring package_name, jobject to)
 {
     ENTER_VM(t, env);
     Package *package = find_package_to_export(t, from, package_name);
-    Module *target = package ? find_module(t, to) : NULL;
+    Module *target = package ? find_module(t, to) : nullptr;
     if (target)
         package_export(package, target);
 }
@@ -102,7 +102,7 @@ JNIEXPORT void JNICALL JVM_AddModuleExportsToAllUnnamed(JNIEnv *env, jobject fro
     ENTER_VM(t, env);
     Package *package = find_package_to_export(t, from, package_name);
     if (package)
-        package_export(package, NULL);
+        package_export(package, nullptr);
 }
 
 JNIEXPORT void JNICALL JVM_AddModuleExportsToAll(JNIEnv *env, jobject from, jstring package_name)
@@ -120,7 +120,7 @@ JNIEXPORT jstring JNICALL JVM_GetSystemPackage(JNIEnv *env, jstring package_name
     AUTO_RELEASE const Symbol *name = string_to_symbol(jni_object(package_name));
     const Package *package = package_find(loader_boot(), name);
     if (!package || !package->boot_source)
-        return NULL;
+        return nullptr;
     const char *location = package->module->location;
     return jni_local(t, string_from_utf8(t, location ? location : package->boot_source));
 }
@@ -129,7 +129,7 @@ typedef VECTOR(const Symbol *) Names;
 
 static Names list_loaded_boot_packages(void)
 {
-    Names names = {0};
+    Names names = {};
     LOCK_SCOPE(LOCK_MODULES);
     MAP_FOR_EACH (entry, &loader_boot()->packages) {
         if (((const Package *)entry->value)->boot_source)
@@ -148,5 +148,5 @@ JNIEXPORT jobjectArray JNICALL JVM_GetSystemPackages(JNIEnv *env)
         array_store_ref(jni_object(array), (int32_t)i, name);
     }
     VECTOR_FREE(&names);
-    return exception_pending(t) ? NULL : array;
+    return exception_pending(t) ? nullptr : array;
 }

@@ -10,7 +10,7 @@
 static jobjectArray new_string_array(JNIEnv *env, uint32_t length)
 {
     jclass string_class = (*env)->FindClass(env, "java/lang/String");
-    return string_class ? (*env)->NewObjectArray(env, (jsize)length, string_class, NULL) : NULL;
+    return string_class ? (*env)->NewObjectArray(env, (jsize)length, string_class, nullptr) : nullptr;
 }
 
 static bool store_string(JNIEnv *env, jobjectArray array, jsize index, const char *chars)
@@ -31,7 +31,7 @@ JNIEXPORT jobjectArray JNICALL JVM_GetProperties(JNIEnv *env)
     VECTOR_FOR_EACH (property, &options.properties) {
         if (!array || !store_string(env, array, index, property->key) ||
             !store_string(env, array, index + 1, property->value))
-            return NULL;
+            return nullptr;
         index += 2;
     }
     return array;
@@ -42,7 +42,7 @@ JNIEXPORT jobjectArray JNICALL JVM_GetVmArguments(JNIEnv *env)
     jobjectArray array = new_string_array(env, options.vm_arguments.count);
     for (uint32_t i = 0; array && i < options.vm_arguments.count; i++)
         if (!store_string(env, array, (jsize)i, options.vm_arguments.items[i]))
-            return NULL;
+            return nullptr;
     return array;
 }
 
@@ -55,8 +55,8 @@ static bool put_property(JNIEnv *env, jobject properties, const char *key, const
 {
     jmethodID put = (*env)->GetMethodID(env, (*env)->GetObjectClass(env, properties), "put",
                                         "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;");
-    jstring key_string = put ? (*env)->NewStringUTF(env, key) : NULL;
-    jstring value_string = key_string ? library_new_platform_string(env, value ? value : "") : NULL;
+    jstring key_string = put ? (*env)->NewStringUTF(env, key) : nullptr;
+    jstring value_string = key_string ? library_new_platform_string(env, value ? value : "") : nullptr;
     if (value_string)
         (*env)->CallObjectMethod(env, properties, put, key_string, value_string);
     return !(*env)->ExceptionCheck(env);
@@ -69,7 +69,7 @@ JNIEXPORT jobject JNICALL JVM_InitAgentProperties(JNIEnv *env, jobject propertie
     bool is_done = put_property(env, properties, "sun.java.command", options_property("sun.java.command")) &&
                    put_property(env, properties, "sun.jvm.flags", "") &&
                    put_property(env, properties, "sun.jvm.args", arguments.chars);
-    return is_done ? properties : NULL;
+    return is_done ? properties : nullptr;
 }
 
 /* How closely the rule names the class: a longer package beats a shorter, and the class itself beats all. 0 if the
@@ -113,7 +113,7 @@ static bool store_rules(JNIEnv *env, jclass cls, jobject directives, bool is_pac
     VECTOR_FOR_EACH (rule, &options.assertion_rules)
         count += rule->is_package == is_package;
     jobjectArray names = new_string_array(env, count);
-    jbooleanArray states = names ? (*env)->NewBooleanArray(env, (jsize)count) : NULL;
+    jbooleanArray states = names ? (*env)->NewBooleanArray(env, (jsize)count) : nullptr;
     if (!states)
         return false;
     jsize index = 0;
@@ -134,9 +134,9 @@ static bool store_rules(JNIEnv *env, jclass cls, jobject directives, bool is_pac
 JNIEXPORT jobject JNICALL JVM_AssertionStatusDirectives(JNIEnv *env, jclass unused)
 {
     jclass cls = (*env)->FindClass(env, "java/lang/AssertionStatusDirectives");
-    jobject directives = cls ? (*env)->AllocObject(env, cls) : NULL;
+    jobject directives = cls ? (*env)->AllocObject(env, cls) : nullptr;
     if (!directives || !store_rules(env, cls, directives, false) || !store_rules(env, cls, directives, true))
-        return NULL;
+        return nullptr;
     (*env)->SetBooleanField(env, directives, (*env)->GetFieldID(env, cls, "deflt", "Z"),
                             options.assert_in_user_classes);
     return directives;

@@ -40,7 +40,7 @@ static bool is_for_the_vm(int number)
 static bool is_ignored_shutdown_signal(int number)
 {
     struct sigaction action;
-    return is_for_shutdown(number) && sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+    return is_for_shutdown(number) && sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
 /* Returns the former handler, or SIG_ERR if Java code may not have the signal. */

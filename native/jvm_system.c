@@ -33,16 +33,16 @@ JNIEXPORT jlong JNICALL JVM_GetNanoTimeAdjustment(JNIEnv *env, jclass unused, jl
 
 static IntrinsicResult current_time_millis(Thread *t, Arguments arguments)
 {
-    return INTRINSIC_DONE(slot_of_long(JVM_CurrentTimeMillis(NULL, NULL)));
+    return INTRINSIC_DONE(slot_of_long(JVM_CurrentTimeMillis(nullptr, nullptr)));
 }
 
 static IntrinsicResult nano_time(Thread *t, Arguments arguments)
 {
-    return INTRINSIC_DONE(slot_of_long(JVM_NanoTime(NULL, NULL)));
+    return INTRINSIC_DONE(slot_of_long(JVM_NanoTime(nullptr, nullptr)));
 }
 
-BUILTINS("java/lang/System", {"currentTimeMillis", "()J", NULL, current_time_millis},
-         {"nanoTime", "()J", NULL, nano_time});
+BUILTINS("java/lang/System", {"currentTimeMillis", "()J", nullptr, current_time_millis},
+         {"nanoTime", "()J", nullptr, nano_time});
 
 JNIEXPORT jint JNICALL JVM_ActiveProcessorCount(void)
 {

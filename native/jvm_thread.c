@@ -50,7 +50,7 @@ static IntrinsicResult try_holds_lock(Thread *t, Arguments arguments)
 MAY_GC THROWS static bool check_holds_lock(Thread *t, Object *object)
 {
     if (!object)
-        exception_raise(t, JAVA_LANG "NullPointerException", NULL);
+        exception_raise(t, JAVA_LANG "NullPointerException", nullptr);
     return object && monitor_is_held(t, object);
 }
 
@@ -120,11 +120,12 @@ static IntrinsicResult spin_wait(Thread *t, Arguments arguments)
     return INTRINSIC_DONE(SLOT_VOID);
 }
 
-BUILTINS("java/lang/Object", {"hashCode", "()I", identity_hash, try_identity_hash}, {"wait", "(J)V", object_wait, NULL},
-         {"notify", "()V", notify, try_notify}, {"notifyAll", "()V", notify_all, try_notify_all});
+BUILTINS("java/lang/Object", {"hashCode", "()I", identity_hash, try_identity_hash},
+         {"wait", "(J)V", object_wait, nullptr}, {"notify", "()V", notify, try_notify},
+         {"notifyAll", "()V", notify_all, try_notify_all});
 BUILTINS("java/lang/System", {"identityHashCode", "(Ljava/lang/Object;)I", identity_hash, try_identity_hash});
 BUILTINS("java/lang/Thread", {"currentThread", "()Ljava/lang/Thread;", current_thread, try_current_thread},
-         {"holdsLock", "(Ljava/lang/Object;)Z", holds_lock, try_holds_lock}, {"onSpinWait", "()V", NULL, spin_wait});
+         {"holdsLock", "(Ljava/lang/Object;)Z", holds_lock, try_holds_lock}, {"onSpinWait", "()V", nullptr, spin_wait});
 BUILTINS("jdk/internal/misc/Unsafe", {"park", "(ZJ)V", park, try_park},
          {"unpark", "(Ljava/lang/Object;)V", unpark, try_unpark});
 
@@ -158,7 +159,7 @@ JNIEXPORT void JVM_StartThread(JNIEnv *env, jobject thread)
 JNIEXPORT jboolean JVM_IsThreadAlive(JNIEnv *env, jobject thread)
 {
     ENTER_VM(t, env);
-    return thread_of_object(jni_object(thread)) != NULL;
+    return thread_of_object(jni_object(thread)) != nullptr;
 }
 
 JNIEXPORT void JVM_Yield(JNIEnv *env, jclass thread_class)
@@ -184,7 +185,7 @@ JNIEXPORT void JVM_StopThread(JNIEnv *env, jobject thread, jobject exception)
     if (exception)
         thread_stop(t, jni_object(thread), jni_object(exception));
     else
-        exception_raise(t, JAVA_LANG "NullPointerException", NULL);
+        exception_raise(t, JAVA_LANG "NullPointerException", nullptr);
 }
 
 JNIEXPORT void JVM_SuspendThread(JNIEnv *env, jobject thread)
@@ -225,7 +226,7 @@ MAY_GC static void capture_traces(Thread *t, Handle threads, Backtrace *traces)
     safepoint_begin(t, "ThreadDump");
     for (int32_t i = 0; i < array_length(handle_get(threads)); i++) {
         Object *object = array_load_ref(handle_get(threads), i);
-        Thread *thread = object ? thread_of_object(object) : NULL;
+        Thread *thread = object ? thread_of_object(object) : nullptr;
         if (thread)
             backtrace_capture(t, thread, max_depth, &traces[i]);
     }
@@ -238,9 +239,9 @@ MAY_GC THROWS static Object *dump_threads(Thread *t, Handle threads)
     HANDLE_SCOPE(t);
     int32_t count = array_length(handle_get(threads));
     Class *trace_class = loader_load(t, loader_boot(), SYMBOL("[Ljava/lang/StackTraceElement;"));
-    Handle result = handle_new(t, trace_class ? array_new_of(t, trace_class, count) : NULL);
+    Handle result = handle_new(t, trace_class ? array_new_of(t, trace_class, count) : nullptr);
     if (exception_pending(t))
-        return NULL;
+        return nullptr;
     AUTO_FREE Backtrace *traces = mem_alloc_zeroed((size_t)count, sizeof(Backtrace));
     capture_traces(t, threads, traces);
     for (int32_t i = 0; i < count; i++) {
@@ -251,7 +252,7 @@ MAY_GC THROWS static Object *dump_threads(Thread *t, Handle threads)
         }
         VECTOR_FREE(&traces[i]);
     }
-    return exception_pending(t) ? NULL : handle_get(result);
+    return exception_pending(t) ? nullptr : handle_get(result);
 }
 
 JNIEXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass thread_class, jobjectArray threads)

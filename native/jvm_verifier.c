@@ -27,7 +27,7 @@ static VerifyFunction load_libverify(char *message, size_t message_bytes)
     TEXT(path);
     text_printf(&path, "%s/lib/libverify.so", options.java_home);
     void *library = dlopen(path.chars, RTLD_LAZY);
-    verify = library ? dlsym(library, "VerifyClassForMajorVersion") : NULL;
+    verify = library ? dlsym(library, "VerifyClassForMajorVersion") : nullptr;
     if (verify)
         atomic_store_pointer(&loaded, verify);
     else
@@ -87,7 +87,7 @@ JNIEXPORT jclass JNICALL JVM_FindClassFromClass(JNIEnv *env, const char *name, j
     AUTO_RELEASE const Symbol *symbol = symbol_acquire(name, strlen(name));
     /* A hidden class cannot be loaded by the name in its file. */
     Class *found = user->file && user->file->name == symbol ? user : loader_load(t, user->loader, symbol);
-    return found && (!initialize || class_initialize(t, found)) ? jni_local(t, class_mirror(found)) : NULL;
+    return found && (!initialize || class_initialize(t, found)) ? jni_local(t, class_mirror(found)) : nullptr;
 }
 
 JNIEXPORT jboolean JNICALL JVM_IsInterface(JNIEnv *env, jclass cls)

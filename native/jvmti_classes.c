@@ -10,7 +10,7 @@ typedef VECTOR(jclass) Mirrors;
 static Class *class_or_null(jclass reference)
 {
     const Object *object = jni_object(reference);
-    return object && object_class(object) == known.Class ? mirror_class(object) : NULL;
+    return object && object_class(object) == known.Class ? mirror_class(object) : nullptr;
 }
 
 static void add_with_arrays(Thread *t, const Class *cls, Mirrors *mirrors)
@@ -34,7 +34,7 @@ static jvmtiError JNICALL get_loaded_classes(jvmtiEnv *env, jint *count, jclass 
     ENTER_VM_FROM_AGENT(t);
     LOCK_SCOPE(LOCK_LOADERS);
     LOCK_SCOPE(LOCK_DOMAINS);
-    Mirrors mirrors = {0};
+    Mirrors mirrors = {};
     CLASSES_FOR_EACH (cls)
         if (!class_is_primitive(cls))
             VECTOR_PUSH(&mirrors, jni_local_class(t, cls));
@@ -51,7 +51,7 @@ static jvmtiError JNICALL get_class_loader_classes(jvmtiEnv *env, jobject loader
         return JVMTI_ERROR_INVALID_OBJECT;
     const Loader *initiator = loader_of(jni_object(loader));
     LOCK_SCOPE(LOCK_LOADERS);
-    Mirrors mirrors = {0};
+    Mirrors mirrors = {};
     MAP_FOR_EACH (entry, &initiator->classes)
         add_with_arrays(t, entry->value, &mirrors);
     for (BasicType type = 0; type < TYPE_COUNT; type++)
@@ -140,13 +140,13 @@ static jvmtiError redefine(jint count, const jvmtiClassDefinition *definitions, 
 
 static jvmtiError JNICALL redefine_classes(jvmtiEnv *env, jint count, const jvmtiClassDefinition *definitions)
 {
-    return environment_of(env)->capabilities.can_redefine_classes ? redefine(count, definitions, NULL)
+    return environment_of(env)->capabilities.can_redefine_classes ? redefine(count, definitions, nullptr)
                                                                   : JVMTI_ERROR_MUST_POSSESS_CAPABILITY;
 }
 
 static jvmtiError JNICALL retransform_classes(jvmtiEnv *env, jint count, const jclass *mirrors)
 {
-    return environment_of(env)->capabilities.can_retransform_classes ? redefine(count, NULL, mirrors)
+    return environment_of(env)->capabilities.can_retransform_classes ? redefine(count, nullptr, mirrors)
                                                                      : JVMTI_ERROR_MUST_POSSESS_CAPABILITY;
 }
 
@@ -160,7 +160,7 @@ static jvmtiError JNICALL get_named_module(jvmtiEnv *env, jobject loader, const 
         return JVMTI_ERROR_ILLEGAL_ARGUMENT;
     AUTO_RELEASE const Symbol *name = symbol_acquire(package_name, strlen(package_name));
     const Package *package = package_find(loader_of(jni_object(loader)), name);
-    *module = package && package->module->name ? jni_local(t, module_object(package->module)) : NULL;
+    *module = package && package->module->name ? jni_local(t, module_object(package->module)) : nullptr;
     return JVMTI_ERROR_NONE;
 }
 

@@ -62,7 +62,7 @@ static jvmtiError JNICALL allocate(jvmtiEnv *env, jlong size_bytes, unsigned cha
         return JVMTI_ERROR_NULL_POINTER;
     if (size_bytes < 0)
         return JVMTI_ERROR_ILLEGAL_ARGUMENT;
-    *block = size_bytes ? mem_try_alloc((size_t)size_bytes) : NULL;
+    *block = size_bytes ? mem_try_alloc((size_t)size_bytes) : nullptr;
     return *block || !size_bytes ? JVMTI_ERROR_NONE : JVMTI_ERROR_OUT_OF_MEMORY;
 }
 
@@ -114,8 +114,8 @@ static jvmtiError JNICALL dispose_environment(jvmtiEnv *env)
 {
     Environment *environment = environment_of(env);
     environment->enabled_events = 0;
-    environment->capabilities = (jvmtiCapabilities){0};
-    environment->native_prefixes = NULL;
+    environment->capabilities = (jvmtiCapabilities){};
+    environment->native_prefixes = nullptr;
     return JVMTI_ERROR_NONE;
 }
 
@@ -180,19 +180,19 @@ bool jvmti_is_version(jint version)
 jint jvmti_new_environment(jint version, void **env)
 {
     static pthread_once_t filled = PTHREAD_ONCE_INIT;
-    *env = NULL;
+    *env = nullptr;
     if ((version & ~JVMTI_VERSION_MASK_MICRO) > JVMTI_VERSION || !(version & JVMTI_VERSION_MASK_MAJOR))
         return JNI_EVERSION;
     if (jvmti_phase != JVMTI_PHASE_ONLOAD && jvmti_check_live())
         return JNI_EDETACHED;
     pthread_once(&filled, fill_table);
     pthread_key_t key;
-    if (pthread_key_create(&key, NULL) != 0)
+    if (pthread_key_create(&key, nullptr) != 0)
         return JNI_ENOMEM;
     Environment *environment = mem_alloc(sizeof(Environment));
     *environment = (Environment){.functions = &table, .thread_storage = key};
     Environment **link = &jvmti_environments;
-    while (!atomic_cas_pointer(link, NULL, environment))
+    while (!atomic_cas_pointer(link, nullptr, environment))
         link = &(*link)->next;
     *env = environment;
     return JNI_OK;

@@ -87,10 +87,11 @@ MAY_GC static bool run_hook(Thread *t, Environment *environment, Definition *def
     jobject loader = jni_local(t, loader_object(definition->loader));
     jobject protection_domain = jni_local(t, handle_get(definition->protection_domain));
     jint length = 0;
-    unsigned char *data = NULL;
+    unsigned char *data = nullptr;
     LocalScope locals = callback_begin(t);
-    hook(&environment->functions, env_of_thread(t), mirror, loader, definition->name ? definition->name->chars : NULL,
-         protection_domain, (jint)definition->bytes.length, definition->bytes.data, &length, &data);
+    hook(&environment->functions, env_of_thread(t), mirror, loader,
+         definition->name ? definition->name->chars : nullptr, protection_domain, (jint)definition->bytes.length,
+         definition->bytes.data, &length, &data);
     callback_end(t, &locals);
     if (!data)
         return false;
@@ -102,7 +103,7 @@ MAY_GC static bool run_hook(Thread *t, Environment *environment, Definition *def
 /* So that inserted code can call its agent: see "Bytecode Instrumentation of code in modules" in JVMTI. */
 MAY_GC static void let_module_read_agents(Thread *t, const Definition *definition)
 {
-    const Package *package = definition->name ? package_find_of_class(definition->loader, definition->name) : NULL;
+    const Package *package = definition->name ? package_find_of_class(definition->loader, definition->name) : nullptr;
     if (!package || !package->module->name || package->module->reads_agents)
         return;
     package->module->reads_agents = true;
@@ -136,14 +137,14 @@ MAY_GC void jvmti_transform(Thread *t, Definition *definition, const Class *rede
 MAY_GC static void transform_on_load(Thread *t, Definition *definition, Arena *scratch)
 {
     if (jvmti_phase == JVMTI_PHASE_START || jvmti_phase == JVMTI_PHASE_LIVE)
-        jvmti_transform(t, definition, NULL, false, scratch);
+        jvmti_transform(t, definition, nullptr, false, scratch);
 }
 
 static jvmtiError JNICALL set_event_callbacks(jvmtiEnv *env, const jvmtiEventCallbacks *callbacks, jint size_bytes)
 {
     if (size_bytes < 0)
         return JVMTI_ERROR_ILLEGAL_ARGUMENT;
-    jvmtiEventCallbacks all = {0};
+    jvmtiEventCallbacks all = {};
     if (callbacks)
         memcpy(&all, callbacks, MIN((size_t)size_bytes, sizeof all));
     environment_of(env)->callbacks = all;

@@ -29,7 +29,7 @@ static jvmtiError check_jar(const char *segment)
     jvmtiError error = jvmti_check_live();
     struct stat status;
     ClassSource *jar =
-        !error && stat(segment, &status) == 0 && S_ISREG(status.st_mode) ? class_source_open(segment) : NULL;
+        !error && stat(segment, &status) == 0 && S_ISREG(status.st_mode) ? class_source_open(segment) : nullptr;
     if (!jar)
         return error ?: JVMTI_ERROR_ILLEGAL_ARGUMENT;
     class_source_close(jar);
@@ -95,7 +95,7 @@ static jvmtiError JNICALL set_native_method_prefixes(jvmtiEnv *env, jint count, 
 
 static jvmtiError JNICALL set_native_method_prefix(jvmtiEnv *env, const char *prefix)
 {
-    return set_native_method_prefixes(env, prefix != NULL, (char **)&prefix);
+    return set_native_method_prefixes(env, prefix != nullptr, (char **)&prefix);
 }
 
 /* The last transformer put its prefix outermost. */

@@ -15,15 +15,15 @@ static void *libjava;
 /* The folder `depth` levels above a file, if it is a JDK's home; or else NULL. */
 static char *home_above(const char *file, int depth)
 {
-    AUTO_FREE char *path = realpath(file, NULL);
+    AUTO_FREE char *path = realpath(file, nullptr);
     if (!path)
-        return NULL;
+        return nullptr;
     char *home = path;
     while (depth-- > 0)
         home = dirname(home);
     TEXT(modules);
     text_printf(&modules, "%s/lib/modules", home);
-    return access(modules.chars, F_OK) == 0 ? mem_copy_string(home) : NULL;
+    return access(modules.chars, F_OK) == 0 ? mem_copy_string(home) : nullptr;
 }
 
 const char *library_find_java_home(void)
@@ -96,7 +96,7 @@ JNIEXPORT void *JNICALL JVM_RawMonitorCreate(void)
 {
     pthread_mutex_t *mutex = mem_try_alloc(sizeof(pthread_mutex_t));
     if (mutex)
-        pthread_mutex_init(mutex, NULL);
+        pthread_mutex_init(mutex, nullptr);
     return mutex;
 }
 

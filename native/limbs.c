@@ -13,29 +13,29 @@ static bool has_two_carry_chains(void)
 
 /* A run of `count` limbs of add_multiple. The carry flag joins the halves of neighbouring products while the overflow
  * flag adds them to the sum, which no compiler does from C. */
-#define ADD_MULTIPLE_RUN(count, sum, limbs, factor, carry)                                               \
-    ({                                                                                                   \
-        uint64_t low, high, zero;                                                                        \
-        __asm__("xor %k[zero], %k[zero]\n"                                                               \
-                ".set .Lat, 0\n"                                                                         \
-                ".rept " #count " / 2\n"                                                                 \
-                "mulx .Lat(%[from]), %[low], %[high]\n"                                                  \
-                "adcx %[rest], %[low]\n"                                                                 \
-                "adox .Lat(%[to]), %[low]\n"                                                             \
-                "mov %[low], .Lat(%[to])\n"                                                              \
-                "mulx .Lat + 8(%[from]), %[low], %[rest]\n"                                              \
-                "adcx %[high], %[low]\n"                                                                 \
-                "adox .Lat + 8(%[to]), %[low]\n"                                                         \
-                "mov %[low], .Lat + 8(%[to])\n"                                                          \
-                ".set .Lat, .Lat + 16\n"                                                                 \
-                ".endr\n"                                                                                \
-                "adcx %[zero], %[rest]\n"                                                                \
-                "adox %[zero], %[rest]"                                                                  \
-                : [low] "=&r"(low), [high] "=&r"(high), [zero] "=&r"(zero), [rest] "+&r"(carry),         \
-                  "+m"(*(uint64_t(*)[count])(sum))                                                       \
-                : [to] "r"(sum), [from] "r"(limbs), "d"(factor), "m"(*(const uint64_t(*)[count])(limbs)) \
-                : "cc");                                                                                 \
-        (sum) += (count), (limbs) += (count);                                                            \
+#define ADD_MULTIPLE_RUN(count, sum, limbs, factor, carry)                                                \
+    ({                                                                                                    \
+        uint64_t low, high, zero;                                                                         \
+        __asm__("xor %k[zero], %k[zero]\n"                                                                \
+                ".set .Lat, 0\n"                                                                          \
+                ".rept " #count " / 2\n"                                                                  \
+                "mulx .Lat(%[from]), %[low], %[high]\n"                                                   \
+                "adcx %[rest], %[low]\n"                                                                  \
+                "adox .Lat(%[to]), %[low]\n"                                                              \
+                "mov %[low], .Lat(%[to])\n"                                                               \
+                "mulx .Lat + 8(%[from]), %[low], %[rest]\n"                                               \
+                "adcx %[high], %[low]\n"                                                                  \
+                "adox .Lat + 8(%[to]), %[low]\n"                                                          \
+                "mov %[low], .Lat + 8(%[to])\n"                                                           \
+                ".set .Lat, .Lat + 16\n"                                                                  \
+                ".endr\n"                                                                                 \
+                "adcx %[zero], %[rest]\n"                                                                 \
+                "adox %[zero], %[rest]"                                                                   \
+                : [low] "=&r"(low), [high] "=&r"(high), [zero] "=&r"(zero), [rest] "+&r"(carry),          \
+                  "+m"(*(uint64_t (*)[count])(sum))                                                       \
+                : [to] "r"(sum), [from] "r"(limbs), "d"(factor), "m"(*(const uint64_t (*)[count])(limbs)) \
+                : "cc");                                                                                  \
+        (sum) += (count), (limbs) += (count);                                                             \
     })
 
 /* Adds `limbs` times `factor` to `sum`, and returns the carry. */

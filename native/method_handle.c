@@ -40,7 +40,7 @@ MAY_GC THROWS static Slot resolve(Thread *t, Arguments arguments)
 {
     const Object *caller = argument_object(arguments, 1);
     MemberLookup lookup = {
-        .caller = caller ? mirror_class(caller) : NULL,
+        .caller = caller ? mirror_class(caller) : nullptr,
         .checks_constraints = caller && !(argument_int(arguments, 2) & LOOKUP_UNCONDITIONAL),
         .is_speculative = argument_int(arguments, 3),
     };
@@ -49,7 +49,7 @@ MAY_GC THROWS static Slot resolve(Thread *t, Arguments arguments)
     if (lookup.is_speculative && exception_pending(t) &&
         class_is_subtype(object_class(exception_peek(t)), known.LinkageError))
         exception_take(t);
-    return slot_of_object(NULL);
+    return slot_of_object(nullptr);
 }
 
 MAY_GC THROWS static const Field *resolved_field(Thread *t, Arguments arguments)
@@ -69,7 +69,7 @@ MAY_GC THROWS static Slot field_offset(Thread *t, Arguments arguments)
 MAY_GC THROWS static Slot static_field_base(Thread *t, Arguments arguments)
 {
     const Field *field = resolved_field(t, arguments);
-    return slot_of_object(field ? class_mirror(field->holder) : NULL);
+    return slot_of_object(field ? class_mirror(field->holder) : nullptr);
 }
 
 /* For the JDK's assertions: {Long index, target}, where the index is negative unless it is a field's offset or the
@@ -82,7 +82,7 @@ MAY_GC THROWS static Slot get_member_vm_info(Thread *t, Arguments arguments)
     if (kind == REF_INVOKE_VIRTUAL || kind == REF_INVOKE_INTERFACE)
         index = MAX(member_name_method(argument_object(arguments, 0))->vtable_index, 0);
     Handle boxed_index = handle_new(t, box_new(t, TYPE_LONG, slot_of_long(index)));
-    Object *info = exception_pending(t) ? NULL : array_new(t, known.array_of[TYPE_REFERENCE], 2);
+    Object *info = exception_pending(t) ? nullptr : array_new(t, known.array_of[TYPE_REFERENCE], 2);
     if (info) {
         array_store_ref(info, 0, handle_get(boxed_index));
         array_store_ref(info, 1, field ? class_mirror(field->holder) : argument_object(arguments, 0));
@@ -103,18 +103,18 @@ static Slot nothing_to_do(Thread *t, Arguments arguments)
     return SLOT_VOID;
 }
 
-BUILTINS("java/lang/invoke/MethodHandleNatives", {"init", "(" MEMBER_NAME "Ljava/lang/Object;)V", init, NULL},
-         {"expand", "(" MEMBER_NAME ")V", expand, NULL},
-         {"resolve", "(" MEMBER_NAME "Ljava/lang/Class;IZ)" MEMBER_NAME, resolve, NULL},
-         {"objectFieldOffset", "(" MEMBER_NAME ")J", field_offset, NULL},
-         {"staticFieldOffset", "(" MEMBER_NAME ")J", field_offset, NULL},
-         {"staticFieldBase", "(" MEMBER_NAME ")Ljava/lang/Object;", static_field_base, NULL},
-         {"getMemberVMInfo", "(" MEMBER_NAME ")Ljava/lang/Object;", get_member_vm_info, NULL},
-         {"setCallSiteTargetNormal", SET_TARGET, set_target, NULL},
-         {"setCallSiteTargetVolatile", SET_TARGET, set_target, NULL},
-         {"clearCallSiteContext", "(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V", nothing_to_do, NULL},
-         {"registerNatives", "()V", nothing_to_do, NULL},
-         {"getNamedCon", "(I[Ljava/lang/Object;)I", nothing_to_do, NULL});
+BUILTINS("java/lang/invoke/MethodHandleNatives", {"init", "(" MEMBER_NAME "Ljava/lang/Object;)V", init, nullptr},
+         {"expand", "(" MEMBER_NAME ")V", expand, nullptr},
+         {"resolve", "(" MEMBER_NAME "Ljava/lang/Class;IZ)" MEMBER_NAME, resolve, nullptr},
+         {"objectFieldOffset", "(" MEMBER_NAME ")J", field_offset, nullptr},
+         {"staticFieldOffset", "(" MEMBER_NAME ")J", field_offset, nullptr},
+         {"staticFieldBase", "(" MEMBER_NAME ")Ljava/lang/Object;", static_field_base, nullptr},
+         {"getMemberVMInfo", "(" MEMBER_NAME ")Ljava/lang/Object;", get_member_vm_info, nullptr},
+         {"setCallSiteTargetNormal", SET_TARGET, set_target, nullptr},
+         {"setCallSiteTargetVolatile", SET_TARGET, set_target, nullptr},
+         {"clearCallSiteContext", "(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V", nothing_to_do, nullptr},
+         {"registerNatives", "()V", nothing_to_do, nullptr},
+         {"getNamedCon", "(I[Ljava/lang/Object;)I", nothing_to_do, nullptr});
 
 MAY_GC static Slot refuse_reflective_call(Thread *t, const char *name)
 {
@@ -134,5 +134,5 @@ MAY_GC THROWS static Slot reflective_invoke_exact(Thread *t, Arguments arguments
 }
 
 BUILTINS("java/lang/invoke/MethodHandle",
-         {"invoke", "([Ljava/lang/Object;)Ljava/lang/Object;", reflective_invoke, NULL},
-         {"invokeExact", "([Ljava/lang/Object;)Ljava/lang/Object;", reflective_invoke_exact, NULL});
+         {"invoke", "([Ljava/lang/Object;)Ljava/lang/Object;", reflective_invoke, nullptr},
+         {"invokeExact", "([Ljava/lang/Object;)Ljava/lang/Object;", reflective_invoke_exact, nullptr});

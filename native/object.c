@@ -26,7 +26,7 @@ static bool can_clone(const Class *cls)
 static Object *with_contents(Object *copy, const Object *original)
 {
     if (!copy)
-        return NULL;
+        return nullptr;
     const Class *cls = object_class(copy);
     if (class_is_array(cls)) {
         array_copy_unchecked(original, 0, copy, 0, array_length(copy));
@@ -78,12 +78,12 @@ MAY_GC THROWS static Slot intern(Thread *t, Arguments arguments)
     return slot_of_object(string_intern(t, argument_handle(arguments, 0)));
 }
 
-BUILTINS("java/lang/String", {"intern", "()Ljava/lang/String;", intern, NULL});
+BUILTINS("java/lang/String", {"intern", "()Ljava/lang/String;", intern, nullptr});
 
 JNIEXPORT jstring JNICALL JVM_InternString(JNIEnv *env, jstring string)
 {
     ENTER_VM(t, env);
-    return string ? jni_local(t, string_intern(t, jni_handle(string))) : NULL;
+    return string ? jni_local(t, string_intern(t, jni_handle(string))) : nullptr;
 }
 
 static Slot is_big_endian(Thread *t, Arguments arguments)
@@ -91,7 +91,7 @@ static Slot is_big_endian(Thread *t, Arguments arguments)
     return slot_of_int(__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
 }
 
-BUILTINS("java/lang/StringUTF16", {"isBigEndian", "()Z", is_big_endian, NULL});
+BUILTINS("java/lang/StringUTF16", {"isBigEndian", "()Z", is_big_endian, nullptr});
 
 /* Collections stop the world, so a referent needs no barrier to read or to clear. */
 static Ref *referent_of(Object *reference)
@@ -116,7 +116,7 @@ static Slot clear_referent(Thread *t, Arguments arguments)
 }
 
 BUILTINS("java/lang/ref/Reference", {"refersTo0", "(Ljava/lang/Object;)Z", refers_to, refers_to_directly},
-         {"clear0", "()V", clear_referent, NULL});
+         {"clear0", "()V", clear_referent, nullptr});
 BUILTINS("java/lang/ref/PhantomReference", {"refersTo0", "(Ljava/lang/Object;)Z", refers_to, refers_to_directly});
 
 JNIEXPORT jboolean JNICALL JVM_ReferenceRefersTo(JNIEnv *env, jobject reference, jobject object)

@@ -19,7 +19,7 @@ enum { MAX_STRING_BYTES = 1 << 20 };
 MAY_GC THROWS static Slot new_buffer(Thread *t, void *memory, size_t size_bytes)
 {
     Class *cls = loader_load(t, loader_boot(), SYMBOL("java/nio/DirectByteBuffer"));
-    return slot_of_object(cls ? call_constructor(t, cls, SYMBOL("(JI)V"), (int64_t)memory, (int)size_bytes) : NULL);
+    return slot_of_object(cls ? call_constructor(t, cls, SYMBOL("(JI)V"), (int64_t)memory, (int)size_bytes) : nullptr);
 }
 
 /* The arguments begin with the name, the variability and the unit. */
@@ -31,9 +31,9 @@ MAY_GC THROWS static void *add_counter(Thread *t, Arguments arguments, uint32_t 
         variability >= PERF_CONSTANT && variability <= PERF_VARIABLE && unit >= UNIT_NONE && unit <= UNIT_HERTZ;
     if (string_bytes)
         is_known &= unit == UNIT_STRING && variability != PERF_MONOTONIC && string_bytes <= MAX_STRING_BYTES;
-    void *place = name && is_known ? perf_data_add(name, variability, unit, string_bytes) : NULL;
+    void *place = name && is_known ? perf_data_add(name, variability, unit, string_bytes) : nullptr;
     if (!name)
-        exception_raise(t, JAVA_LANG "NullPointerException", NULL);
+        exception_raise(t, JAVA_LANG "NullPointerException", nullptr);
     else if (!place)
         exception_raise(t, ILLEGAL_ARGUMENT, is_known ? "The counter %s exists" : "The counter %s is of no known kind",
                         name);
@@ -54,7 +54,7 @@ MAY_GC THROWS static Slot create_byte_array(Thread *t, Arguments arguments)
     const Object *value = argument_object(arguments, 4);
     int32_t max_length = argument(arguments, 5).i;
     if (!value || max_length < 0) {
-        exception_raise(t, value ? ILLEGAL_ARGUMENT : JAVA_LANG "NullPointerException", NULL);
+        exception_raise(t, value ? ILLEGAL_ARGUMENT : JAVA_LANG "NullPointerException", nullptr);
         return SLOT_VOID;
     }
     char *place = add_counter(t, arguments, (uint32_t)max_length + 1);
@@ -71,7 +71,7 @@ MAY_GC THROWS static Slot attach(Thread *t, Arguments arguments)
     if (flags.UsePerfData && (pid == 0 || pid == getpid()))
         return new_buffer(t, perf_data_memory(), PERF_DATA_BYTES);
     size_t size_bytes = 0;
-    void *memory = argument(arguments, 3).i ? NULL : perf_file_map(pid, &size_bytes);
+    void *memory = argument(arguments, 3).i ? nullptr : perf_file_map(pid, &size_bytes);
     if (memory)
         return new_buffer(t, memory, size_bytes);
     exception_raise(t, ILLEGAL_ARGUMENT, "Could not map the counters of process %d for reading", pid);
@@ -102,9 +102,10 @@ static Slot high_resolution_frequency(Thread *t, Arguments arguments)
     return slot_of_long(NANOS_PER_SECOND);
 }
 
-BUILTINS("jdk/internal/perf/Perf", {"registerNatives", "()V", do_nothing, NULL},
-         {"createLong", "(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;", create_long, NULL},
-         {"createByteArray", "(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;", create_byte_array, NULL},
-         {"attach", "(Ljava/lang/String;II)Ljava/nio/ByteBuffer;", attach, NULL},
-         {"detach", "(Ljava/nio/ByteBuffer;)V", detach, NULL}, {"highResCounter", "()J", high_resolution_counter, NULL},
-         {"highResFrequency", "()J", high_resolution_frequency, NULL});
+BUILTINS("jdk/internal/perf/Perf", {"registerNatives", "()V", do_nothing, nullptr},
+         {"createLong", "(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;", create_long, nullptr},
+         {"createByteArray", "(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;", create_byte_array, nullptr},
+         {"attach", "(Ljava/lang/String;II)Ljava/nio/ByteBuffer;", attach, nullptr},
+         {"detach", "(Ljava/nio/ByteBuffer;)V", detach, nullptr},
+         {"highResCounter", "()J", high_resolution_counter, nullptr},
+         {"highResFrequency", "()J", high_resolution_frequency, nullptr});

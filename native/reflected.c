@@ -30,7 +30,7 @@ Field *reflected_field(const Object *field)
 MAY_GC THROWS Object *reflect_attribute(Thread *t, const ClassFile *file, Bytes attributes, const Symbol *name)
 {
     Bytes contents = attribute_find(file, attributes, name);
-    Object *array = contents.data ? array_new(t, known.array_of[TYPE_BYTE], (int32_t)contents.length) : NULL;
+    Object *array = contents.data ? array_new(t, known.array_of[TYPE_BYTE], (int32_t)contents.length) : nullptr;
     if (array)
         memcpy(ARRAY_ELEMENTS(array, uint8_t), contents.data, contents.length);
     return array;
@@ -39,7 +39,7 @@ MAY_GC THROWS Object *reflect_attribute(Thread *t, const ClassFile *file, Bytes 
 MAY_GC THROWS Object *reflect_signature(Thread *t, const ClassFile *file, Bytes attributes)
 {
     Bytes contents = attribute_find(file, attributes, SYMBOL("Signature"));
-    return contents.data ? string_from_utf8(t, file->constants[read_u16(contents.data)].utf8->chars) : NULL;
+    return contents.data ? string_from_utf8(t, file->constants[read_u16(contents.data)].utf8->chars) : nullptr;
 }
 
 MAY_GC THROWS Object *reflect_classes(Thread *t, Class *const *classes, uint32_t count)
@@ -72,7 +72,7 @@ MAY_GC THROWS static Class *class_of_kind(Thread *t, MemberKind kind)
         [MEMBER_RECORD_COMPONENT] = {&known.RecordComponent, "java/lang/reflect/RecordComponent"},
     };
     Class *cls = *classes[kind].known ?: loader_load(t, loader_boot(), symbol_intern(classes[kind].name));
-    return cls && class_initialize(t, cls) ? cls : NULL;
+    return cls && class_initialize(t, cls) ? cls : nullptr;
 }
 
 /* An object that is being filled in from a member of `holder`. Each step says whether it succeeded. */
@@ -87,7 +87,7 @@ typedef struct {
 MAY_GC THROWS static bool begin(Builder *builder, MemberKind kind)
 {
     Class *cls = class_of_kind(builder->t, kind);
-    builder->object = handle_new(builder->t, cls ? object_new(builder->t, cls) : NULL);
+    builder->object = handle_new(builder->t, cls ? object_new(builder->t, cls) : nullptr);
     return !exception_pending(builder->t);
 }
 
@@ -131,7 +131,7 @@ MAY_GC THROWS Object *reflect_field(Thread *t, const Field *field)
         !put_declaration(&builder, offset_of.Field_clazz, offset_of.Field_signature, offset_of.Field_annotations) ||
         !put_name(&builder, offset_of.Field_name) ||
         !put_type(&builder, offset_of.Field_type, field->info->descriptor->chars))
-        return NULL;
+        return nullptr;
     Object *object = handle_get(builder.object);
     OBJECT_FIELD(object, int32_t, offset_of.Field_slot) = (int32_t)(field - holder->fields);
     OBJECT_FIELD(object, int32_t, offset_of.Field_modifiers) = field->info->access & FIELD_FLAGS;
@@ -148,9 +148,9 @@ MAY_GC THROWS static Object *parameter_types(Thread *t, const Method *method)
          parameter = descriptor_skip(parameter)) {
         types[count] = loader_load_descriptor(t, method->holder, parameter);
         if (!types[count++])
-            return NULL;
+            return nullptr;
     }
-    return reflect_classes(t, count ? types : NULL, count);
+    return reflect_classes(t, count ? types : nullptr, count);
 }
 
 MAY_GC THROWS static Object *exception_types(Thread *t, const Method *method)
@@ -159,11 +159,11 @@ MAY_GC THROWS static Object *exception_types(Thread *t, const Method *method)
     Bytes list = attribute_find(pool->file, method->info->attributes, SYMBOL("Exceptions"));
     size_t count = list.data ? read_u16(list.data) : 0;
     SCRATCH_ARENA(scratch);
-    Class **types = count ? ARENA_NEW(&scratch, Class *, count) : NULL;
+    Class **types = count ? ARENA_NEW(&scratch, Class *, count) : nullptr;
     for (size_t i = 0; i < count; i++) {
         types[i] = resolve_class(t, pool, read_u16(list.data + 2 + 2 * i));
         if (!types[i])
-            return NULL;
+            return nullptr;
     }
     return reflect_classes(t, types, count);
 }
@@ -184,11 +184,11 @@ MAY_GC THROWS Object *reflect_method(Thread *t, Method *method)
         !put(&builder, OFFSET(parameterTypes), parameter_types(t, method)) ||
         !put(&builder, OFFSET(exceptionTypes), exception_types(t, method)) ||
         !put_attribute(&builder, OFFSET(parameterAnnotations), SYMBOL("RuntimeVisibleParameterAnnotations")))
-        return NULL;
+        return nullptr;
     if (is_method && (!put_name(&builder, offset_of.Method_name) ||
                       !put_type(&builder, offset_of.Method_returnType, descriptor_result(method->descriptor->chars)) ||
                       !put_attribute(&builder, offset_of.Method_annotationDefault, SYMBOL("AnnotationDefault"))))
-        return NULL;
+        return nullptr;
     Object *object = handle_get(builder.object);
     OBJECT_FIELD(object, int32_t, OFFSET(slot)) = (int32_t)(method - method->holder->methods);
     OBJECT_FIELD(object, int32_t, OFFSET(modifiers)) = method->access & METHOD_FLAGS;
@@ -202,7 +202,7 @@ MAY_GC THROWS static Object *reflect_accessor(Thread *t, const Class *cls, const
     text_printf(&text, "()%s", component->descriptor->chars);
     AUTO_RELEASE const Symbol *descriptor = symbol_acquire(text.chars, text.length);
     Method *accessor = class_declared_method(cls, component->name, descriptor);
-    return accessor ? reflect_method(t, accessor) : NULL;
+    return accessor ? reflect_method(t, accessor) : nullptr;
 }
 
 MAY_GC THROWS static Object *reflect_record_component(Thread *t, Class *cls, const MemberInfo *component)
@@ -217,7 +217,7 @@ MAY_GC THROWS static Object *reflect_record_component(Thread *t, Class *cls, con
         put_type(&builder, offset_of.RecordComponent_type, component->descriptor->chars) &&
         put(&builder, offset_of.RecordComponent_accessor, reflect_accessor(t, cls, component)) &&
         put_attribute(&builder, offset_of.RecordComponent_typeAnnotations, SYMBOL("RuntimeVisibleTypeAnnotations"));
-    return is_built ? handle_get(builder.object) : NULL;
+    return is_built ? handle_get(builder.object) : nullptr;
 }
 
 static uint32_t candidate_count(const ClassFile *file, MemberKind kind)
@@ -250,9 +250,9 @@ MAY_GC THROWS static Object *reflect_member(Thread *t, Class *cls, MemberKind ki
 MAY_GC THROWS Object *reflect_members(Thread *t, Class *cls, MemberKind kind, bool public_only)
 {
     bool must_link = cls->file && kind != MEMBER_RECORD_COMPONENT;
-    Class *element_class = !must_link || class_link(t, cls) ? class_of_kind(t, kind) : NULL;
+    Class *element_class = !must_link || class_link(t, cls) ? class_of_kind(t, kind) : nullptr;
     if (!element_class)
-        return NULL;
+        return nullptr;
     int32_t count = 0;
     for (uint32_t i = 0; i < candidate_count(cls->file, kind); i++)
         count += is_listed(cls, kind, i, public_only);
@@ -264,7 +264,7 @@ MAY_GC THROWS Object *reflect_members(Thread *t, Class *cls, MemberKind kind, bo
             array_store_ref(handle_get(array), filled++, member);
         }
     }
-    return exception_pending(t) ? NULL : handle_get(array);
+    return exception_pending(t) ? nullptr : handle_get(array);
 }
 
 /* The parser leaves the names of MethodParameters unchecked, and Java reports them as malformed. */
@@ -273,11 +273,11 @@ MAY_GC THROWS static Object *new_parameter(Thread *t, Class *cls, Handle executa
 {
     uint16_t name_index = read_u16(row);
     if (name_index && !reflect_check_constant(t, file, name_index, CONSTANT_UTF8))
-        return NULL;
+        return nullptr;
     HANDLE_SCOPE(t);
-    Handle name = handle_new(t, name_index ? string_from_utf8(t, file->constants[name_index].utf8->chars) : NULL);
+    Handle name = handle_new(t, name_index ? string_from_utf8(t, file->constants[name_index].utf8->chars) : nullptr);
     if (exception_pending(t))
-        return NULL;
+        return nullptr;
     return call_constructor(t, cls, SYMBOL("(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V"), name,
                             (int)read_u16(row + 2), executable, index);
 }
@@ -287,16 +287,16 @@ MAY_GC THROWS static Object *reflect_parameters(Thread *t, Handle executable)
     const Method *method = reflected_method(handle_get(executable));
     const ClassFile *file = method->holder->file;
     Bytes table = attribute_find(file, method->info->attributes, SYMBOL("MethodParameters"));
-    Class *cls = table.data ? loader_load(t, loader_boot(), SYMBOL("java/lang/reflect/Parameter")) : NULL;
+    Class *cls = table.data ? loader_load(t, loader_boot(), SYMBOL("java/lang/reflect/Parameter")) : nullptr;
     if (!cls)
-        return NULL;
+        return nullptr;
     HANDLE_SCOPE(t);
     Handle array = handle_new(t, array_new_of(t, cls, table.data[0]));
     for (int i = 0; i < table.data[0] && !exception_pending(t); i++) {
         Object *parameter = new_parameter(t, cls, executable, file, table.data + 1 + 4 * (size_t)i, i);
         array_store_ref(handle_get(array), i, parameter);
     }
-    return exception_pending(t) ? NULL : handle_get(array);
+    return exception_pending(t) ? nullptr : handle_get(array);
 }
 
 JNIEXPORT jobjectArray JNICALL JVM_GetMethodParameters(JNIEnv *env, jobject executable)

@@ -27,7 +27,7 @@ MAY_GC THROWS bool reflect_check_constant(Thread *t, const ClassFile *file, int3
 
 static inline Class *reflected_superclass(const Class *cls)
 {
-    return class_is_interface(cls) ? NULL : cls->super;
+    return class_is_interface(cls) ? nullptr : cls->super;
 }
 
 /* Java 17's test, of which the attribute is only a part. */

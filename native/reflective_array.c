@@ -12,19 +12,19 @@ MAY_GC THROWS static Object *check_array(Thread *t, jobject reference, bool must
 {
     Object *array = jni_object(reference);
     if (!array)
-        exception_raise(t, JAVA_LANG "NullPointerException", NULL);
+        exception_raise(t, JAVA_LANG "NullPointerException", nullptr);
     else if (!class_is_array(object_class(array)))
         refuse_argument(t, "Argument is not an array");
     else if (must_be_primitive && !class_is_primitive(object_class(array)->component))
         refuse_argument(t, "Argument is not an array of primitive type");
-    return exception_pending(t) ? NULL : array;
+    return exception_pending(t) ? nullptr : array;
 }
 
 MAY_GC THROWS static void *find_element(Thread *t, Object *array, jint index)
 {
-    void *element = array ? array_range(array, object_class(array)->element_size_log2, index, 1) : NULL;
+    void *element = array ? array_range(array, object_class(array)->element_size_log2, index, 1) : nullptr;
     if (array && !element)
-        exception_raise(t, JAVA_LANG "ArrayIndexOutOfBoundsException", NULL);
+        exception_raise(t, JAVA_LANG "ArrayIndexOutOfBoundsException", nullptr);
     return element;
 }
 
@@ -56,7 +56,7 @@ JNIEXPORT jobject JNICALL JVM_GetArrayElement(JNIEnv *env, jobject reference, ji
     Object *array = check_array(t, reference, false);
     const void *element = find_element(t, array, index);
     if (!element)
-        return NULL;
+        return nullptr;
     BasicType type = element_type(array);
     return jni_local(t, type == TYPE_REFERENCE ? array_load_ref(array, index)
                                                : box_new(t, type, primitive_load(element, type)));
@@ -80,7 +80,7 @@ JNIEXPORT void JNICALL JVM_SetArrayElement(JNIEnv *env, jobject reference, jint 
     Object *array = check_array(t, reference, false);
     const Object *object = jni_object(boxed);
     if (array && !object && element_type(array) != TYPE_REFERENCE) {
-        refuse_argument(t, NULL);
+        refuse_argument(t, nullptr);
         return;
     }
     void *element = find_element(t, array, index);
@@ -111,8 +111,8 @@ JNIEXPORT void JNICALL JVM_SetPrimitiveArrayElement(JNIEnv *env, jobject referen
 MAY_GC THROWS static Object *new_array(Thread *t, const Object *component, const int32_t *counts, int dimensions)
 {
     if (!component) {
-        exception_raise(t, JAVA_LANG "NullPointerException", NULL);
-        return NULL;
+        exception_raise(t, JAVA_LANG "NullPointerException", nullptr);
+        return nullptr;
     }
     Class *cls = mirror_class(component);
     for (int i = 0; i < dimensions; i++) {
@@ -121,7 +121,7 @@ MAY_GC THROWS static Object *new_array(Thread *t, const Object *component, const
     }
     for (int i = 0; cls && i < dimensions; i++)
         cls = class_array_of(t, cls);
-    return cls ? array_new_multi(t, cls, counts, dimensions) : NULL;
+    return cls ? array_new_multi(t, cls, counts, dimensions) : nullptr;
 }
 
 JNIEXPORT jobject JNICALL JVM_NewArray(JNIEnv *env, jclass component, jint length)
@@ -135,11 +135,11 @@ JNIEXPORT jobject JNICALL JVM_NewMultiArray(JNIEnv *env, jclass component, jintA
     ENTER_VM(t, env);
     const Object *array = check_array(t, lengths, true);
     if (!array)
-        return NULL;
+        return nullptr;
     int32_t dimensions = array_length(array);
     if (dimensions == 0 || dimensions > ARRAY_MAX_DIMENSIONS) {
         refuse_argument(t, "Wrong number of dimensions");
-        return NULL;
+        return nullptr;
     }
     int32_t counts[ARRAY_MAX_DIMENSIONS];
     memcpy(counts, ARRAY_ELEMENTS(array, int32_t), dimensions * sizeof(int32_t));
@@ -149,9 +149,9 @@ JNIEXPORT jobject JNICALL JVM_NewMultiArray(JNIEnv *env, jclass component, jintA
 INTRINSIC(new_array_in_buffer)
 {
     const Object *component = argument_object(arguments, 0);
-    const Class *array_class = component ? atomic_load_pointer(&mirror_class(component)->array_class) : NULL;
+    const Class *array_class = component ? atomic_load_pointer(&mirror_class(component)->array_class) : nullptr;
     int32_t length = argument_int(arguments, 1);
-    return done_object(array_class && length >= 0 ? array_try_new(t, array_class, length) : NULL);
+    return done_object(array_class && length >= 0 ? array_try_new(t, array_class, length) : nullptr);
 }
 
 INTRINSIC(get_length)
@@ -164,7 +164,7 @@ static Ref *reference_element(Arguments arguments)
 {
     const Object *array = argument_object(arguments, 0);
     bool has_references = array && object_class(array)->shape == SHAPE_REFERENCE_ARRAY;
-    return has_references ? argument_range(arguments, 0, basic_type_info[TYPE_REFERENCE].size_log2, 1) : NULL;
+    return has_references ? argument_range(arguments, 0, basic_type_info[TYPE_REFERENCE].size_log2, 1) : nullptr;
 }
 
 INTRINSIC(get_reference)
@@ -183,8 +183,9 @@ INTRINSIC(set_reference)
     return done_void();
 }
 
-BUILTINS("java/lang/reflect/Array", {"newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", NULL, new_array_in_buffer},
-         {"newInstance", "(Ljava/lang/Class;I)Ljava/lang/Object;", NULL, new_array_in_buffer},
-         {"getLength", "(Ljava/lang/Object;)I", NULL, get_length},
-         {"get", "(Ljava/lang/Object;I)Ljava/lang/Object;", NULL, get_reference},
-         {"set", "(Ljava/lang/Object;ILjava/lang/Object;)V", NULL, set_reference});
+BUILTINS("java/lang/reflect/Array",
+         {"newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", nullptr, new_array_in_buffer},
+         {"newInstance", "(Ljava/lang/Class;I)Ljava/lang/Object;", nullptr, new_array_in_buffer},
+         {"getLength", "(Ljava/lang/Object;)I", nullptr, get_length},
+         {"get", "(Ljava/lang/Object;I)Ljava/lang/Object;", nullptr, get_reference},
+         {"set", "(Ljava/lang/Object;ILjava/lang/Object;)V", nullptr, set_reference});

@@ -33,7 +33,7 @@ MAY_GC THROWS static bool convert_arguments(Thread *t, const Object *types, cons
 MAY_GC THROWS static bool check_receiver(Thread *t, const Method *method, const Object *receiver)
 {
     if (!receiver) {
-        exception_raise(t, JAVA_LANG "NullPointerException", NULL);
+        exception_raise(t, JAVA_LANG "NullPointerException", nullptr);
         return false;
     }
     return class_is_subtype(object_class(receiver), method->holder) ||
@@ -44,7 +44,7 @@ MAY_GC THROWS static bool check_completed(Thread *t)
 {
     if (!exception_pending(t))
         return true;
-    exception_wrap(t, "java/lang/reflect/InvocationTargetException", NULL);
+    exception_wrap(t, "java/lang/reflect/InvocationTargetException", nullptr);
     return false;
 }
 
@@ -53,15 +53,15 @@ MAY_GC THROWS static Object *invoke(Thread *t, Handle reflected, Handle receiver
     Method *method = reflected_method(handle_get(reflected));
     bool is_static = method_is_static(method);
     if (!class_initialize(t, method->holder) || (!is_static && !check_receiver(t, method, handle_get(receiver))))
-        return NULL;
+        return nullptr;
     Slot arguments[MAX_ARGUMENT_SLOTS];
     arguments[0] = slot_of_object(handle_get(receiver));
     const Object *types = object_load_ref(handle_get(reflected), offset_of.Method_parameterTypes);
     if (!convert_arguments(t, types, handle_get(values), arguments + !is_static))
-        return NULL;
+        return nullptr;
     Slot result = is_static ? call_exact(t, method, arguments) : call_virtual(t, method, arguments);
     if (!check_completed(t) || method->result_type == TYPE_VOID)
-        return NULL;
+        return nullptr;
     return method->result_type == TYPE_REFERENCE ? ref_decode(result.ref) : box_new(t, method->result_type, result);
 }
 
@@ -70,16 +70,16 @@ MAY_GC THROWS static Object *construct(Thread *t, Handle reflected, Handle value
     Method *constructor = reflected_method(handle_get(reflected));
     Object *blank = object_instantiate(t, constructor->holder, JAVA_LANG "InstantiationException");
     if (!blank)
-        return NULL;
+        return nullptr;
     HANDLE_SCOPE(t);
     Handle object = handle_new(t, blank);
     Slot arguments[MAX_ARGUMENT_SLOTS];
     arguments[0] = slot_of_object(blank);
     const Object *types = object_load_ref(handle_get(reflected), offset_of.Constructor_parameterTypes);
     if (!convert_arguments(t, types, handle_get(values), arguments + 1))
-        return NULL;
+        return nullptr;
     call_exact(t, constructor, arguments);
-    return check_completed(t) ? handle_get(object) : NULL;
+    return check_completed(t) ? handle_get(object) : nullptr;
 }
 
 MAY_GC THROWS static Slot invoke_builtin(Thread *t, Arguments arguments)
@@ -95,10 +95,10 @@ MAY_GC THROWS static Slot construct_builtin(Thread *t, Arguments arguments)
 
 BUILTINS("jdk/internal/reflect/NativeMethodAccessorImpl",
          {"invoke0", "(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;",
-          invoke_builtin, NULL});
+          invoke_builtin, nullptr});
 BUILTINS("jdk/internal/reflect/NativeConstructorAccessorImpl",
          {"newInstance0", "(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;", construct_builtin,
-          NULL});
+          nullptr});
 
 JNIEXPORT jobject JNICALL JVM_InvokeMethod(JNIEnv *env, jobject method, jobject receiver, jobjectArray values)
 {

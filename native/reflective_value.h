@@ -8,7 +8,7 @@
 /* `message` may be NULL. Returns false. */
 MAY_GC static inline bool refuse_argument(Thread *t, const char *message)
 {
-    exception_raise(t, JAVA_LANG "IllegalArgumentException", message ? "%s" : NULL, message);
+    exception_raise(t, JAVA_LANG "IllegalArgumentException", message ? "%s" : nullptr, message);
     return false;
 }
 
@@ -20,6 +20,6 @@ MAY_GC THROWS static inline bool value_widen(Thread *t, BasicType from, BasicTyp
 /* `to` is primitive. */
 MAY_GC THROWS static inline bool value_unbox(Thread *t, const Object *box, BasicType to, Slot *value)
 {
-    return box ? value_widen(t, box_open(box, value), to, value) : refuse_argument(t, NULL);
+    return box ? value_widen(t, box_open(box, value), to, value) : refuse_argument(t, nullptr);
 }
 #endif

@@ -60,7 +60,7 @@ JNIEXPORT jobject JNICALL JVM_CallStackWalk(JNIEnv *env, jobject walker, jlong m
         method_print_signature(&signature, cursor.body->method);
         exception_raise(t, JAVA_LANG "UnsupportedOperationException",
                         "StackWalker::getCallerClass called from @CallerSensitive '%s' method", text_chars(&signature));
-        return NULL;
+        return nullptr;
     }
     int32_t end = fill_batch(&cursor, mode, jni_object(frames), start, count);
 
@@ -68,7 +68,7 @@ JNIEXPORT jobject JNICALL JVM_CallStackWalk(JNIEnv *env, jobject walker, jlong m
     Slot result =
         call_named(t, frame_first(t).body->method->holder, SYMBOL("doStackWalk"), SYMBOL("(JIIII)Ljava/lang/Object;"),
                    jni_handle(walker), (int64_t)(uintptr_t)&cursor, skip_count, count, start, end);
-    return exception_pending(t) ? NULL : jni_local(t, ref_decode(result.ref));
+    return exception_pending(t) ? nullptr : jni_local(t, ref_decode(result.ref));
 }
 
 /* Java has checked that the walk is still open, and is this thread's. */

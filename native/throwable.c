@@ -13,7 +13,7 @@ MAY_GC static Slot fill_in_stack_trace(Thread *t, Arguments arguments)
     return argument(arguments, 0);
 }
 
-BUILTINS("java/lang/Throwable", {"fillInStackTrace", "(I)Ljava/lang/Throwable;", fill_in_stack_trace, NULL});
+BUILTINS("java/lang/Throwable", {"fillInStackTrace", "(I)Ljava/lang/Throwable;", fill_in_stack_trace, nullptr});
 
 JNIEXPORT void JNICALL JVM_FillInStackTrace(JNIEnv *env, jobject throwable)
 {
@@ -30,7 +30,7 @@ JNIEXPORT void JNICALL JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray 
         exception_raise(t, JAVA_LANG "IndexOutOfBoundsException", "The stack trace has %u frames", depth);
         return;
     }
-    Handle element = handle_new(t, NULL);
+    Handle element = handle_new(t, nullptr);
     for (uint32_t i = 0; i < depth; i++) {
         handle_set(element, array_load_ref(jni_object(elements), (int32_t)i));
         if (!backtrace_fill_element(t, element, backtrace_frame(jni_object(throwable), i)))
@@ -42,10 +42,10 @@ JNIEXPORT jstring JNICALL JVM_GetExtendedNPEMessage(JNIEnv *env, jthrowable exce
 {
     ENTER_VM(t, env);
     if (!flags.ShowCodeDetailsInExceptionMessages || !backtrace_starts_at_origin(jni_object(exception)))
-        return NULL;
+        return nullptr;
     BacktraceFrame origin = backtrace_frame(jni_object(exception), 0);
     TEXT(message);
     if (!null_message_print(&message, meta_pointer(origin.body), origin.pc))
-        return NULL;
+        return nullptr;
     return jni_local(t, string_from_utf8(t, text_chars(&message)));
 }

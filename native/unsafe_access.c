@@ -99,7 +99,7 @@ ORDERED_ACCESSORS(int, int32_t, 32, 1)
 ORDERED_ACCESSORS(long, int64_t, 64, 2)
 
 /* clang-format off */
-#define ROW(name, parameters, result, function) {name, "(" UNSAFE_PLACE parameters ")" result, NULL, function}
+#define ROW(name, parameters, result, function) {name, "(" UNSAFE_PLACE parameters ")" result, nullptr, function}
 
 #define ACCESSOR_ROWS(Name, T, kind) \
     ROW("get" Name, "", T, get_##kind),           ROW("put" Name, T, "V", put_##kind), \
@@ -132,6 +132,6 @@ BUILTINS(UNSAFE_CLASS,
     UNALIGNED_ROWS("Char", "C", char), UNALIGNED_ROWS("Short", "S", short), UNALIGNED_ROWS("Int", "I", int),
     UNALIGNED_ROWS("Long", "J", long),
     ROW("getAndAddInt", "I", "I", get_and_add_int), ROW("getAndAddLong", "J", "J", get_and_add_long),
-    {"fullFence", "()V", NULL, full_fence}, {"loadFence", "()V", NULL, partial_fence},
-    {"storeFence", "()V", NULL, partial_fence}, {"storeStoreFence", "()V", NULL, partial_fence});
+    {"fullFence", "()V", nullptr, full_fence}, {"loadFence", "()V", nullptr, partial_fence},
+    {"storeFence", "()V", nullptr, partial_fence}, {"storeStoreFence", "()V", nullptr, partial_fence});
 /* clang-format on */

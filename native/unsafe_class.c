@@ -23,7 +23,7 @@ MAY_GC THROWS static const Field *field_argument(Thread *t, Arguments arguments,
 {
     const Field *field = reflected_field(argument_object(arguments, 1));
     if (field_is_static(field) != is_static)
-        exception_raise(t, JAVA_LANG "IllegalArgumentException", NULL);
+        exception_raise(t, JAVA_LANG "IllegalArgumentException", nullptr);
     return field;
 }
 
@@ -82,7 +82,7 @@ MAY_GC THROWS static Slot array_base_offset(Thread *t, Arguments arguments)
 MAY_GC THROWS static bool require_argument(Thread *t, Arguments arguments)
 {
     if (!argument(arguments, 1).ref)
-        exception_raise(t, JAVA_LANG "NullPointerException", NULL);
+        exception_raise(t, JAVA_LANG "NullPointerException", nullptr);
     return !exception_pending(t);
 }
 
@@ -114,10 +114,10 @@ MAY_GC THROWS static Slot define_class(Thread *t, Arguments arguments)
     SCRATCH_ARENA(arena);
     Bytes bytes = {arena_copy(&arena, ARRAY_ELEMENTS(array, uint8_t) + start, length), length};
     const Object *java_name = argument_object(arguments, 1);
-    AUTO_RELEASE const Symbol *name = java_name ? string_to_internal_name(java_name) : NULL;
+    AUTO_RELEASE const Symbol *name = java_name ? string_to_internal_name(java_name) : nullptr;
     const Class *cls =
-        loader_define(t, loader_of(argument_object(arguments, 5)), name, bytes, argument_handle(arguments, 6), NULL);
-    return slot_of_object(cls ? class_mirror(cls) : NULL);
+        loader_define(t, loader_of(argument_object(arguments, 5)), name, bytes, argument_handle(arguments, 6), nullptr);
+    return slot_of_object(cls ? class_mirror(cls) : nullptr);
 }
 
 static Slot uncompressed_object(Thread *t, Arguments arguments)
@@ -129,17 +129,17 @@ static Slot uncompressed_object(Thread *t, Arguments arguments)
 #define FIELD "Ljava/lang/reflect/Field;"
 #define OBJECT "Ljava/lang/Object;"
 
-BUILTINS(UNSAFE_CLASS, {"registerNatives", "()V", register_natives, NULL},
-         {"objectFieldOffset0", "(" FIELD ")J", object_field_offset, NULL},
-         {"objectFieldOffset1", "(" CLASS "Ljava/lang/String;)J", named_field_offset, NULL},
-         {"staticFieldOffset0", "(" FIELD ")J", static_field_offset, NULL},
-         {"staticFieldBase0", "(" FIELD ")" OBJECT, static_field_base, NULL},
-         {"shouldBeInitialized0", "(" CLASS ")Z", should_be_initialized, NULL},
-         {"ensureClassInitialized0", "(" CLASS ")V", ensure_initialized, NULL},
-         {"arrayBaseOffset0", "(" CLASS ")I", array_base_offset, NULL},
-         {"arrayIndexScale0", "(" CLASS ")I", array_index_scale, NULL},
-         {"allocateInstance", "(" CLASS ")" OBJECT, allocate_instance, NULL},
-         {"throwException", "(Ljava/lang/Throwable;)V", throw_exception, NULL},
-         {"getUncompressedObject", "(J)" OBJECT, uncompressed_object, NULL},
+BUILTINS(UNSAFE_CLASS, {"registerNatives", "()V", register_natives, nullptr},
+         {"objectFieldOffset0", "(" FIELD ")J", object_field_offset, nullptr},
+         {"objectFieldOffset1", "(" CLASS "Ljava/lang/String;)J", named_field_offset, nullptr},
+         {"staticFieldOffset0", "(" FIELD ")J", static_field_offset, nullptr},
+         {"staticFieldBase0", "(" FIELD ")" OBJECT, static_field_base, nullptr},
+         {"shouldBeInitialized0", "(" CLASS ")Z", should_be_initialized, nullptr},
+         {"ensureClassInitialized0", "(" CLASS ")V", ensure_initialized, nullptr},
+         {"arrayBaseOffset0", "(" CLASS ")I", array_base_offset, nullptr},
+         {"arrayIndexScale0", "(" CLASS ")I", array_index_scale, nullptr},
+         {"allocateInstance", "(" CLASS ")" OBJECT, allocate_instance, nullptr},
+         {"throwException", "(Ljava/lang/Throwable;)V", throw_exception, nullptr},
+         {"getUncompressedObject", "(J)" OBJECT, uncompressed_object, nullptr},
          {"defineClass0", "(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)" CLASS,
-          define_class, NULL});
+          define_class, nullptr});

@@ -42,9 +42,9 @@ INTRINSIC_VALUE(load_average,
                 slot_of_int(getloadavg(ARRAY_ELEMENTS(ref_decode_nonnull(argument(arguments, 1).ref), double),
                                        argument(arguments, 2).i)))
 
-BUILTINS(UNSAFE_CLASS, {"allocateMemory0", "(J)J", NULL, allocate_memory},
-         {"reallocateMemory0", "(JJ)J", NULL, reallocate_memory}, {"freeMemory0", "(J)V", NULL, free_memory},
-         {"setMemory0", "(" UNSAFE_PLACE "JB)V", NULL, set_memory},
-         {"copyMemory0", "(" UNSAFE_PLACE UNSAFE_PLACE "J)V", NULL, copy_memory},
-         {"copySwapMemory0", "(" UNSAFE_PLACE UNSAFE_PLACE "JJ)V", NULL, copy_swap_memory},
-         {"getLoadAverage0", "([DI)I", NULL, load_average});
+BUILTINS(UNSAFE_CLASS, {"allocateMemory0", "(J)J", nullptr, allocate_memory},
+         {"reallocateMemory0", "(JJ)J", nullptr, reallocate_memory}, {"freeMemory0", "(J)V", nullptr, free_memory},
+         {"setMemory0", "(" UNSAFE_PLACE "JB)V", nullptr, set_memory},
+         {"copyMemory0", "(" UNSAFE_PLACE UNSAFE_PLACE "J)V", nullptr, copy_memory},
+         {"copySwapMemory0", "(" UNSAFE_PLACE UNSAFE_PLACE "JJ)V", nullptr, copy_swap_memory},
+         {"getLoadAverage0", "([DI)I", nullptr, load_average});

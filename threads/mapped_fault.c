@@ -25,14 +25,15 @@ static void uncover(Cover *cover)
     if (cover->page)
         GUARANTEE(mremap(cover->aside, PAGE_BYTES, PAGE_BYTES, MREMAP_MAYMOVE | MREMAP_FIXED, cover->page) !=
                   MAP_FAILED);
-    cover->page = NULL;
+    cover->page = nullptr;
 }
 
 /* Maps a page a second time. The first form is for shared mappings; private ones need the second, of Linux 5.13. */
 static void *map_aside(void *page)
 {
     void *aside = mremap(page, 0, PAGE_BYTES, MREMAP_MAYMOVE);
-    return aside != MAP_FAILED ? aside : mremap(page, PAGE_BYTES, PAGE_BYTES, MREMAP_MAYMOVE | MREMAP_DONTUNMAP, NULL);
+    return aside != MAP_FAILED ? aside
+                               : mremap(page, PAGE_BYTES, PAGE_BYTES, MREMAP_MAYMOVE | MREMAP_DONTUNMAP, nullptr);
 }
 
 bool mapped_fault_absorb(const void *address, uintptr_t pc)

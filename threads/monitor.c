@@ -21,7 +21,7 @@ static HeldLock *find_latest(const Thread *t, Ref ref)
         if (held->object == ref)
             return held;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool is_inflated(const Object *object)
@@ -80,7 +80,7 @@ static void queue_append(WaitQueue *queue, Thread *thread)
 {
     thread->waiter.queue = queue;
     thread->waiter.previous = queue->last;
-    thread->waiter.next = NULL;
+    thread->waiter.next = nullptr;
     *(queue->last ? &queue->last->waiter.next : &queue->first) = thread;
     queue->last = thread;
 }
@@ -90,7 +90,7 @@ static void queue_remove(Thread *thread)
     Waiter *waiter = &thread->waiter;
     *(waiter->previous ? &waiter->previous->waiter.next : &waiter->queue->first) = waiter->next;
     *(waiter->next ? &waiter->next->waiter.previous : &waiter->queue->last) = waiter->previous;
-    waiter->queue = NULL;
+    waiter->queue = nullptr;
 }
 
 static void unlock(Monitor *monitor)
@@ -232,7 +232,7 @@ Object *monitor_last_held_by_frame(Thread *t, uint32_t frame)
         if (position && position < frame)
             break; /* an older frame's, as are all before it */
     }
-    return NULL;
+    return nullptr;
 }
 
 bool monitor_is_held(Thread *t, Object *object)
@@ -315,7 +315,7 @@ MAY_GC THROWS bool monitor_wait(Thread *t, Handle object, int64_t timeout_millis
     if (!thread_is_interrupted(t) && wait_on(t, handle_get(object), timeout_millis, true))
         return true;
     if (thread_is_interrupted(t))
-        thread_raise_interrupt(t, NULL);
+        thread_raise_interrupt(t, nullptr);
     return !exception_pending(t);
 }
 

@@ -12,7 +12,7 @@ typedef struct Table {
     Monitor *slots[];
 } Table;
 
-_Static_assert(sizeof(Monitor) <= CACHE_LINE_BYTES, "a Monitor has a cache line to itself");
+static_assert(sizeof(Monitor) <= CACHE_LINE_BYTES, "a Monitor has a cache line to itself");
 
 volatile uint32_t monitor_contenders[MONITOR_CONTENDER_SLOTS];
 
@@ -28,7 +28,7 @@ Monitor *monitor_table_find(Ref object)
 {
     Table *searched = atomic_load_pointer(&table);
     if (!searched)
-        return NULL;
+        return nullptr;
     for (uint32_t probe = hash_of(object);; probe++) {
         Monitor *monitor = atomic_load_pointer(&searched->slots[probe & searched->mask]);
         if (!monitor || monitor->object == object)

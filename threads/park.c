@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <linux/futex.h>
 #include <sched.h>
+#include <stdckdint.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -21,8 +22,7 @@ enum {
 Deadline deadline_after(int64_t count, int64_t unit_nanos)
 {
     int64_t nanos;
-    if (__builtin_mul_overflow(count, unit_nanos, &nanos) ||
-        __builtin_add_overflow(nanos, clock_monotonic_nanos(), &nanos))
+    if (ckd_mul(&nanos, count, unit_nanos) || ckd_add(&nanos, nanos, clock_monotonic_nanos()))
         return NO_DEADLINE;
     return (Deadline){nanos, false};
 }
@@ -30,7 +30,7 @@ Deadline deadline_after(int64_t count, int64_t unit_nanos)
 Deadline deadline_at_wall_millis(int64_t millis)
 {
     int64_t nanos;
-    return __builtin_mul_overflow(MAX(millis, 0), NANOS_PER_MILLI, &nanos) ? NO_DEADLINE : (Deadline){nanos, true};
+    return ckd_mul(&nanos, MAX(millis, 0), NANOS_PER_MILLI) ? NO_DEADLINE : (Deadline){nanos, true};
 }
 
 bool park_in_kernel(volatile uint32_t *word, uint32_t value, Deadline deadline)
@@ -38,7 +38,7 @@ bool park_in_kernel(volatile uint32_t *word, uint32_t value, Deadline deadline)
     struct timespec time = {deadline.nanos / NANOS_PER_SECOND, deadline.nanos % NANOS_PER_SECOND};
     int operation = FUTEX_WAIT_BITSET_PRIVATE | (deadline.is_wall_time ? FUTEX_CLOCK_REALTIME : 0);
     int saved_errno = errno; /* JNI code reads errno after calls that may have stopped for a pause */
-    bool is_in_time = syscall(SYS_futex, word, operation, value, deadline.nanos == INT64_MAX ? NULL : &time, NULL,
+    bool is_in_time = syscall(SYS_futex, word, operation, value, deadline.nanos == INT64_MAX ? nullptr : &time, nullptr,
                               FUTEX_BITSET_MATCH_ANY) == 0 ||
                       errno != ETIMEDOUT;
     errno = saved_errno;
@@ -60,8 +60,8 @@ static Deadline real_deadline(Deadline deadline)
 /* The calling thread, if its waits are the seeded scheduler's. Those of a pause are not: it keeps the turn. */
 static Thread *scheduled_thread(void)
 {
-    Thread *t = UNLIKELY(scheduler_is_on) ? thread_current() : NULL;
-    return t && t->state == THREAD_SAFE ? t : NULL;
+    Thread *t = UNLIKELY(scheduler_is_on) ? thread_current() : nullptr;
+    return t && t->state == THREAD_SAFE ? t : nullptr;
 }
 
 bool park_while(volatile uint32_t *word, uint32_t value, Deadline deadline)

@@ -174,7 +174,7 @@ static bool await_safe(Thread *thread, int *spins_left)
         awaited = thread;
         atomic_fence();
         park_while(&thread->state, THREAD_RUNNING, NO_DEADLINE);
-        awaited = NULL;
+        awaited = nullptr;
     }
     return true;
 }
@@ -203,7 +203,7 @@ static bool all_fall_asleep(const Thread *t, Thread **slowest)
 /* Returns the last thread that it had to wait for, or NULL. */
 static Thread *await_all_safe(const Thread *t)
 {
-    Thread *slowest = NULL;
+    Thread *slowest = nullptr;
     if (all_fall_asleep(t, &slowest))
         return slowest;
     safepoint_fence_all();
@@ -219,7 +219,7 @@ static Thread *await_all_safe(const Thread *t)
 static void describe_slowest(Text *text, Thread *thread)
 {
     const Object *object = ref_decode(thread->object);
-    AUTO_FREE char *name = object ? string_to_utf8(object_load_ref(object, offset_of.Thread_name)) : NULL;
+    AUTO_FREE char *name = object ? string_to_utf8(object_load_ref(object, offset_of.Thread_name)) : nullptr;
     text_printf(text, ", Slowest thread: \"%s\"", name ?: "");
     FrameCursor newest = frame_first(thread);
     if (newest.body) {
@@ -232,7 +232,7 @@ static void set_frozen(Thread *t, bool is_frozen)
 {
     LOCK_SCOPE(LOCK_THREADS);
     thread_list.is_frozen = is_frozen;
-    last_arrival = NULL;
+    last_arrival = nullptr;
     THREADS_FOR_EACH (thread) {
         if (thread != t)
             safepoint_change_requests(thread, is_frozen ? REQUEST_PAUSE : 0, is_frozen ? 0 : REQUEST_PAUSE);

@@ -94,13 +94,13 @@ static void become_run(Thread *t, const OpenFiles *files, char *request)
         lseek(file->number, file->offset, SEEK_SET);
     }
     char *rest = strsep(&request, "\n");
-    flags.ScheduleSeed = strtoll(strsep(&rest, " "), NULL, 10);
+    flags.ScheduleSeed = strtoll(strsep(&rest, " "), nullptr, 10);
     flags.ScheduleChoices = rest;
 }
 
 void schedule_fork_serve(Thread *t)
 {
-    OpenFiles files = {0};
+    OpenFiles files = {};
     schedule_log_close();
     /* After a pause the system's threads have pthreads, which a fork would lose. */
     if (has_side_effects || *schedule_log_outside_inputs() || safepoint_pause_number() ||
@@ -113,7 +113,7 @@ void schedule_fork_serve(Thread *t)
     if (!requests || replies < 0)
         fail_startup("ScheduleForkPipes takes the paths of two pipes, and is meant for tenure-stress");
     dprintf(replies, "ready\n");
-    char *request = NULL;
+    char *request = nullptr;
     for (size_t capacity = 0; getline(&request, &capacity, requests) > 0;) {
         pid_t run = fork();
         if (run == 0) {

@@ -50,7 +50,7 @@ void schedule_log_close(void)
 {
     if (log_file)
         fclose(log_file);
-    log_file = NULL;
+    log_file = nullptr;
 }
 
 void schedule_log_strategy(void)
@@ -109,7 +109,7 @@ static void blank_controls(Text *text, size_t start)
 void schedule_log_append_name(Text *text, const Thread *thread)
 {
     const Object *object = ref_decode(thread->object);
-    AUTO_FREE char *name = object ? string_to_utf8(object_load_ref(object, offset_of.Thread_name)) : NULL;
+    AUTO_FREE char *name = object ? string_to_utf8(object_load_ref(object, offset_of.Thread_name)) : nullptr;
     size_t start = text->length;
     text_printf(text, "\"%s\"", name ?: "");
     blank_controls(text, start);
@@ -138,7 +138,7 @@ static void append_place(Text *text, Backtrace *trace, const char *separator)
 
 void schedule_log_append_place(Text *text, Thread *thread, const char *separator)
 {
-    Backtrace trace = {0};
+    Backtrace trace = {};
     FRAMES_FOR_EACH (frame, thread) {
         if (method_is_hidden(frame.body->method))
             continue;
@@ -172,7 +172,7 @@ void schedule_log_step(Thread *thread, bool is_chosen, const char *what)
 void schedule_log_deadlock(void)
 {
     if (log_file)
-        write_line("failure", NULL, "deadlock");
+        write_line("failure", nullptr, "deadlock");
 }
 
 void schedule_log_uncaught(Thread *t, const Object *exception)
@@ -185,7 +185,7 @@ void schedule_log_uncaught(Thread *t, const Object *exception)
     text_append(&line, "\t");
     schedule_log_append_name(&line, t);
     text_append(&line, "\t");
-    Backtrace trace = {0};
+    Backtrace trace = {};
     for (uint32_t i = 0; i < backtrace_depth(exception); i++)
         VECTOR_PUSH(&trace, backtrace_frame(exception, i));
     append_place(&line, &trace, "\t");
@@ -199,7 +199,7 @@ void schedule_log_outside(const char *what)
         return;
     text_printf(&outside_inputs, "%s%s", outside_inputs.length ? "; " : "", what);
     if (log_file)
-        write_line("outside", NULL, what);
+        write_line("outside", nullptr, what);
 }
 
 const char *schedule_log_outside_inputs(void)

@@ -52,7 +52,7 @@ static Blockage find_blockage(const Seat *seat)
         return BLOCKAGE_NONE;
     read_task_file(seat->native_id, "syscall", line, sizeof line);
     long call = strtol(line, &rest, 10);
-    long file = strtol(rest, NULL, 16);
+    long file = strtol(rest, nullptr, 16);
     if (has_prefix(line, "running") || (call == SYS_write && (file == STDOUT_FILENO || file == STDERR_FILENO)))
         return BLOCKAGE_NONE;
     return call == SYS_futex ? BLOCKAGE_FUTEX : BLOCKAGE_KERNEL;
@@ -79,7 +79,7 @@ NORETURN static void *watch(void *unused)
         usleep(eager_rounds ? EAGER_WATCH_MICROS : WATCH_MICROS);
         Seat *left = (Seat *)atomic_swap_u64((volatile uint64_t *)&detached, 0);
         if (left)
-            schedule_pass_turn(left, NULL);
+            schedule_pass_turn(left, nullptr);
         mem_free(left);
         Seat *seat = turn_try_take(holds_up_the_others);
         if (!seat)
@@ -95,7 +95,7 @@ NORETURN static void *watch(void *unused)
 void outside_start_watching(void)
 {
     pthread_t watchdog;
-    int error = pthread_create(&watchdog, NULL, watch, NULL);
+    int error = pthread_create(&watchdog, nullptr, watch, nullptr);
     if (error)
         fail_startup("Cannot start the scheduler's watchdog: %s", strerror(error));
     pthread_detach(watchdog);

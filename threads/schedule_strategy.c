@@ -117,7 +117,7 @@ bool strategy_consider(Seat *seat, const Operation *operation)
 
 Seat *strategy_favourite(void)
 {
-    Seat *best = NULL;
+    Seat *best = nullptr;
     SEATS_FOR_EACH (seat) {
         if (seat->state == SEAT_READY && (!best || seat->priority > best->priority))
             best = seat;

@@ -41,8 +41,8 @@ Schedule schedule = {.next_deadline_nanos = NEVER};
 
 static volatile uint32_t has_wakes;
 static Seat *first_seat;
-static __thread Seat *kept_seat; /* first_seat, on its own pthread */
-static const char *verdict;      /* once set, the next thread to get the turn reports it */
+static thread_local Seat *kept_seat; /* first_seat, on its own pthread */
+static const char *verdict;          /* once set, the next thread to get the turn reports it */
 
 /* Since a thread that is no daemon last ran, or had a time-out to wait for. */
 static struct {
@@ -191,7 +191,7 @@ void scheduler_remove(Thread *t, Thread *removed)
     Seat *seat = removed->seat;
     if (seat == first_seat) {
         /* The launcher attaches again at once, and no other thread may run for an unknown time in between. */
-        turn_set_thread(seat, NULL);
+        turn_set_thread(seat, nullptr);
         return;
     }
     unseat(seat);
@@ -199,7 +199,7 @@ void scheduler_remove(Thread *t, Thread *removed)
         GUARANTEE(turn_release(seat));
         if (!t->is_started_by_vm) {
             schedule_log_step(t, false, "detaches");
-            seat->thread = NULL;
+            seat->thread = nullptr;
             outside_take_over(seat);
             return;
         }
@@ -240,7 +240,7 @@ void schedule_refresh(void)
 
 Seat *schedule_successor(const Seat *seat)
 {
-    Seat *lowest = NULL;
+    Seat *lowest = nullptr;
     SEATS_FOR_EACH (other) {
         if (other->state == SEAT_READY && other->number > seat->number)
             return other;
@@ -290,7 +290,7 @@ Thread *scheduler_choose_waiter(Thread *t, Thread *first)
 
 Seat *schedule_first_timer(void)
 {
-    Seat *first = NULL;
+    Seat *first = nullptr;
     SEATS_FOR_EACH (seat) {
         if (seat->state == SEAT_PARKED && !seat->awaits_collector && !seat->is_system &&
             seat->deadline_nanos < (first ? first->deadline_nanos : NEVER))

@@ -62,9 +62,9 @@ void thread_publish_name(const Object *name)
 MAY_GC static Thread *enlist_new_thread(Thread *t, size_t stack_bytes)
 {
     static volatile uint64_t serial;
-    Thread *added = mem_is_exhausted() ? NULL : thread_allocate(stack_bytes);
+    Thread *added = mem_is_exhausted() ? nullptr : thread_allocate(stack_bytes);
     if (!added)
-        return NULL;
+        return nullptr;
     added->jni_functions = jni_function_table();
     added->hash_state = (atomic_add_u64(&serial, 1) + 1) * GOLDEN_RATIO;
     thread_list_add(t, added);
@@ -78,7 +78,7 @@ static void set_alive(Object *object, Thread *thread)
 
 Thread *thread_attach(void)
 {
-    Thread *t = enlist_new_thread(NULL, 0);
+    Thread *t = enlist_new_thread(nullptr, 0);
     if (t) {
         if (scheduler_is_on)
             scheduler_attach(t);
@@ -152,7 +152,7 @@ static void *run_thread(void *thread)
     thread_leave_safe(t);
     call_run(t);
     thread_detach(t);
-    return NULL;
+    return nullptr;
 }
 
 bool thread_create_pthread(Thread *child)
@@ -186,7 +186,7 @@ MAY_GC static bool launch(Thread *t, Thread *child, Handle object)
         return true;
     thread_count_out(child);
     thread_set_status(child, STATUS_NEW);
-    set_alive(handle_get(object), NULL);
+    set_alive(handle_get(object), nullptr);
     thread_list_remove(t, child);
     if (scheduler_is_on)
         scheduler_remove(t, child);
@@ -211,8 +211,8 @@ MAY_GC THROWS static bool start(Thread *t, Handle object, void (*service)(Thread
 MAY_GC THROWS bool thread_start(Thread *t, Handle object)
 {
     if (!thread_of_object(handle_get(object)))
-        return start(t, object, NULL);
-    exception_raise(t, JAVA_LANG "IllegalThreadStateException", NULL);
+        return start(t, object, nullptr);
+    exception_raise(t, JAVA_LANG "IllegalThreadStateException", nullptr);
     return false;
 }
 
@@ -224,8 +224,8 @@ MAY_GC THROWS bool thread_start_service(Thread *t, const char *name, void (*serv
         return false;
     OBJECT_FIELD(handle_get(object), bool, offset_of.Thread_daemon) = true;
     /* It runs the code of many callers, and must not keep the loader of the first. */
-    object_store_ref(handle_get(object), offset_of.Thread_contextClassLoader, NULL);
-    object_store_ref(handle_get(object), offset_of.Thread_inheritedAccessControlContext, NULL);
+    object_store_ref(handle_get(object), offset_of.Thread_contextClassLoader, nullptr);
+    object_store_ref(handle_get(object), offset_of.Thread_inheritedAccessControlContext, nullptr);
     return join_group(t, object) && start(t, object, service);
 }
 
@@ -252,7 +252,7 @@ MAY_GC static void report_uncaught(Thread *t, Handle object)
     if (!ends_run || !schedule_is_forked)
         dispatch_uncaught(t, object, exception);
     if (ends_run) {
-        fflush(NULL);
+        fflush(nullptr);
         _exit(1);
     }
 }
@@ -271,7 +271,7 @@ MAY_GC static void terminate(Thread *t)
     /* Thread.join waits on the object for as long as `eetop` is set. */
     monitor_enter(t, object, 0);
     thread_set_status(t, STATUS_TERMINATED);
-    set_alive(handle_get(object), NULL);
+    set_alive(handle_get(object), nullptr);
     thread_count_out(t);
     monitor_notify(t, handle_get(object), true);
 }

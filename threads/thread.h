@@ -125,7 +125,7 @@ struct Thread {
     Thread *next_spare;
 };
 
-_Static_assert(offsetof(Thread, mutator) == 0, "thread_mutator casts");
+static_assert(offsetof(Thread, mutator) == 0, "thread_mutator casts");
 
 /* NULL on a thread that is not attached. */
 Thread *thread_current(void);

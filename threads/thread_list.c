@@ -54,7 +54,7 @@ static const void *id_key(int64_t id)
 
 Thread *thread_with_id(int64_t id)
 {
-    return id ? map_get(&threads_by_id, id_key(id)) : NULL;
+    return id ? map_get(&threads_by_id, id_key(id)) : nullptr;
 }
 
 void thread_count_in(Thread *thread)
@@ -107,7 +107,7 @@ MAY_GC THROWS Object *thread_array_from(Thread *t, HandleVector *objects)
 MAY_GC THROWS Object *thread_list_objects(Thread *t)
 {
     HANDLE_SCOPE(t);
-    HandleVector objects = {0};
+    HandleVector objects = {};
     lock_acquire(LOCK_THREADS);
     THREADS_FOR_EACH (thread) {
         if (thread->is_counted)

@@ -22,7 +22,7 @@ enum {
     FIRST_LOCK_STACK_ENTRIES = 8,
 };
 
-static __thread Thread *current;
+static thread_local Thread *current;
 
 /* Warm spares keep a mapping of the default size, which saves the next thread its system calls and page faults. */
 static Thread *warm_spares, *bare_spares;
@@ -47,17 +47,17 @@ static Thread *take_spare(bool may_be_warm)
     Thread *t = *list;
     if (t) {
         *list = t->next_spare;
-        warm_spare_count -= t->mapping != NULL;
+        warm_spare_count -= t->mapping != nullptr;
     }
     return t;
 }
 
 static char *map_stacks(size_t size_bytes)
 {
-    char *mapping =
-        mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    char *mapping = mmap(nullptr, size_bytes, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (mapping == MAP_FAILED)
-        return NULL;
+        return nullptr;
     madvise(mapping, size_bytes, MADV_NOHUGEPAGE);
     return mapping;
 }
@@ -65,14 +65,14 @@ static char *map_stacks(size_t size_bytes)
 Thread *thread_allocate(size_t stack_bytes)
 {
     if (stack_bytes > MAX_REGION_BYTES && stack_bytes / PAGE_BYTES > (size_t)sysconf(_SC_PHYS_PAGES))
-        return NULL;
+        return nullptr;
     size_t mapping_bytes = mapping_bytes_for(stack_bytes);
     Thread *t = take_spare(mapping_bytes == mapping_bytes_for(0));
-    char *mapping = t ? t->mapping : NULL;
+    char *mapping = t ? t->mapping : nullptr;
     if (!t)
         t = mem_try_alloc(align_up(sizeof(Thread), 64));
     if (!t)
-        return NULL;
+        return nullptr;
     *t = (Thread){
         .state = THREAD_SAFE,
         .spins_to_skip = 1, /* a first wait is often a long one */
@@ -82,7 +82,7 @@ Thread *thread_allocate(size_t stack_bytes)
     };
     if (!t->mapping) {
         thread_free(t);
-        return NULL;
+        return nullptr;
     }
     t->stack = (StackRegion){t->mapping + mapping_bytes - SIGNAL_STACK_BYTES, t->mapping + STACK_SLACK_BYTES};
     t->site_stub = site_stub;
@@ -116,7 +116,7 @@ void thread_free(Thread *t)
         return;
     if (t->mapping)
         munmap(t->mapping, t->mapping_bytes);
-    t->mapping = NULL;
+    t->mapping = nullptr;
     LOCK_SCOPE(LOCK_THREADS);
     t->next_spare = bare_spares;
     bare_spares = t;
@@ -130,7 +130,7 @@ size_t thread_native_stack_bytes(const Thread *t)
 static char *find_native_stack_limit(void)
 {
     pthread_attr_t attributes;
-    void *lowest = NULL;
+    void *lowest = nullptr;
     size_t size_bytes = 0;
     GUARANTEE(pthread_getattr_np(pthread_self(), &attributes) == 0);
     pthread_attr_getstack(&attributes, &lowest, &size_bytes);
@@ -149,21 +149,21 @@ void thread_bind(Thread *t)
     stack_t ours = {.ss_sp = t->stack.top, .ss_size = SIGNAL_STACK_BYTES}, former;
     t->has_signal_stack = sigaltstack(&ours, &former) == 0;
     if (t->has_signal_stack && !(former.ss_flags & SS_DISABLE))
-        t->has_signal_stack = sigaltstack(&former, NULL) != 0;
+        t->has_signal_stack = sigaltstack(&former, nullptr) != 0;
 }
 
 void thread_unbind(Thread *t)
 {
     if (t->has_signal_stack)
-        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
-    current = NULL;
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, nullptr);
+    current = nullptr;
 }
 
 void lock_stack_grow(LockStack *locks)
 {
     size_t count = (size_t)(locks->top - locks->base);
     size_t entries = MAX(2 * (count + 1), FIRST_LOCK_STACK_ENTRIES);
-    HeldLock *block = mem_realloc(locks->base ? locks->base - 1 : NULL, entries * sizeof(HeldLock));
-    block[0] = (HeldLock){0};
+    HeldLock *block = mem_realloc(locks->base ? locks->base - 1 : nullptr, entries * sizeof(HeldLock));
+    block[0] = (HeldLock){};
     *locks = (LockStack){.top = block + 1 + count, .limit = block + entries, .base = block + 1};
 }

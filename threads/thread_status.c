@@ -16,7 +16,7 @@ static Delays *delays_in_status(Thread *thread, ThreadStatus status)
 {
     if (status == STATUS_BLOCKED)
         return &thread->blocked;
-    return status & STATUS_WAITING_BIT ? &thread->waited : NULL;
+    return status & STATUS_WAITING_BIT ? &thread->waited : nullptr;
 }
 
 void thread_set_status(Thread *thread, ThreadStatus status)
@@ -58,7 +58,7 @@ MAY_GC void thread_raise_interrupt(Thread *t, const char *message)
     if (!safepoint_poll(t))
         return;
     atomic_swap_u8(interrupted_field(t), false);
-    exception_raise(t, JAVA_LANG "InterruptedException", message ? "%s" : NULL, message);
+    exception_raise(t, JAVA_LANG "InterruptedException", message ? "%s" : nullptr, message);
 }
 
 MAY_GC uint32_t thread_await_interruptibly(Thread *t, uint32_t events, Deadline deadline)
@@ -96,7 +96,7 @@ MAY_GC void thread_park(Thread *t, bool is_absolute, int64_t time)
 {
     if (time < 0 || (is_absolute && time == 0))
         return;
-    if (UNLIKELY(scheduler_is_on) && !thread_is_interrupted(t) && spurious_wake_choose(t, NULL, time))
+    if (UNLIKELY(scheduler_is_on) && !thread_is_interrupted(t) && spurious_wake_choose(t, nullptr, time))
         return;
     Deadline deadline = is_absolute ? deadline_at_wall_millis(time) : time ? deadline_after(time, 1) : NO_DEADLINE;
     thread_set_status(t, time ? STATUS_PARKED_TIMED : STATUS_PARKED);

@@ -31,7 +31,7 @@ bool turn_release(Seat *seat)
     LOCK_SCOPE(LOCK_TURN);
     if (holder != seat)
         return false;
-    holder = NULL;
+    holder = nullptr;
     seat->has_turn = false;
     return true;
 }
@@ -68,15 +68,15 @@ Seat *turn_try_take(bool (*should_take)(Seat *seat, uint64_t turn_number))
     LOCK_SCOPE(LOCK_TURN);
     Seat *seat = holder;
     if (!seat || !is_safe(seat) || !should_take(seat, turn_count))
-        return NULL;
+        return nullptr;
     /* As for a pause: the thread sees the request, or we see it RUNNING. It withdraws the request itself. */
     if (seat->thread) {
         change_requests(seat->thread, REQUEST_TURN, 0);
         safepoint_fence_all();
     }
     if (!is_safe(seat))
-        return NULL;
-    holder = NULL;
+        return nullptr;
+    holder = nullptr;
     seat->has_turn = false;
     return seat;
 }

@@ -42,7 +42,7 @@ void yield_points_note_threads(uint32_t count)
 
 MAY_GC static void delay_by_chance(Thread *t, const YieldPoint *point)
 {
-    static __thread uint64_t state;
+    static thread_local uint64_t state;
     state = state ?: random_mix((uint64_t)clock_monotonic_nanos(), t->native_id);
     if (point->kind == POINT_NEW || yield_points.floor != POINT_IN_JDK ||
         !random_one_in(&state, DELAY_ODDS + point->visits))
@@ -51,7 +51,7 @@ MAY_GC static void delay_by_chance(Thread *t, const YieldPoint *point)
     Deadline deadline = deadline_after(nanos, 1);
     thread_enter_safe(t);
     if (nanos >= LEAST_SLEEP_NANOS)
-        park_while(&(uint32_t){0}, 0, deadline);
+        park_while(&(uint32_t){}, 0, deadline);
     while (clock_monotonic_nanos() < deadline.nanos)
         atomic_spin_pause();
     thread_leave_safe(t);

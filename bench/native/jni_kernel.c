@@ -7,7 +7,7 @@ static jmethodID twice_method;
 JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved)
 {
     (void)reserved;
-    JNIEnv *env = NULL;
+    JNIEnv *env = nullptr;
     if ((*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_1_8) != JNI_OK)
         return JNI_ERR;
     jclass kernel = (*env)->FindClass(env, "kernels/Jni");
@@ -31,7 +31,7 @@ JNIEXPORT jlong JNICALL Java_kernels_Jni_sum(JNIEnv *env, jclass kernel, jintArr
 {
     (void)kernel;
     jsize length = (*env)->GetArrayLength(env, array);
-    jint *numbers = (*env)->GetPrimitiveArrayCritical(env, array, NULL);
+    jint *numbers = (*env)->GetPrimitiveArrayCritical(env, array, nullptr);
     if (!numbers)
         return 0;
     jlong sum = 0;
@@ -44,7 +44,7 @@ JNIEXPORT jlong JNICALL Java_kernels_Jni_sum(JNIEnv *env, jclass kernel, jintArr
 JNIEXPORT jint JNICALL Java_kernels_Jni_firstByte(JNIEnv *env, jclass kernel, jstring text)
 {
     (void)kernel;
-    const char *bytes = (*env)->GetStringUTFChars(env, text, NULL);
+    const char *bytes = (*env)->GetStringUTFChars(env, text, nullptr);
     if (!bytes)
         return 0;
     jint first = (unsigned char)bytes[0];

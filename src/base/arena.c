@@ -59,7 +59,7 @@ static NOINLINE char *alloc_in_new_chunk(Arena *arena, size_t size_bytes, size_t
     char *start = (char *)align_up((uintptr_t)(chunk + 1), alignment);
     char *top = start + size_bytes, *limit = (char *)chunk + chunk->size_bytes;
     if (limit - top > arena->limit - arena->top) {
-        atomic_store_pointer(&arena->top, NULL);
+        atomic_store_pointer(&arena->top, nullptr);
         atomic_store_pointer(&arena->limit, limit);
         atomic_store_pointer(&arena->top, top);
     }
@@ -72,7 +72,7 @@ static char *try_alloc_shared(Arena *arena, size_t size_bytes, size_t alignment)
         char *top = atomic_load_pointer(&arena->top);
         uintptr_t start = align_up((uintptr_t)top, alignment);
         if (!top || start + size_bytes > (uintptr_t)atomic_load_pointer(&arena->limit))
-            return NULL;
+            return nullptr;
         if (atomic_cas_pointer(&arena->top, top, (char *)start + size_bytes))
             return (char *)start;
     }

@@ -24,7 +24,7 @@ void *arena_copy(Arena *arena, const void *source, size_t size_bytes);
 void arena_release(Arena *arena);
 
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
-#define SCRATCH_ARENA(name) Arena name __attribute__((cleanup(arena_release))) = {0}
+#define SCRATCH_ARENA(name) Arena name __attribute__((cleanup(arena_release))) = {}
 
 /* Bytes in all metadata arenas, and whether that has passed MaxMetaspaceSize or come near the address limit. */
 size_t metadata_used_bytes(void);

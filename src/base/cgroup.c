@@ -29,7 +29,7 @@ static Numbers read_numbers(const char *folder, const char *name)
     char contents[64], *rest;
     read_small_file(path.chars, contents, sizeof contents);
     long long first = strtoll(contents, &rest, 10);
-    return (Numbers){first, strtoll(rest, NULL, 10)};
+    return (Numbers){first, strtoll(rest, nullptr, 10)};
 }
 
 static void limit_memory(CgroupLimits *limits, long long bytes)

@@ -1,7 +1,6 @@
 /* defs.h: the marks, assertions and arithmetic that every room uses. */
 #ifndef TENURE_BASE_DEFS_H
 #define TENURE_BASE_DEFS_H
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,12 +58,12 @@ bool parse_size(const char *text, size_t *size)
     char *end;
     errno = 0;
     size_t number = strtoull(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10), scale = 1;
-    const char *unit = *end ? strchr(units, *end) : NULL;
+    const char *unit = *end ? strchr(units, *end) : nullptr;
     if (unit) {
         scale = KB << ((unit - units) / 2 * 10);
         end++;
     }
-    return !errno && !*end && !__builtin_mul_overflow(number, scale, size);
+    return !errno && !*end && !ckd_mul(size, number, scale);
 }
 
 static bool parse_int(const char *text, int64_t *value)
@@ -101,7 +102,7 @@ static bool parse_value(FlagId id, const char *text)
         return true;
     }
     case FLAG_KIND_STRING:
-        FLAG_VALUE(id, STRING) = *text ? mem_copy_string(text) : NULL;
+        FLAG_VALUE(id, STRING) = *text ? mem_copy_string(text) : nullptr;
         return true;
     }
     return false;

@@ -6,14 +6,14 @@
 #define AS_LOCK_NAME(name) "LOCK_" #name,
 
 static struct {
-    _Alignas(64) pthread_mutex_t mutex;
+    alignas(64) pthread_mutex_t mutex;
 } locks[LOCK_COUNT] = {LOCKS(AS_LOCK)};
 
 static const char *const lock_names[LOCK_COUNT] = {LOCKS(AS_LOCK_NAME)};
 
 /* A bit for each lock that this thread holds; kept in the debug build only. */
-static _Thread_local uint64_t held;
-_Static_assert(LOCK_COUNT <= 64, "a bit for each lock");
+static thread_local uint64_t held;
+static_assert(LOCK_COUNT <= 64, "a bit for each lock");
 
 LockId lock_acquire(LockId lock)
 {

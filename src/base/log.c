@@ -39,10 +39,7 @@ static const char *const tag_sets[LOG_TAG_SET_COUNT] = {LOG_TAG_SETS(AS_TAGS)};
 static const char *const decorator_names[DECORATOR_COUNT][2] = {LOG_DECORATORS(AS_DECORATOR_NAMES)};
 static const char *const level_names[] = {"off", "error", "warning", "info", "debug", "trace"};
 
-#define ALL_WARNINGS                                  \
-    {                                                 \
-        [0 ... LOG_TAG_SET_COUNT - 1] = LEVEL_WARNING \
-    }
+#define ALL_WARNINGS {[0 ... LOG_TAG_SET_COUNT - 1] = LEVEL_WARNING}
 uint8_t log_levels[LOG_TAG_SET_COUNT] = ALL_WARNINGS;
 static bool is_named[LOG_TAG_SET_COUNT];
 
@@ -105,7 +102,7 @@ static const char *first_missing(const char *list, char separator, const char *o
         if (!list_has(other, other_separator, list, (size_t)(end - list)))
             return list;
         if (!*end)
-            return NULL;
+            return nullptr;
         list = end + 1;
     }
 }
@@ -125,7 +122,7 @@ static bool parse_selection(char *selection, uint8_t *levels, Text *problem)
     bool is_wildcard = length && tags[length - 1] == '*';
     tags[length - is_wildcard] = '\0';
     bool is_all = strcasecmp(tags, "all") == 0;
-    const char *unknown = is_all ? NULL : first_missing(tags, '+', jdk_tags, ',');
+    const char *unknown = is_all ? nullptr : first_missing(tags, '+', jdk_tags, ',');
     if (unknown) {
         text_printf(problem, "Invalid tag '%.*s' in log selection.", (int)strcspn(unknown, "+"), unknown);
         return false;
@@ -214,7 +211,7 @@ static bool configure_output(char *rest, Text *problem)
     char all[] = "all";
     char *selections = next_field(&rest), *name = next_field(&rest), *decorators = next_field(&rest);
     LogOutput *first = &standard_output, **link = find_output(&first, &name);
-    LogOutput changed = *link ? **link : (LogOutput){0};
+    LogOutput changed = *link ? **link : (LogOutput){};
     if (!*selections)
         selections = all;
     for (char *selection; (selection = strsep(&selections, ","));)

@@ -34,7 +34,7 @@ void log_print_local_time(Text *text)
 
 char *log_expand_path(const char *name)
 {
-    Text path = {0};
+    Text path = {};
     text_append(&path, "");
     while (*name) {
         if (strncmp(name, "%p", 2) == 0) {
@@ -53,7 +53,7 @@ char *log_expand_path(const char *name)
 
 static void append_archive_path(Text *text, const LogOutput *output, size_t index)
 {
-    int digits = snprintf(NULL, 0, "%zu", output->file_count - 1);
+    int digits = snprintf(nullptr, 0, "%zu", output->file_count - 1);
     text_printf(text, "%s.%0*zu", output->path, digits, index);
 }
 

@@ -8,7 +8,7 @@
 
 enum { MIN_ORDER = 10, GIVE_BACK_ORDER = 16, SEGMENT_ORDER = 22, ADDRESS_BITS = 31 };
 
-_Static_assert(LOW_MEMORY_MIN_BYTES == 1 << MIN_ORDER, "the smallest block");
+static_assert(LOW_MEMORY_MIN_BYTES == 1 << MIN_ORDER, "the smallest block");
 
 #define SEGMENT_BYTES ((size_t)1 << SEGMENT_ORDER)
 #define ADDRESS_LIMIT ((uintptr_t)1 << ADDRESS_BITS)
@@ -42,7 +42,7 @@ static void unlink_free(uintptr_t address)
     *block->link = block->next;
     if (block->next)
         block->next->link = block->link;
-    *block = (FreeBlock){0};
+    *block = (FreeBlock){};
     free_orders[address >> MIN_ORDER] = 0;
 }
 
@@ -110,7 +110,7 @@ void *low_memory_alloc(size_t size_bytes)
     ASSERT(size_bytes == (size_t)1 << wanted && wanted >= MIN_ORDER);
     int order = find_order(wanted);
     if (!order)
-        return NULL;
+        return nullptr;
     uintptr_t address = (uintptr_t)free_lists[order];
     unlink_free(address);
     while (order-- > wanted)

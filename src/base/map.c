@@ -39,13 +39,13 @@ static void remove_at(Map *map, uint32_t gap)
             gap = index;
         }
     }
-    map->entries[gap] = (MapEntry){0};
+    map->entries[gap] = (MapEntry){};
     map->count--;
 }
 
 void *map_get(const Map *map, const void *key)
 {
-    return map->count ? probe(map, key)->value : NULL;
+    return map->count ? probe(map, key)->value : nullptr;
 }
 
 void map_put(Map *map, const void *key, void *value)
@@ -60,7 +60,7 @@ void map_put(Map *map, const void *key, void *value)
 
 void map_remove(Map *map, const void *key)
 {
-    MapEntry *entry = map->count ? probe(map, key) : NULL;
+    MapEntry *entry = map->count ? probe(map, key) : nullptr;
     if (entry && entry->key)
         remove_at(map, (uint32_t)(entry - map->entries));
 }
@@ -83,5 +83,5 @@ void map_remove_if(Map *map, bool (*is_dead)(MapEntry *entry, void *context), vo
 void map_free(Map *map)
 {
     mem_free(map->entries);
-    *map = (Map){0};
+    *map = (Map){};
 }

@@ -4,11 +4,12 @@
 #include "base/memory.h"
 #include "base/lock.h"
 #include <malloc.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    _Alignas(max_align_t) uint32_t length; /* in headers, this one included */
+    alignas(max_align_t) uint32_t length; /* in headers, this one included */
     bool is_used;
 } Header;
 
@@ -45,7 +46,7 @@ static Header *reserve_take(uint32_t start, size_t length)
         next_search = at + header->length;
         return header;
     }
-    return NULL;
+    return nullptr;
 }
 
 static COLD void *reserve_alloc(size_t size_bytes)
@@ -86,9 +87,9 @@ extern int mallctl(const char *name, void *old_value, size_t *old_bytes, void *v
 /* A thread's cache in jemalloc takes some 40 KB, so the launcher turns them off, and a thread earns its own. */
 static void count_allocation(void)
 {
-    static __thread uint32_t count;
+    static thread_local uint32_t count;
     if (count < ALLOCATIONS_BEFORE_CACHE && ++count == ALLOCATIONS_BEFORE_CACHE && mallctl)
-        mallctl("thread.tcache.enabled", NULL, NULL, &(bool){true}, sizeof(bool));
+        mallctl("thread.tcache.enabled", nullptr, nullptr, &(bool){true}, sizeof(bool));
 }
 
 void *mem_try_alloc(size_t size_bytes)
@@ -114,7 +115,7 @@ void *mem_alloc(size_t size_bytes)
 void *mem_alloc_zeroed(size_t count, size_t element_bytes)
 {
     size_t size_bytes;
-    GUARANTEE(!__builtin_mul_overflow(count, element_bytes, &size_bytes));
+    GUARANTEE(!ckd_mul(&size_bytes, count, element_bytes));
     count_allocation();
     void *block = calloc(MAX(size_bytes, 1), 1);
     return LIKELY(block) ? block : reserve_alloc(size_bytes);
@@ -156,7 +157,7 @@ bool mem_is_exhausted(void)
 static size_t read_statistic(const char *name)
 {
     size_t value = 0;
-    mallctl(name, &value, &(size_t){sizeof value}, NULL, 0);
+    mallctl(name, &value, &(size_t){sizeof value}, nullptr, 0);
     return value;
 }
 
@@ -166,7 +167,7 @@ MallocUsage mem_usage(void)
         struct mallinfo2 info = mallinfo2();
         return (MallocUsage){"libc", info.uordblks + info.hblkhd, info.arena + info.hblkhd, info.arena + info.hblkhd};
     }
-    mallctl("epoch", NULL, NULL, &(uint64_t){1}, sizeof(uint64_t)); /* refreshes the statistics */
+    mallctl("epoch", nullptr, nullptr, &(uint64_t){1}, sizeof(uint64_t)); /* refreshes the statistics */
     return (MallocUsage){"jemalloc", read_statistic("stats.allocated"), read_statistic("stats.resident"),
                          read_statistic("stats.mapped") + read_statistic("stats.retained")};
 }

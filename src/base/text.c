@@ -61,5 +61,5 @@ const char *text_chars(const Text *text)
 void text_free(Text *text)
 {
     mem_free(text->chars);
-    *text = (Text){0};
+    *text = (Text){};
 }

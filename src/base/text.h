@@ -27,5 +27,5 @@ const char *text_chars(const Text *text);
 void text_free(Text *text);
 
 /* Declares an empty text that is freed when its scope closes. */
-#define TEXT(name) Text name __attribute__((cleanup(text_free))) = {0}
+#define TEXT(name) Text name __attribute__((cleanup(text_free))) = {}
 #endif

@@ -14,8 +14,8 @@ void *vector_grow(void *items, uint32_t *capacity, size_t element_bytes);
 
 #define VECTOR_PUSH(vector, ...)                                                                          \
     do {                                                                                                  \
-        __typeof__(vector) pushed_onto = (vector);                                                        \
-        __typeof__(*pushed_onto->items) pushed = (__VA_ARGS__);                                           \
+        typeof(vector) pushed_onto = (vector);                                                            \
+        typeof(*pushed_onto->items) pushed = (__VA_ARGS__);                                               \
         if (pushed_onto->count == pushed_onto->capacity)                                                  \
             pushed_onto->items = vector_grow(pushed_onto->items, &pushed_onto->capacity, sizeof(pushed)); \
         pushed_onto->items[pushed_onto->count++] = pushed;                                                \
@@ -23,9 +23,9 @@ void *vector_grow(void *items, uint32_t *capacity, size_t element_bytes);
 
 #define VECTOR_POP(vector) ((vector)->items[--(vector)->count])
 #define VECTOR_FREE(vector) \
-    (mem_free((vector)->items), (vector)->items = NULL, (vector)->count = (vector)->capacity = 0)
+    (mem_free((vector)->items), (vector)->items = nullptr, (vector)->count = (vector)->capacity = 0)
 
 /* `item` points at each element in turn. The vector must not grow meanwhile. */
 #define VECTOR_FOR_EACH(item, vector) \
-    for (__typeof__(*(vector)->items) *item = (vector)->items; item && item < (vector)->items + (vector)->count; item++)
+    for (typeof(*(vector)->items) *item = (vector)->items; item && item < (vector)->items + (vector)->count; item++)
 #endif

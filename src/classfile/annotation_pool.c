@@ -97,8 +97,8 @@ static void move_annotation(Mover *mover, int depth)
 /* JVMS table 4.7.20-A. The other targets stand in Code, which reflection does not show. */
 static void skip_type_target(Mover *mover)
 {
-    static const uint8_t info_bytes[] = {
-        [0x00] = 1, [0x01] = 1, [0x10] = 2, [0x11] = 2, [0x12] = 2, [0x16] = 1, [0x17] = 2};
+    static const uint8_t info_bytes[] = {[0x00] = 1, [0x01] = 1, [0x10] = 2, [0x11] = 2,
+                                         [0x12] = 2, [0x16] = 1, [0x17] = 2};
     uint32_t target = take(mover, 1);
     take(mover, target < COUNT_OF(info_bytes) ? info_bytes[target] : 0);
     take(mover, 2 * take(mover, 1));
@@ -117,7 +117,7 @@ static void open_attribute(Mover *mover, Bytes attributes, const Symbol *name)
 {
     Bytes contents = attribute_find(mover->file, attributes, name);
     mover->at = (uint8_t *)contents.data;
-    mover->end = contents.data ? mover->at + contents.length : NULL;
+    mover->end = contents.data ? mover->at + contents.length : nullptr;
 }
 
 static void move_attributes(Mover *mover, Bytes attributes)

@@ -37,14 +37,14 @@ static Bytes find_next(const ClassFile *file, const uint8_t **at, const uint8_t 
         if (file->constants[read_u16(header)].utf8 == name)
             return contents;
     }
-    return (Bytes){0};
+    return (Bytes){};
 }
 
 /* An attribute that the file's version does not know was never checked, and so counts as absent. */
 Bytes attribute_find(const ClassFile *file, Bytes attributes, const Symbol *name)
 {
     if (!attributes.data || attribute_kind(file, name) == ATTRIBUTE_UNKNOWN)
-        return (Bytes){0};
+        return (Bytes){};
     const uint8_t *at = attributes.data + 2;
     return find_next(file, &at, attributes.data + attributes.length, name);
 }
@@ -66,7 +66,7 @@ const uint8_t *debug_rows_next(DebugRows *rows)
     while (rows->row == rows->rows_end) {
         Bytes table = find_next(rows->file, &rows->next_attribute, rows->attributes_end, rows->name);
         if (!table.data)
-            return NULL;
+            return nullptr;
         rows->row = table.data + 2;
         rows->rows_end = table.data + table.length;
     }
@@ -101,7 +101,7 @@ const Symbol *bytecode_local_name(const ClassFile *file, const Bytecode *bytecod
             constant_is(file, variable.name, CONSTANT_UTF8))
             return file->constants[variable.name].utf8;
     }
-    return NULL;
+    return nullptr;
 }
 
 static uint16_t vm_mark(const Symbol *type)

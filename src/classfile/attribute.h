@@ -46,7 +46,7 @@ typedef enum {
 
 #define AS_ATTRIBUTE_KIND(name, version, places, may_repeat) ATTRIBUTE_##name,
 typedef enum { ATTRIBUTES(AS_ATTRIBUTE_KIND) ATTRIBUTE_UNKNOWN } AttributeKind;
-_Static_assert(ATTRIBUTE_UNKNOWN < 32, "a set of kinds is one word");
+static_assert(ATTRIBUTE_UNKNOWN < 32, "a set of kinds is one word");
 
 typedef struct {
     const char *name;

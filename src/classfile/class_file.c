@@ -89,7 +89,7 @@ static bool parse_interfaces(Parser *parser)
         return parser_fail(parser, "java.lang.Object cannot implement an interface");
     if (!parser_is_ok(parser) || parser->options.is_trusted)
         return parser_is_ok(parser);
-    Map seen __attribute__((cleanup(map_free))) = {0};
+    Map seen __attribute__((cleanup(map_free))) = {};
     for (uint32_t i = 0; i < file->interfaces.count; i++) {
         const Symbol *name = constant_text(file, file->interfaces.items[i]);
         if (name->chars[0] == '[')
@@ -111,7 +111,7 @@ const ClassFile *class_file_parse(Arena *arena, Bytes bytes, ParseOptions option
 {
     ClassFile *file = ARENA_NEW(arena, ClassFile, 1);
     file->bytes = bytes;
-    error->error_class = NULL;
+    error->error_class = nullptr;
     Parser parser = {.at = bytes.data,
                      .limit = bytes.data + bytes.length,
                      .attribute = ATTRIBUTE_UNKNOWN,
@@ -125,7 +125,7 @@ const ClassFile *class_file_parse(Arena *arena, Bytes bytes, ParseOptions option
         parse_class_attributes(&parser) && parse_end(&parser))
         return file;
     class_file_release(file);
-    return NULL;
+    return nullptr;
 }
 
 void class_file_release(const ClassFile *file)

@@ -19,13 +19,13 @@ ClassSource *class_source_open(const char *path)
 {
     int descriptor = open(path, OPEN_FLAGS);
     if (descriptor < 0)
-        return NULL;
+        return nullptr;
     struct stat status;
     mode_t mode = fstat(descriptor, &status) == 0 ? status.st_mode : 0;
-    Jar *jar = S_ISREG(mode) ? jar_open(descriptor, (uint64_t)status.st_size) : NULL;
+    Jar *jar = S_ISREG(mode) ? jar_open(descriptor, (uint64_t)status.st_size) : nullptr;
     if (!jar && !S_ISDIR(mode)) {
         close(descriptor);
-        return NULL;
+        return nullptr;
     }
     ClassSource *source = mem_alloc(sizeof *source);
     *source = (ClassSource){mem_copy_string(path), descriptor, jar};
@@ -50,12 +50,12 @@ static Bytes read_from_folder(int folder, const char *name, Arena *arena)
 {
     int descriptor = name[0] == '/' ? -1 : openat(folder, name, OPEN_FLAGS);
     if (descriptor < 0)
-        return (Bytes){0};
+        return (Bytes){};
     struct stat status;
     bool is_file = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
-    AUTO_FREE void *block = is_file ? file_read_block(descriptor, 0, (uint64_t)status.st_size) : NULL;
+    AUTO_FREE void *block = is_file ? file_read_block(descriptor, 0, (uint64_t)status.st_size) : nullptr;
     close(descriptor);
-    return block ? (Bytes){arena_copy(arena, block, (size_t)status.st_size), (uint32_t)status.st_size} : (Bytes){0};
+    return block ? (Bytes){arena_copy(arena, block, (size_t)status.st_size), (uint32_t)status.st_size} : (Bytes){};
 }
 
 Bytes class_source_find_class(ClassSource *source, const char *name, Arena *arena)

@@ -53,7 +53,7 @@ static const char *image_string(const Image *image, uint64_t offset)
 
 static bool read_location(const Image *image, size_t offset, Location *location)
 {
-    *location = (Location){0};
+    *location = (Location){};
     while (offset < image->header->location_bytes) {
         uint8_t tag = image->locations[offset++];
         uint32_t kind = tag >> 3, length = (tag & 7) + 1;
@@ -102,11 +102,11 @@ static Bytes find_stored(const Image *image, const char *name, bool *is_packed)
     Location location;
     if (slot >= image->header->table_length || !read_location(image, image->location_offsets[slot], &location) ||
         !has_name(image, &location, name))
-        return (Bytes){0};
+        return (Bytes){};
     *is_packed = location.values[PACKED_SIZE];
     uint64_t offset = location.values[OFFSET], length = location.values[*is_packed ? PACKED_SIZE : SIZE];
     if (offset > image->resource_bytes || length > MIN(image->resource_bytes - offset, INT32_MAX))
-        return (Bytes){0};
+        return (Bytes){};
     return (Bytes){image->resources + offset, (uint32_t)length};
 }
 
@@ -115,7 +115,7 @@ static Bytes unpack(const Image *image, Bytes stored, Arena *arena)
     const PackedHeader *header = (const PackedHeader *)stored.data;
     if (stored.length < sizeof *header || header->magic != PACKED_MAGIC ||
         strcmp(image_string(image, header->method), "zip") != 0)
-        return (Bytes){0};
+        return (Bytes){};
     Bytes packed = {stored.data + sizeof *header, stored.length - (uint32_t)sizeof *header};
     return inflate_into_arena(packed, DEFLATE_WITH_ZLIB_HEADER, header->size_bytes, arena);
 }
@@ -135,7 +135,7 @@ Bytes image_find_class(const Image *image, const char *module, const char *name,
 const char *image_module_of_package(const Image *image, const char *package, size_t package_length)
 {
     if (memchr(package, '.', package_length))
-        return NULL;
+        return nullptr;
     TEXT(path);
     text_append(&path, "/packages/");
     text_append_bytes(&path, package, package_length);
@@ -151,7 +151,7 @@ const char *image_module_of_package(const Image *image, const char *package, siz
         if (!row.is_empty)
             return image_string(image, row.module);
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Returns what is wrong, or NULL. */
@@ -177,16 +177,16 @@ static const char *read_index(Image *image, const void *mapping, size_t size_byt
     SCRATCH_ARENA(scratch);
     if (!image_find_class(image, "java.base", "java/lang/Object", &scratch).data)
         return "java.lang.Object is missing, damaged, or compressed other than by jlink --compress=2";
-    return NULL;
+    return nullptr;
 }
 
 Image *image_open(const char *path, Text *problem)
 {
-    struct stat status = {0};
+    struct stat status = {};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     void *mapping = descriptor < 0 || fstat(descriptor, &status) != 0
                         ? MAP_FAILED
-                        : mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_SHARED, descriptor, 0);
+                        : mmap(nullptr, (size_t)status.st_size, PROT_READ, MAP_SHARED, descriptor, 0);
     Image image;
     const char *reason = mapping == MAP_FAILED ? strerror(errno) : read_index(&image, mapping, (size_t)status.st_size);
     if (descriptor >= 0)
@@ -196,7 +196,7 @@ Image *image_open(const char *path, Text *problem)
     if (mapping != MAP_FAILED)
         munmap(mapping, (size_t)status.st_size);
     text_printf(problem, "%s: %s", path, reason);
-    return NULL;
+    return nullptr;
 }
 
 void image_close(Image *image)

@@ -82,14 +82,14 @@ struct Jar {
 
 void *file_read_block(int descriptor, uint64_t offset, uint64_t length)
 {
-    uint8_t *block = length <= INT32_MAX ? mem_try_alloc(length + 1) : NULL;
+    uint8_t *block = length <= INT32_MAX ? mem_try_alloc(length + 1) : nullptr;
     for (uint64_t done = 0; block && done < length;) {
         ssize_t count = pread(descriptor, block + done, length - done, (off_t)(offset + done));
         if (count > 0) {
             done += (uint64_t)count;
         } else if (!count || errno != EINTR) {
             mem_free(block);
-            return NULL;
+            return nullptr;
         }
     }
     return block;
@@ -126,7 +126,7 @@ static bool index_entries(Jar *jar, size_t directory_bytes)
 static Jar *open_directory(int descriptor, uint64_t end, uint64_t directory_offset, uint64_t directory_bytes)
 {
     if (directory_bytes > end || directory_offset > end - directory_bytes)
-        return NULL;
+        return nullptr;
     Jar *jar = mem_alloc_zeroed(1, sizeof(Jar));
     jar->descriptor = descriptor;
     jar->directory_start = end - directory_bytes;
@@ -135,7 +135,7 @@ static Jar *open_directory(int descriptor, uint64_t end, uint64_t directory_offs
     if (jar->directory && index_entries(jar, directory_bytes))
         return jar;
     jar_close(jar);
-    return NULL;
+    return nullptr;
 }
 
 Jar *jar_open(int descriptor, uint64_t size_bytes)
@@ -148,7 +148,7 @@ Jar *jar_open(int descriptor, uint64_t size_bytes)
         if (end->signature != END_SIGNATURE || (size_t)at + sizeof *end + end->comment_length > tail_bytes)
             continue;
         uint64_t position = tail_offset + (uint64_t)at;
-        const End64Record *end64 = (size_t)at >= sizeof *end64 ? (const End64Record *)end - 1 : NULL;
+        const End64Record *end64 = (size_t)at >= sizeof *end64 ? (const End64Record *)end - 1 : nullptr;
         Jar *jar =
             end64 && end64->signature == END64_SIGNATURE && end64->locator_signature == LOCATOR_SIGNATURE
                 ? open_directory(descriptor, position - sizeof *end64, end64->directory_offset, end64->directory_bytes)
@@ -157,7 +157,7 @@ Jar *jar_open(int descriptor, uint64_t size_bytes)
         if (jar)
             return jar;
     }
-    return NULL;
+    return nullptr;
 }
 
 void jar_close(Jar *jar)
@@ -190,22 +190,22 @@ static void widen_extents(const CentralHeader *header, uint64_t extents[EXTENT_C
 Bytes jar_read(const Jar *jar, const char *name, Arena *arena)
 {
     const Entry *entry =
-        bsearch(&(Entry){name, strlen(name), NULL}, jar->entries, jar->entry_count, sizeof(Entry), compare_entries);
+        bsearch(&(Entry){name, strlen(name), nullptr}, jar->entries, jar->entry_count, sizeof(Entry), compare_entries);
     if (!entry || entry->header->info.flags & FLAG_ENCRYPTED)
-        return (Bytes){0};
+        return (Bytes){};
     EntryInfo info = entry->header->info;
     uint64_t extents[EXTENT_COUNT] = {info.size_bytes, info.packed_bytes, entry->header->local_offset};
     widen_extents(entry->header, extents);
     uint64_t offset = jar->prefix_bytes + extents[LOCAL_OFFSET];
     AUTO_FREE LocalHeader *local = file_read_block(jar->descriptor, offset, sizeof *local);
     if (!local || local->signature != LOCAL_SIGNATURE || extents[PACKED_SIZE] > jar->directory_start)
-        return (Bytes){0};
+        return (Bytes){};
     offset += sizeof *local + local->info.name_length + local->info.extra_length;
     AUTO_FREE uint8_t *data = file_read_block(jar->descriptor, offset, extents[PACKED_SIZE]);
-    Bytes packed = {data, (uint32_t)extents[PACKED_SIZE]}, contents = {0};
+    Bytes packed = {data, (uint32_t)extents[PACKED_SIZE]}, contents = {};
     if (data && info.method == METHOD_STORED)
         contents = (Bytes){arena_copy(arena, data, packed.length), packed.length};
     else if (data && info.method == METHOD_DEFLATED)
         contents = inflate_into_arena(packed, DEFLATE_RAW, extents[SIZE], arena);
-    return crc32(0, contents.data, contents.length) == info.crc ? contents : (Bytes){0};
+    return crc32(0, contents.data, contents.length) == info.crc ? contents : (Bytes){};
 }

@@ -12,7 +12,7 @@ static bool has_nesting_cycle(const ClassFile *file, const Map *by_name)
         const InnerClass *entry = &file->inner_classes[walk - 1];
         while (entry && !reached_by[entry - file->inner_classes]) {
             reached_by[entry - file->inner_classes] = (uint16_t)walk;
-            entry = entry->outer_class ? map_get(by_name, constant_text(file, entry->outer_class)) : NULL;
+            entry = entry->outer_class ? map_get(by_name, constant_text(file, entry->outer_class)) : nullptr;
         }
         if (entry && reached_by[entry - file->inner_classes] == walk)
             return true;
@@ -24,7 +24,7 @@ static bool has_nesting_cycle(const ClassFile *file, const Map *by_name)
 static void check_nesting(Parser *parser)
 {
     ClassFile *file = parser->file;
-    Map by_name __attribute__((cleanup(map_free))) = {0};
+    Map by_name __attribute__((cleanup(map_free))) = {};
     bool is_void = false;
     for (uint32_t i = 0; i < file->inner_class_count && !is_void; i++) {
         const InnerClass *entry = &file->inner_classes[i];

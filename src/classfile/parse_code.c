@@ -57,7 +57,8 @@ static bool check_variable(Parser *parser, const Bytecode *bytecode, AttributeKi
         return parser_fail(parser, "Name index %u in %s has bad constant type", variable.name, table);
     if (!constant_is(file, variable.descriptor, CONSTANT_UTF8))
         return parser_fail(parser, "Signature index %u in %s has bad constant type", variable.descriptor, table);
-    const Symbol *descriptor = kind == ATTRIBUTE_LocalVariableTable ? file->constants[variable.descriptor].utf8 : NULL;
+    const Symbol *descriptor =
+        kind == ATTRIBUTE_LocalVariableTable ? file->constants[variable.descriptor].utf8 : nullptr;
     if (!check_field_syntax(parser, file->constants[variable.name].utf8, descriptor))
         return false;
     bool is_wide = descriptor && (descriptor->chars[0] == 'J' || descriptor->chars[0] == 'D');
@@ -92,7 +93,7 @@ static bool check_variables(Parser *parser, const Bytecode *bytecode, AttributeK
 
 static bool check_debug_tables(Parser *parser, const Bytecode *bytecode)
 {
-    Map seen __attribute__((cleanup(map_free))) = {0};
+    Map seen __attribute__((cleanup(map_free))) = {};
     return check_lines(parser, bytecode) && check_variables(parser, bytecode, ATTRIBUTE_LocalVariableTable, &seen) &&
            check_variables(parser, bytecode, ATTRIBUTE_LocalVariableTypeTable, &seen);
 }

@@ -36,7 +36,7 @@ static inline bool parser_has(Parser *parser, size_t length)
 static inline const uint8_t *parse_bytes(Parser *parser, size_t length)
 {
     if (!parser_has(parser, length))
-        return NULL;
+        return nullptr;
     parser->at += length;
     return parser->at - length;
 }

@@ -137,7 +137,7 @@ static bool read_frame(MapReader *reader, MapFrame *frame, uint32_t *offset_delt
         return chop_locals(reader, frame, FRAME_SAME_EXTENDED - kind);
     if (kind < FRAME_FULL)
         return read_locals(reader, frame, kind - FRAME_SAME_EXTENDED);
-    *frame = (MapFrame){0};
+    *frame = (MapFrame){};
     return read_number(reader, 2, &count) && read_locals(reader, frame, count) && read_number(reader, 2, &count) &&
            read_stack(reader, frame, count);
 }
@@ -145,7 +145,7 @@ static bool read_frame(MapReader *reader, MapFrame *frame, uint32_t *offset_delt
 bool stack_map_read(Verifier *verifier, MapFrame initial)
 {
     const uint8_t *attribute = verifier->bytecode->stack_map;
-    Bytes table = attribute ? (Bytes){attribute + sizeof(uint32_t), read_u32(attribute)} : (Bytes){0};
+    Bytes table = attribute ? (Bytes){attribute + sizeof(uint32_t), read_u32(attribute)} : (Bytes){};
     if (!table.length)
         return true;
     MapReader reader = {verifier, table.data, table.data + table.length};

@@ -43,7 +43,7 @@ static const char *skip_unqualified_name(const char *name)
     const char *at = name;
     while (!ends_name[(uint8_t)*at])
         at++;
-    return at == name ? NULL : at;
+    return at == name ? nullptr : at;
 }
 
 static const char *skip_binary_name(const char *name)
@@ -60,11 +60,11 @@ static const char *skip_field_type(const char *descriptor)
     while (*at == '[')
         at++;
     if (at - descriptor > MAX_ARRAY_DIMENSIONS || *at == 'V' || !descriptor_type(at))
-        return NULL;
+        return nullptr;
     if (*at != 'L')
         return at + 1;
     at = skip_binary_name(at + 1);
-    return at && *at == ';' ? at + 1 : NULL;
+    return at && *at == ';' ? at + 1 : nullptr;
 }
 
 static bool is_at_end(const char *at)

@@ -128,7 +128,7 @@ static bool enter_method(Verifier *verifier)
     MapFrame frame = {.is_this_uninitialized = method->name == SYMBOL("<init>") && verifier->file->super_class};
     if (!(method->access & ACC_STATIC))
         frame.locals =
-            locals_append(verifier->arena, NULL,
+            locals_append(verifier->arena, nullptr,
                           frame.is_this_uninitialized ? VERIFY_UNINITIALIZED_THIS : type_named(verifier->file->name));
     const MethodTypes *types = types_of_method(verifier->types, method->descriptor);
     for (uint32_t i = 0; i < types->parameter_count; i++)
@@ -180,7 +180,7 @@ static bool verify_method(TypeSystem *types, const MemberInfo *method, ClassErro
 bool verify_class_file(const ClassFile *file, const VerifierHost *host, ClassError *error)
 {
     TypeSystem types __attribute__((cleanup(type_system_free))) = {.file = file, .host = host};
-    error->error_class = NULL;
+    error->error_class = nullptr;
     for (uint32_t i = 0; i < file->method_count; i++) {
         if (file->methods[i].bytecode && !verify_method(&types, &file->methods[i], error))
             return false;

@@ -27,7 +27,7 @@ static bool apply_row(Verifier *verifier, Opcode opcode)
 {
     const BytecodeInfo *info = &bytecode_info[opcode];
     for (size_t i = strlen(info->pops); i; i--) {
-        if (!state_pop(verifier, operand_type(info->pops[i - 1]), NULL))
+        if (!state_pop(verifier, operand_type(info->pops[i - 1]), nullptr))
             return false;
     }
     return !*info->pushes || state_push(verifier, type_of_letter(*info->pushes));
@@ -84,7 +84,7 @@ static bool verify_array_load(Verifier *verifier, Opcode opcode)
 {
     VerifyType array;
     const char *letters = element_letters[opcode - BC_IALOAD];
-    if (!state_pop(verifier, VERIFY_INT, NULL) || !pop_array(verifier, opcode, letters, &array))
+    if (!state_pop(verifier, VERIFY_INT, nullptr) || !pop_array(verifier, opcode, letters, &array))
         return false;
     if (opcode != BC_AALOAD)
         return state_push(verifier, type_of_letter(*letters));
@@ -93,15 +93,15 @@ static bool verify_array_load(Verifier *verifier, Opcode opcode)
 
 static bool pop_object(Verifier *verifier)
 {
-    return state_pop(verifier, type_named(SYMBOL("java/lang/Object")), NULL);
+    return state_pop(verifier, type_named(SYMBOL("java/lang/Object")), nullptr);
 }
 
 static bool verify_array_store(Verifier *verifier, Opcode opcode)
 {
     VerifyType array;
     const char *letters = element_letters[opcode - BC_IASTORE];
-    return (opcode == BC_AASTORE ? pop_object(verifier) : state_pop(verifier, type_of_letter(*letters), NULL)) &&
-           state_pop(verifier, VERIFY_INT, NULL) && pop_array(verifier, opcode, letters, &array);
+    return (opcode == BC_AASTORE ? pop_object(verifier) : state_pop(verifier, type_of_letter(*letters), nullptr)) &&
+           state_pop(verifier, VERIFY_INT, nullptr) && pop_array(verifier, opcode, letters, &array);
 }
 
 static bool verify_swap(Verifier *verifier)
@@ -118,7 +118,7 @@ static bool verify_switch(Verifier *verifier, const Instruction *instruction)
         if (verifier->bytecode->code[pc])
             return verify_fail(verifier, "Nonzero padding byte in lookupswitch or tableswitch");
     }
-    if (!state_pop(verifier, VERIFY_INT, NULL))
+    if (!state_pop(verifier, VERIFY_INT, nullptr))
         return false;
     int64_t previous_key = INT64_MIN;
     int32_t previous_target = instruction->target;
@@ -156,7 +156,7 @@ static bool verify_newarray(Verifier *verifier, uint32_t element)
     if (element < TYPE_BOOLEAN || element > TYPE_LONG)
         return verify_fail(verifier, "Illegal newarray instruction");
     const char name[] = {'[', basic_type_info[element].letter, 0};
-    return state_pop(verifier, VERIFY_INT, NULL) && state_push(verifier, type_named(symbol_intern(name)));
+    return state_pop(verifier, VERIFY_INT, nullptr) && state_push(verifier, type_named(symbol_intern(name)));
 }
 
 static bool verify_multianewarray(Verifier *verifier, const Symbol *name, int32_t dimensions)
@@ -166,7 +166,7 @@ static bool verify_multianewarray(Verifier *verifier, const Symbol *name, int32_
     if (!dimensions || (size_t)dimensions > strspn(name->chars, "["))
         return verify_fail(verifier, "Illegal dimension in multianewarray instruction: %d", dimensions);
     for (; dimensions; dimensions--) {
-        if (!state_pop(verifier, VERIFY_INT, NULL))
+        if (!state_pop(verifier, VERIFY_INT, nullptr))
             return false;
     }
     return state_push(verifier, type_named(name));
@@ -185,7 +185,7 @@ static bool verify_class_use(Verifier *verifier, const Instruction *instruction)
     case BC_ANEWARRAY:
         if (strspn(name->chars, "[") >= MAX_ARRAY_DIMENSIONS)
             return verify_fail(verifier, "Illegal anewarray instruction, array has more than 255 dimensions");
-        return state_pop(verifier, VERIFY_INT, NULL) && state_push(verifier, type_array_of(verifier->types, name));
+        return state_pop(verifier, VERIFY_INT, nullptr) && state_push(verifier, type_array_of(verifier->types, name));
     case BC_MULTIANEWARRAY:
         return verify_multianewarray(verifier, name, instruction->value);
     default:
@@ -217,7 +217,7 @@ bool verify_instruction(Verifier *verifier, const Instruction *instruction)
     case BC_IASTORE ... BC_SASTORE:
         return verify_array_store(verifier, opcode);
     case BC_ARRAYLENGTH:
-        return pop_array(verifier, opcode, NULL, &type) && state_push(verifier, VERIFY_INT);
+        return pop_array(verifier, opcode, nullptr, &type) && state_push(verifier, VERIFY_INT);
     case BC_POP ... BC_POP2:
         return state_shuffle(verifier, opcode - BC_POP + 1, 0, false);
     case BC_DUP ... BC_DUP2_X2:
@@ -248,7 +248,7 @@ bool verify_instruction(Verifier *verifier, const Instruction *instruction)
     case BC_INSTANCEOF:
         return verify_class_use(verifier, instruction);
     case BC_ATHROW:
-        return state_pop(verifier, type_named(SYMBOL("java/lang/Throwable")), NULL);
+        return state_pop(verifier, type_named(SYMBOL("java/lang/Throwable")), nullptr);
     default:
         return apply_row(verifier, opcode);
     }

@@ -52,7 +52,7 @@ bool verify_field_access(Verifier *verifier, const Instruction *instruction)
     if (instruction->opcode == BC_GETSTATIC)
         return state_push(verifier, type);
     if (instruction->opcode == BC_PUTSTATIC)
-        return state_pop(verifier, type, NULL);
+        return state_pop(verifier, type, nullptr);
     if (field.class_name->chars[0] == '[') {
         TEXT(name);
         descriptor_print_class_name(&name, verifier->file->name->chars);
@@ -60,7 +60,7 @@ bool verify_field_access(Verifier *verifier, const Instruction *instruction)
                            text_chars(&name), instruction->index);
     }
     if (instruction->opcode == BC_PUTFIELD)
-        return state_pop(verifier, type, NULL) && pop_putfield_receiver(verifier, field);
+        return state_pop(verifier, type, nullptr) && pop_putfield_receiver(verifier, field);
     return state_pop(verifier, type_named(field.class_name), &receiver) && state_push(verifier, type) &&
            check_protected(verifier, receiver, field, "data in getfield");
 }
@@ -145,12 +145,12 @@ static bool pop_receiver(Verifier *verifier, Opcode opcode, MemberReference meth
     switch (opcode) {
     case BC_INVOKESPECIAL:
         return method.name == SYMBOL("<init>") ? verify_constructor_call(verifier, method)
-                                               : state_pop(verifier, type_named(verifier->file->name), NULL);
+                                               : state_pop(verifier, type_named(verifier->file->name), nullptr);
     case BC_INVOKEVIRTUAL:
         return state_pop(verifier, type_named(method.class_name), &receiver) &&
                check_protected(verifier, receiver, method, "data in invokevirtual");
     case BC_INVOKEINTERFACE:
-        return state_pop(verifier, type_named(method.class_name), NULL);
+        return state_pop(verifier, type_named(method.class_name), nullptr);
     default:
         return true;
     }
@@ -175,7 +175,7 @@ bool verify_invoke(Verifier *verifier, const Instruction *instruction)
         return false;
     }
     for (uint32_t i = types->parameter_count; i; i--) {
-        if (!state_pop(verifier, types->parameters[i - 1], NULL))
+        if (!state_pop(verifier, types->parameters[i - 1], nullptr))
             return false;
     }
     return pop_receiver(verifier, opcode, method) &&

@@ -78,7 +78,7 @@ static void note_change(Verifier *verifier, uint32_t from, uint32_t to)
 {
     verifier->changed_from = verifier->changed_to ? MIN(verifier->changed_from, from) : from;
     verifier->changed_to = MAX(verifier->changed_to, to);
-    verifier->pristine = NULL;
+    verifier->pristine = nullptr;
 }
 
 static void set_local(Verifier *verifier, uint32_t index, VerifyType type)
@@ -185,7 +185,7 @@ bool state_falls_into(Verifier *verifier, const MapFrame *frame)
 bool state_branches_to(Verifier *verifier, int32_t target)
 {
     uint32_t pc = (uint32_t)target;
-    Edge edge = {pc < verifier->bytecode->length ? verifier->points[pc].frame : NULL,
+    Edge edge = {pc < verifier->bytecode->length ? verifier->points[pc].frame : nullptr,
                  "Inconsistent stackmap frames at branch target %u", pc};
     return flows(verifier, edge, verifier->stack, verifier->depth);
 }

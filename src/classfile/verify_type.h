@@ -49,7 +49,7 @@ static inline VerifyType type_named(const Symbol *name)
 /* NULL unless a class or array type. */
 static inline const Symbol *type_name(VerifyType type)
 {
-    return type & 1 ? NULL : (const Symbol *)type;
+    return type & 1 ? nullptr : (const Symbol *)type;
 }
 
 static inline bool type_is_array(VerifyType type)

@@ -102,11 +102,11 @@ static void *run_listener(void *descriptor)
     Thread *t = thread_attach();
     if (!t) {
         unlink(socket_path); /* so that the next client asks again */
-        return NULL;
+        return nullptr;
     }
     thread_enter_safe(t);
     for (;;) {
-        int client = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+        int client = accept4(listener, nullptr, nullptr, SOCK_CLOEXEC);
         if (client >= 0) {
             serve(t, client);
             close(client);
@@ -119,7 +119,7 @@ static void *run_listener(void *descriptor)
     close(listener);
     thread_leave_safe(t);
     thread_detach(t);
-    return NULL;
+    return nullptr;
 }
 
 /* The socket gets its name only once it is private and listening. -1 leaves the reason in errno. */
@@ -153,8 +153,9 @@ static void listen_unless_listening(void)
     exit_files_add(EXIT_FILE_ATTACH_SOCKET, socket_path);
     listening_socket = open_socket();
     pthread_t thread = 0;
-    int error =
-        listening_socket < 0 ? errno : pthread_create(&thread, NULL, run_listener, (void *)(intptr_t)listening_socket);
+    int error = listening_socket < 0
+                    ? errno
+                    : pthread_create(&thread, nullptr, run_listener, (void *)(intptr_t)listening_socket);
     if (!error) {
         pthread_detach(thread);
         return;

@@ -32,7 +32,7 @@ OPERATION(dump_to_standard_output)
 
 OPERATION(print_threads)
 {
-    thread_dump_print(t, (ThreadDumpDetail){strchr(arguments[0], 'l'), strchr(arguments[0], 'e'), NULL}, output);
+    thread_dump_print(t, (ThreadDumpDetail){strchr(arguments[0], 'l'), strchr(arguments[0], 'e'), nullptr}, output);
     return true;
 }
 

@@ -21,7 +21,7 @@ static struct {
     Entry entries[MAX_ENTRIES];
     uint32_t index[1 << INDEX_BITS];
     char names[NAME_BYTES];
-} * tree;
+} *tree;
 
 static volatile uint32_t entry_count = 1;
 static uint32_t name_bytes = 1;
@@ -45,10 +45,10 @@ static uint32_t find_or_add(int32_t parent, uint64_t key)
 
 bool call_tree_reserve(void)
 {
-    tree = mmap(NULL, sizeof *tree, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    tree = mmap(nullptr, sizeof *tree, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (tree == MAP_FAILED)
         return false;
-    overflow_name = call_tree_name(0, (const char *[]){"[too many frames]", NULL});
+    overflow_name = call_tree_name(0, (const char *[]){"[too many frames]", nullptr});
     return true;
 }
 
@@ -84,7 +84,7 @@ void call_tree_add(const FrameName *frames, uint32_t count, uint32_t weight)
 /* Packages get their dots, and nothing in a name can end its frame or its line. */
 static char *format_name(const Entry *entry)
 {
-    Text text = {0};
+    Text text = {};
     NativeSymbol symbol = entry->parent == OF_FUNCTION ? native_symbol_at(entry->key) : (NativeSymbol){.library = ""};
     if (entry->parent == OF_TEXT)
         text_append(&text, tree->names + entry->value);
@@ -101,7 +101,7 @@ void call_tree_print(Text *text)
 {
     uint32_t count = atomic_load_u32(&entry_count);
     AUTO_FREE char **names = mem_alloc_zeroed(count, sizeof(char *));
-    VECTOR(FrameName) path = {0};
+    VECTOR(FrameName) path = {};
     for (uint32_t i = ROOT; i < count; i++) {
         const Entry *entry = &tree->entries[i];
         if (entry->parent < ROOT || !entry->value)

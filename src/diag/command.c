@@ -25,7 +25,7 @@ static char *cut_word(char **rest)
     }
     *rest = from + strspn(from, BLANKS);
     *to = '\0';
-    return quote ? NULL : word;
+    return quote ? nullptr : word;
 }
 
 /* The parameter that the word names, or else the first argument that has no value yet; or NULL. */
@@ -46,7 +46,7 @@ static const Parameter *match_word(const Command *command, const char *word, con
         if (!looks_like_option && parameter->role != PARAMETER_OPTION && !values[parameter - command->parameters])
             return parameter;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool suits(ParameterType type, const char *value)
@@ -76,7 +76,7 @@ MAY_GC THROWS static void take_word(Thread *t, const Command *command, const cha
 MAY_GC THROWS bool command_run(Thread *t, const Command *command, const char *words, Text *output)
 {
     AUTO_FREE char *copy = mem_copy_string(words + strspn(words, BLANKS));
-    const char *values[MAX_PARAMETERS] = {0};
+    const char *values[MAX_PARAMETERS] = {};
     for (char *rest = copy; *rest && !exception_pending(t);) {
         const char *word = cut_word(&rest);
         if (word)

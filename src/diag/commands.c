@@ -22,18 +22,9 @@
 
 #define COMMAND(name) MAY_GC THROWS static void name(Thread *t, const char *const *values, Text *output)
 #define PARAMETERS(...) ((const Parameter[]){__VA_ARGS__, {0}})
-#define SWITCH(name, description)                              \
-    {                                                          \
-        name, PARAMETER_BOOLEAN, PARAMETER_OPTION, description \
-    }
-#define SETTING(name, description)                            \
-    {                                                         \
-        name, PARAMETER_STRING, PARAMETER_OPTION, description \
-    }
-#define NUMBER(name, description)                          \
-    {                                                      \
-        name, PARAMETER_INT, PARAMETER_OPTION, description \
-    }
+#define SWITCH(name, description) {name, PARAMETER_BOOLEAN, PARAMETER_OPTION, description}
+#define SETTING(name, description) {name, PARAMETER_STRING, PARAMETER_OPTION, description}
+#define NUMBER(name, description) {name, PARAMETER_INT, PARAMETER_OPTION, description}
 
 COMMAND(collect)
 {
@@ -112,7 +103,7 @@ COMMAND(print_code_cache)
 
 COMMAND(print_threads)
 {
-    thread_dump_print(t, (ThreadDumpDetail){value_is_true(values[0]), value_is_true(values[1]), NULL}, output);
+    thread_dump_print(t, (ThreadDumpDetail){value_is_true(values[0]), value_is_true(values[1]), nullptr}, output);
 }
 
 COMMAND(print_profile)
@@ -201,7 +192,7 @@ COMMAND(configure_log)
 
 COMMAND(print_help)
 {
-    const Command *command = values[0] ? command_find(values[0]) : NULL;
+    const Command *command = values[0] ? command_find(values[0]) : nullptr;
     if (command) {
         command_print_help(output, command);
     } else if (values[0]) {
@@ -219,36 +210,37 @@ COMMAND(print_help)
 #define SKIPS_COLLECTION SWITCH("-all", "Do not collect first, and so keep what is only weakly reachable")
 
 const Command commands[] = {
-    {"Compiler.codecache", "Prints the size and use of the code cache.", LOW, ACCESS_MONITOR, print_code_cache, NULL},
+    {"Compiler.codecache", "Prints the size and use of the code cache.", LOW, ACCESS_MONITOR, print_code_cache,
+     nullptr},
     {"GC.allocation_sites", "Prints what each site has allocated, and how much of it lasted.", LOW, ACCESS_MONITOR,
-     print_allocation_sites, NULL},
+     print_allocation_sites, nullptr},
     {"GC.class_histogram", "Counts the objects and bytes of each class.", WALKS_HEAP, ACCESS_MONITOR, print_histogram,
      PARAMETERS(SKIPS_COLLECTION, NUMBER("-parallel", "No effect: the collector's workers count"))},
     {"GC.dead_slots", "Collects, and prints the most that only each dead variable has pointed to.", WALKS_HEAP,
-     ACCESS_MONITOR, print_dead_slots, NULL},
+     ACCESS_MONITOR, print_dead_slots, nullptr},
     {"GC.heap_dump", "Writes the heap to a file, in HPROF format.", WALKS_HEAP, ACCESS_ATTACH_ONLY, dump_heap,
      PARAMETERS({"filename", PARAMETER_STRING, PARAMETER_MANDATORY_ARGUMENT, "The file; %p is the process id"},
                 SKIPS_COLLECTION, NUMBER("-gz", "Compress with gzip, at a level from 1, the fastest, to 9"),
                 SWITCH("-overwrite", "Replace the file if it exists"))},
-    {"GC.heap_info", "Prints the sizes of the generations.", LOW, ACCESS_MONITOR, print_heap, NULL},
-    {"GC.run", "Runs a full collection.", WALKS_HEAP, ACCESS_MONITOR, collect, NULL},
+    {"GC.heap_info", "Prints the sizes of the generations.", LOW, ACCESS_MONITOR, print_heap, nullptr},
+    {"GC.run", "Runs a full collection.", WALKS_HEAP, ACCESS_MONITOR, collect, nullptr},
     {"GC.run_finalization", "Calls System.runFinalization.", "Medium: runs the pending finalizers.", ACCESS_MONITOR,
-     run_finalization, NULL},
+     run_finalization, nullptr},
     {"ManagementAgent.start", "Starts the remote JMX agent.", LOW, ACCESS_ATTACH_ONLY, management_agent_start_remote,
      management_agent_parameters},
     {"ManagementAgent.start_local", "Starts the local JMX agent.", LOW, ACCESS_ATTACH_ONLY,
-     management_agent_start_local, NULL},
+     management_agent_start_local, nullptr},
     {"ManagementAgent.status", "Describes the JMX agents.", LOW, ACCESS_ATTACH_ONLY, management_agent_print_status,
-     NULL},
+     nullptr},
     {"ManagementAgent.stop", "Stops the remote JMX agent.", LOW, ACCESS_ATTACH_ONLY, management_agent_stop_remote,
-     NULL},
+     nullptr},
     {"Profiler.print", "Prints the collapsed stacks that -XX:CPUProfile has sampled so far.", LOW, ACCESS_MONITOR,
-     print_profile, NULL},
+     print_profile, nullptr},
     {"Thread.print", "Prints each thread's stack and locks.", "Medium: grows with the threads.", ACCESS_MONITOR,
      print_threads,
      PARAMETERS(SWITCH("-l", "List the java.util.concurrent locks that each thread holds"),
                 SWITCH("-e", "Add the bytes that each thread has allocated"))},
-    {"VM.command_line", "Prints what the VM was started with.", LOW, ACCESS_MONITOR, print_command_line, NULL},
+    {"VM.command_line", "Prints what the VM was started with.", LOW, ACCESS_MONITOR, print_command_line, nullptr},
     {"VM.flags", "Prints the flags that differ from their defaults.", LOW, ACCESS_MONITOR, print_flags,
      PARAMETERS(SWITCH("-all", "Print every flag"))},
     {"VM.log", "Lists, changes or rotates the logs.", LOW, ACCESS_CONTROL, configure_log,
@@ -263,10 +255,10 @@ const Command commands[] = {
     {"VM.set_flag", "Changes a flag that can be changed at run time.", LOW, ACCESS_CONTROL, set_flag,
      PARAMETERS({"flag name", PARAMETER_STRING, PARAMETER_MANDATORY_ARGUMENT, "The flag"},
                 {"string value", PARAMETER_STRING, PARAMETER_ARGUMENT, "Its new value"})},
-    {"VM.system_properties", "Prints the system properties.", LOW, ACCESS_PROPERTIES, print_properties, NULL},
+    {"VM.system_properties", "Prints the system properties.", LOW, ACCESS_PROPERTIES, print_properties, nullptr},
     {"VM.uptime", "Prints the time since the VM started.", LOW, ACCESS_MONITOR, print_uptime,
      PARAMETERS(SWITCH("-date", "Put the date before it"))},
-    {"VM.version", "Prints the versions of the VM and the JDK.", LOW, ACCESS_PROPERTIES, print_version, NULL},
+    {"VM.version", "Prints the versions of the VM and the JDK.", LOW, ACCESS_PROPERTIES, print_version, nullptr},
     {"help", "Lists the commands, or describes one.", LOW, ACCESS_MONITOR, print_help,
      PARAMETERS({"command name", PARAMETER_STRING, PARAMETER_ARGUMENT, "The command to describe"},
                 SWITCH("-all", "Say what each command does"))},
@@ -280,7 +272,7 @@ const Command *command_find(const char *name)
         if (strcmp(command->name, name) == 0)
             return command;
     }
-    return NULL;
+    return nullptr;
 }
 
 MAY_GC THROWS bool commands_execute(Thread *t, const char *lines, bool is_from_attach, Text *output)

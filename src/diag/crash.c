@@ -88,7 +88,7 @@ static void print_registers(const greg_t *registers)
     /* In the order of gregset_t. */
     static const char names[][4] = {"r8",  "r9",  "r10", "r11", "r12", "r13", "r14", "r15",
                                     "rdi", "rsi", "rbp", "rbx", "rdx", "rax", "rcx", "rsp"};
-    _Static_assert(REG_R8 == 0 && REG_RSP == COUNT_OF(names) - 1, "the names follow the registers");
+    static_assert(REG_R8 == 0 && REG_RSP == COUNT_OF(names) - 1, "the names follow the registers");
     for (size_t i = 0; i < COUNT_OF(names); i++)
         print("%5s=%016llx%s", names[i], registers[i], i % 4 == 3 ? "\n" : "");
 }
@@ -211,7 +211,7 @@ void crash_install_handlers(void (*abort_hook)(void))
     struct sigaction action = {.sa_sigaction = handle_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
         struct sigaction old;
-        if (sigaction(fatal_signals[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
-            sigaction(fatal_signals[i], &action, NULL);
+        if (sigaction(fatal_signals[i], nullptr, &old) == 0 && old.sa_handler == SIG_DFL)
+            sigaction(fatal_signals[i], &action, nullptr);
     }
 }

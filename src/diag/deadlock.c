@@ -36,7 +36,7 @@ static bool closes_cycle(Thread *first)
     Thread *thread = first;
     uint32_t steps_left = thread_list.threads.count;
     do
-        thread = scheduler_is_stuck(thread) && !locks_interruptibly(thread) ? find_obstacle(&graph, thread) : NULL;
+        thread = scheduler_is_stuck(thread) && !locks_interruptibly(thread) ? find_obstacle(&graph, thread) : nullptr;
     while (thread && thread != first && --steps_left);
     lock_graph_free(&graph);
     return thread == first;

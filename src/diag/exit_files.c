@@ -15,7 +15,7 @@ __attribute__((destructor)) void exit_files_remove(void)
 {
     for (ExitFile which = 0; which < EXIT_FILE_COUNT; which++) {
         const char *path = paths[which];
-        paths[which] = NULL;
+        paths[which] = nullptr;
         if (path && owner == getpid())
             unlink(path);
     }

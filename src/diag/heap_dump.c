@@ -54,7 +54,7 @@ MAY_GC int64_t heap_dump(Thread *t, const HeapDumpRequest *request, Text *proble
     if (request->collects_first)
         heap_collect_fully(t, "Heap Dump Initiated GC", false);
     safepoint_begin(t, "HeapDumper");
-    write_dump(&dump, request->is_for_exhaustion ? t : NULL);
+    write_dump(&dump, request->is_for_exhaustion ? t : nullptr);
     safepoint_end(t);
     arena_release(&dump.arena);
     map_free(&dump.names);

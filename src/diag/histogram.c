@@ -26,7 +26,7 @@ static Row *row_of(Map *rows, const Class *cls)
 
 static void count_objects(void *tables, uint32_t worker, Object *const *objects, size_t count)
 {
-    Row *row = NULL;
+    Row *row = nullptr;
     for (size_t i = 0; i < count; i++) {
         if (!row || row->cls != object_class(objects[i]))
             row = row_of((Map *)tables + worker, object_class(objects[i]));
@@ -43,7 +43,7 @@ static int compare_rows(const void *first, const void *second)
 
 static void print_rows(Text *text, const Row *rows, uint32_t count)
 {
-    Row total = {0};
+    Row total = {};
     text_append(text, " num     #instances         #bytes  class name (module)\n"
                       "-------------------------------------------------------\n");
     for (uint32_t i = 0; i < count; i++) {
@@ -64,7 +64,7 @@ MAY_GC void histogram_print(Thread *t, bool collects_first, Text *text)
     if (collects_first)
         heap_collect_fully(t, "Heap Inspection Initiated GC", false);
     safepoint_begin(t, "GC_HeapInspection");
-    Map tables[CENSUS_MAX_WORKERS] = {0}, *totals = &tables[0];
+    Map tables[CENSUS_MAX_WORKERS] = {}, *totals = &tables[0];
     census_in_parallel(count_objects, tables);
     for (Map *table = tables + 1; table != tables + CENSUS_MAX_WORKERS; table++) {
         MAP_FOR_EACH (entry, table) {

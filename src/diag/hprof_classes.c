@@ -63,7 +63,7 @@ typedef VECTOR(StaticValue) StaticValues;
 /* The reference fields of java.lang.Class that a CLASS DUMP has no place for, with their names in brackets. */
 static StaticValues list_mirror_fields(void)
 {
-    StaticValues fields = {0};
+    StaticValues fields = {};
     FIELDS_FOR_EACH (field, known.Class) {
         if (field->type != TYPE_REFERENCE || !is_instance_field(field) || field->offset == offset_of.Class_classLoader)
             continue;
@@ -124,12 +124,12 @@ static void list_statics(const Class *cls, const StaticValues *mirror_fields, St
 static void write_class(Hprof *dump, const Class *cls, const StaticValues *statics)
 {
     const Object *mirror = class_mirror(cls);
-    const void *ids[] = {cls->super ? class_mirror(cls->super) : NULL,
+    const void *ids[] = {cls->super ? class_mirror(cls->super) : nullptr,
                          loader_object(cls->loader),
                          object_load_ref(mirror, offset_of.Class_signers),
                          object_load_ref(mirror, offset_of.Class_protection_domain),
-                         NULL, /* two are reserved */
-                         NULL};
+                         nullptr, /* two are reserved */
+                         nullptr};
     size_t field_count = 0, size_bytes = 1 + HPROF_ID_BYTES + 4 + sizeof ids + 4 + 3 * 2;
     FIELDS_FOR_EACH (field, cls)
         field_count += is_instance_field(field);
@@ -184,7 +184,7 @@ static void write_domain_roots(HprofStream *stream, Domain *domain)
 
 void hprof_write_classes(Hprof *dump)
 {
-    StaticValues mirror_fields = list_mirror_fields(), statics = {0};
+    StaticValues mirror_fields = list_mirror_fields(), statics = {};
     for (Domain *domain = domain_list(); domain; domain = domain->next) {
         DECLARED_CLASSES_FOR_EACH (cls, domain) {
             statics.count = 0;

@@ -32,7 +32,7 @@ static uint8_t *packed_block(const HprofStream *stream)
 /* Returns the member's length, or 0 if zlib has no memory. */
 static size_t compress_block(HprofStream *stream)
 {
-    _Static_assert(HPROF_BLOCK_BYTES == 1048576, "the comment names the size");
+    static_assert(HPROF_BLOCK_BYTES == 1048576, "the comment names the size");
     gz_header header = {.comment = (Bytef *)"HPROF BLOCKSIZE=1048576"};
     z_stream *deflater = stream->deflater;
     if (deflateReset(deflater) != Z_OK || deflateSetHeader(deflater, &header) != Z_OK)
@@ -61,7 +61,7 @@ static void end_segment(HprofStream *stream)
         return;
     uint32_t length = __builtin_bswap32((uint32_t)(stream->top - stream->segment - HPROF_RECORD_HEADER_BYTES));
     memcpy(stream->segment + HPROF_RECORD_HEADER_BYTES - sizeof length, &length, sizeof length);
-    stream->segment = NULL;
+    stream->segment = nullptr;
 }
 
 void hprof_flush(HprofStream *stream)

@@ -95,7 +95,7 @@ static void write_objects(void *context, uint32_t worker, Object *const *objects
     Writers *writers = context;
     const Map *classes = &writers->dump->classes;
     HprofStream *stream = &writers->workers[worker].stream;
-    const HprofClass *described = NULL;
+    const HprofClass *described = nullptr;
     for (Object *const *at = objects; at != objects + count; at++) {
         const Class *cls = object_class(*at);
         if (class_is_array(cls)) {

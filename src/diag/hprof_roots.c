@@ -63,8 +63,8 @@ static const MethodBody *out_of_memory_constructor(void)
 
 void hprof_list_stacks(Hprof *dump, const Thread *exhausted)
 {
-    Map frames = {0};
-    FrameIds ids = {0};
+    Map frames = {};
+    FrameIds ids = {};
     write_trace(&dump->stream, 0, &ids);
     THREADS_FOR_EACH (thread) {
         ids.count = 0;

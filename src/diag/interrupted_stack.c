@@ -84,7 +84,7 @@ static const CompiledMethod *find_compiled_method(uintptr_t pc)
             (uintptr_t)method->code <= INT32_MAX && method->installed->method == method)
             return method;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool is_in_stack(const Thread *thread, const void *address)
@@ -123,14 +123,14 @@ static Frame *find_compiled_frame(const Thread *thread, const CompiledMethod *me
         if (has_return_address(thread, (const Frame *)at))
             return (Frame *)at;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The body of the Code with this entry, if it is one. */
 static const MethodBody *checked_body(MetaAddress entry)
 {
-    const MethodBody *body = entry ? code_at_entry(entry)->body : NULL;
-    return body && body->method->body->method == body->method ? body : NULL;
+    const MethodBody *body = entry ? code_at_entry(entry)->body : nullptr;
+    return body && body->method->body->method == body->method ? body : nullptr;
 }
 
 typedef enum { WALK_GOES_ON, WALK_ENDS, WALK_FAILS } Progress;
@@ -167,7 +167,7 @@ static Progress show_frame(Walk *walk, FrameAnchor at)
         return show_method(walk, at.frame->entry, TIER_INTERPRETED, nearest_pc(at.frame->entry, at.ip));
     const CompiledSite *site = anchor_compiled_site(at);
     Progress progress = code_cache_contains((uintptr_t)site) ? WALK_GOES_ON : WALK_FAILS;
-    for (const Scope *scope = progress == WALK_GOES_ON ? site_scope(site) : NULL; scope && progress == WALK_GOES_ON;
+    for (const Scope *scope = progress == WALK_GOES_ON ? site_scope(site) : nullptr; scope && progress == WALK_GOES_ON;
          scope = scope_caller(site, scope))
         progress = show_method(walk, scope->entry, scope->caller ? TIER_INLINED : TIER_COMPILED, scope->pc);
     return progress;
@@ -182,7 +182,7 @@ static FrameAnchor caller_of_compiled(const Thread *thread, Frame *frame)
 static Progress show_frames(Walk *walk, FrameAnchor at)
 {
     Progress progress = WALK_GOES_ON;
-    for (const Frame *newer = NULL; at.frame && progress == WALK_GOES_ON;) {
+    for (const Frame *newer = nullptr; at.frame && progress == WALK_GOES_ON;) {
         if (at.frame <= newer || !is_in_stack(walk->thread, at.frame))
             return WALK_FAILS;
         newer = at.frame;
@@ -219,7 +219,7 @@ static Progress show_site_frames(Walk *walk, uintptr_t sp)
 {
     const Slot *places[] = {(Slot *)sp + REGISTER_COUNT, (Slot *)sp, (Slot *)walk->site_registers + REGISTER_COUNT};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        const char *word = is_in_stack(walk->thread, places[i]) ? (const char *)places[i]->bits : NULL;
+        const char *word = is_in_stack(walk->thread, places[i]) ? (const char *)places[i]->bits : nullptr;
         if (word && code_cache_contains((uintptr_t)word) && memcmp(word - 4, CALL_OF_SITE_STUB, 3) == 0)
             return show_frames(walk, anchor_at_site(places[i], word));
     }
@@ -234,7 +234,7 @@ static Progress show_java_frames(Walk *walk, const greg_t *registers)
     if (is_leaf && walk->held_start == (uintptr_t)bridge_interpret && has_return_address(thread, in_rdi))
         return show_frames(walk, caller_of_compiled(thread, in_rdi));
     if (is_leaf && walk->held_start == (uintptr_t)bridge_return_value && is_in_stack(thread, in_rdi))
-        return show_frames(walk, (FrameAnchor){in_rdi, NULL});
+        return show_frames(walk, (FrameAnchor){in_rdi, nullptr});
     if (walk->is_interpreting)
         return walk->interpreted.frame ? show_frames(walk, walk->interpreted) : WALK_FAILS;
     if (walk->compiled_pc)

@@ -5,7 +5,7 @@
 
 LockGraph lock_graph_build(void)
 {
-    LockGraph graph = {0};
+    LockGraph graph = {};
     THREADS_FOR_EACH (thread) {
         for (HeldLock *held = thread->locks.base; held != thread->locks.top; held++) {
             if (held->object != thread->awaited_object)
@@ -24,7 +24,7 @@ Object *synchronizer_owner(const Object *object)
 {
     const Class *ownable = known.AbstractOwnableSynchronizer;
     if (!ownable || !class_is_subtype(object_class(object), ownable))
-        return NULL;
+        return nullptr;
     return object_load_ref(object, offset_of.AbstractOwnableSynchronizer_exclusiveOwnerThread);
 }
 
@@ -39,19 +39,19 @@ Object *lock_graph_awaited_owner(const LockGraph *graph, const Thread *thread)
 {
     Object *lock = thread_awaited_lock(thread);
     if (!lock)
-        return NULL;
+        return nullptr;
     if (status_is_parked(thread->status))
         return synchronizer_owner(lock);
     Thread *owner = map_get(&graph->monitor_owners, lock);
-    return owner ? ref_decode(owner->object) : NULL;
+    return owner ? ref_decode(owner->object) : nullptr;
 }
 
 Thread *lock_graph_successor(const LockGraph *graph, const Thread *thread, bool follows_synchronizers)
 {
     if (thread->status != STATUS_BLOCKED && !(follows_synchronizers && status_is_parked(thread->status)))
-        return NULL;
+        return nullptr;
     Object *owner = lock_graph_awaited_owner(graph, thread);
-    return owner ? thread_of_object(owner) : NULL;
+    return owner ? thread_of_object(owner) : nullptr;
 }
 
 void lock_graph_find_cycles(const LockGraph *graph, bool follows_synchronizers, ThreadVector *cycles)

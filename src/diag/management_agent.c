@@ -8,10 +8,7 @@
 #include "runtime/java_string.h"
 
 #define PREFIX "com.sun.management."
-#define PROPERTY(name)                                                \
-    {                                                                 \
-        name, PARAMETER_STRING, PARAMETER_OPTION, "Sets " PREFIX name \
-    }
+#define PROPERTY(name) {name, PARAMETER_STRING, PARAMETER_OPTION, "Sets " PREFIX name}
 
 const Parameter management_agent_parameters[] = {
     PROPERTY("config.file"),
@@ -37,13 +34,13 @@ const Parameter management_agent_parameters[] = {
     PROPERTY("jdp.name"),
     {0},
 };
-_Static_assert(COUNT_OF(management_agent_parameters) <= MAX_PARAMETERS, "command_run has room for the values");
+static_assert(COUNT_OF(management_agent_parameters) <= MAX_PARAMETERS, "command_run has room for the values");
 
 MAY_GC THROWS static Class *load_agent(Thread *t)
 {
     return boot_load_module(t, "jdk.management.agent")
                ? loader_load(t, loader_boot(), SYMBOL("jdk/internal/agent/Agent"))
-               : NULL;
+               : nullptr;
 }
 
 MAY_GC THROWS static bool call_agent(Thread *t, const Symbol *name)
@@ -69,7 +66,7 @@ MAY_GC THROWS void management_agent_start_remote(Thread *t, const char *const *v
                         values[i]);
     }
     Class *agent = load_agent(t);
-    Handle string = handle_new(t, agent ? string_from_utf8(t, text_chars(&settings)) : NULL);
+    Handle string = handle_new(t, agent ? string_from_utf8(t, text_chars(&settings)) : nullptr);
     if (!exception_pending(t))
         call_named(t, agent, SYMBOL("startRemoteManagementAgent"), SYMBOL("(Ljava/lang/String;)V"), string);
 }
@@ -90,6 +87,6 @@ MAY_GC THROWS void management_agent_print_status(Thread *t, const char *const *v
     if (!agent)
         return;
     Slot status = call_named(t, agent, SYMBOL("getManagementAgentStatus"), SYMBOL("()Ljava/lang/String;"));
-    AUTO_FREE char *chars = exception_pending(t) ? NULL : string_to_utf8(ref_decode(status.ref));
+    AUTO_FREE char *chars = exception_pending(t) ? nullptr : string_to_utf8(ref_decode(status.ref));
     text_printf(output, "%s\n", chars ?: "");
 }

@@ -44,11 +44,12 @@ MAY_GC static void run_command(Thread *t, const char *message)
             command.chars);
     thread_enter_safe(t); /* the command may attach to us */
     pid_t child;          /* not system(), which ignores the SIGQUIT that tools send */
-    int error = posix_spawn(&child, "/bin/sh", NULL, NULL, (char *[]){"sh", "-c", command.chars, NULL}, environ);
+    int error =
+        posix_spawn(&child, "/bin/sh", nullptr, nullptr, (char *[]){"sh", "-c", command.chars, nullptr}, environ);
     if (error)
         fprintf(stderr, "Tenure warning: Cannot run the command of OnOutOfMemoryError: %s\n", strerror(error));
     else
-        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
+        TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
     thread_leave_safe(t);
 }
 

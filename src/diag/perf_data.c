@@ -40,7 +40,7 @@ void *perf_data_add(const char *name, PerfVariability variability, PerfUnit unit
     Entry *entry = (Entry *)(prologue + 1);
     for (uint32_t i = 0; i < prologue->entry_count; i++, entry = (Entry *)((char *)entry + entry->size_bytes)) {
         if (strcmp(entry->name, name) == 0)
-            return NULL;
+            return nullptr;
     }
     size_t value_offset = align_up(sizeof(Entry) + strlen(name) + 1, sizeof(int64_t));
     size_t value_bytes = align_up(MAX(string_bytes, 1), sizeof(int64_t)), size_bytes = value_offset + value_bytes;

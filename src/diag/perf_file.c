@@ -94,7 +94,7 @@ static int create_file(int folder, Text *path)
 static int publish(void)
 {
     static Text path;
-    struct passwd entry, *user = NULL;
+    struct passwd entry, *user = nullptr;
     char strings[4096];
     getpwuid_r(geteuid(), &entry, strings, sizeof strings, &user);
     if (user)
@@ -150,7 +150,7 @@ void perf_file_start(void)
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
     pthread_t thread;
-    pthread_create(&thread, &attributes, run_updater, NULL);
+    pthread_create(&thread, &attributes, run_updater, nullptr);
     pthread_attr_destroy(&attributes);
 }
 
@@ -170,27 +170,27 @@ static void *map_from_folder(const char *path, int pid, size_t *size_bytes)
     uid_t owner;
     int folder = open_private_folder(path, &owner);
     if (folder < 0)
-        return NULL;
+        return nullptr;
     struct stat process, status;
     bool is_owners = stat(process_path, &process) == 0 && (process.st_uid == owner || process.st_uid == 0);
     int file = is_owners ? openat(folder, name, O_RDONLY | OPEN_ENTRY) : -1;
     close(folder);
     if (file < 0)
-        return NULL;
+        return nullptr;
     void *memory = MAP_FAILED;
     if (fstat(file, &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= INT32_MAX) {
         *size_bytes = (size_t)status.st_size;
-        memory = mmap(NULL, *size_bytes, PROT_READ, MAP_SHARED, file, 0);
+        memory = mmap(nullptr, *size_bytes, PROT_READ, MAP_SHARED, file, 0);
     }
     close(file);
-    return memory == MAP_FAILED ? NULL : memory;
+    return memory == MAP_FAILED ? nullptr : memory;
 }
 
 void *perf_file_map(int pid, size_t *size_bytes)
 {
-    glob_t folders = {0};
-    glob(FOLDER_PREFIX "*", 0, NULL, &folders);
-    void *memory = NULL;
+    glob_t folders = {};
+    glob(FOLDER_PREFIX "*", 0, nullptr, &folders);
+    void *memory = nullptr;
     for (size_t i = 0; i < folders.gl_pathc && !memory; i++)
         memory = map_from_folder(folders.gl_pathv[i], pid, size_bytes);
     globfree(&folders);

@@ -25,8 +25,8 @@ enum { MAX_DEPTH = 2048, MAX_INTERVAL_MILLIS = 10000, ODD_MICROS = 37 };
 static FILE *file;
 static char *path;
 static pthread_key_t timer_key; /* to a thread's timer id, plus one */
-static __thread bool has_timer;
-static __thread sigjmp_buf *recovery;
+static thread_local bool has_timer;
+static thread_local sigjmp_buf *recovery;
 
 /* The one sample being taken, and the call tree, belong to whoever holds `is_sampling`. */
 static volatile uint32_t is_sampling;
@@ -48,7 +48,7 @@ static void add_label(const char *label)
     uint64_t key = 0;
     for (const char *at = label; *at; at++)
         key = key * 131 + (unsigned char)*at;
-    add_frame(call_tree_name(key, (const char *[]){"[", label, "]", NULL}));
+    add_frame(call_tree_name(key, (const char *[]){"[", label, "]", nullptr}));
 }
 
 static void visit_function(StackVisitor *visitor, uintptr_t start)
@@ -72,7 +72,8 @@ static bool visit_method(StackVisitor *visitor, const MethodBody *body, Tier tie
     }
     bool is_marked = flags.CPUProfileShowsTiers && body->bytecode;
     uint64_t key = ((uint64_t)method->holder->name->hash << 32 | method->name->hash) + (is_marked ? tier : 0);
-    const char *parts[] = {method->holder->name->chars, ".", method->name->chars, is_marked ? marks[tier] : "", NULL};
+    const char *parts[] = {method->holder->name->chars, ".", method->name->chars, is_marked ? marks[tier] : "",
+                           nullptr};
     add_frame(call_tree_name(key, parts));
     sample.has_java_frames = true;
     return true;
@@ -92,7 +93,7 @@ static bool try_walk(const ucontext_t *context)
         recovery = &after_fault;
         is_whole = interrupted_stack_walk(context, &sample.visitor);
     }
-    recovery = NULL;
+    recovery = nullptr;
     return is_whole;
 }
 
@@ -124,7 +125,7 @@ static void start_own_timer(void)
     int timer;
     if (syscall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0)
         return;
-    syscall(SYS_timer_settime, timer, 0, &(struct itimerspec){sampling_interval(), sampling_interval()}, NULL);
+    syscall(SYS_timer_settime, timer, 0, &(struct itimerspec){sampling_interval(), sampling_interval()}, nullptr);
     pthread_setspecific(timer_key, (void *)(intptr_t)(timer + 1));
     has_timer = true;
 }
@@ -166,12 +167,12 @@ void profiler_start(void)
         fail_startup("Cannot profile to %s: %s", path, strerror(errno));
     sample.visitor = (StackVisitor){visit_function, visit_method};
     GUARANTEE(pthread_key_create(&timer_key, delete_timer) == 0);
-    _Unwind_Backtrace(stop_unwinding, NULL); /* its first use takes a lock */
+    _Unwind_Backtrace(stop_unwinding, nullptr); /* its first use takes a lock */
     struct sigaction action = {.sa_sigaction = handle_signal, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
-    sigaction(SIGPROF, &action, NULL);
+    sigaction(SIGPROF, &action, nullptr);
     /* A period that is no multiple of the kernel's tick comes to each processor in turn. */
     struct timeval period = {sampling_interval().tv_sec, sampling_interval().tv_nsec / 1000 + ODD_MICROS};
-    setitimer(ITIMER_PROF, &(struct itimerval){period, period}, NULL);
+    setitimer(ITIMER_PROF, &(struct itimerval){period, period}, nullptr);
 }
 
 void profiler_print(Text *text)
@@ -185,9 +186,9 @@ void profiler_print(Text *text)
 void profiler_finish(void)
 {
     FILE *taken = atomic_load_pointer(&file);
-    if (!taken || !atomic_cas_pointer(&file, taken, NULL))
+    if (!taken || !atomic_cas_pointer(&file, taken, nullptr))
         return;
-    setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
+    setitimer(ITIMER_PROF, &(struct itimerval){}, nullptr);
     TEXT(stacks);
     profiler_print(&stacks);
     bool is_emptied = ftruncate(fileno(taken), 0) == 0 || errno == EINVAL; /* a pipe has nothing to lose */

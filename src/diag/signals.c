@@ -78,7 +78,7 @@ static void unblock_own_signals(void)
     sigaddset(&set, SIGINT);
     sigaddset(&set, SIGQUIT);
     sigaddset(&set, SIGTERM);
-    pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+    pthread_sigmask(SIG_UNBLOCK, &set, nullptr);
 }
 
 NORETURN static void *run_dispatcher(void *unused)
@@ -87,7 +87,7 @@ NORETURN static void *run_dispatcher(void *unused)
     pthread_setname_np(pthread_self(), "Signal Dispatch");
     if (!flags.ReduceSignalUsage)
         unblock_own_signals();
-    for (Thread *t = NULL;;) {
+    for (Thread *t = nullptr;;) {
         int number = await_signal();
         if (number == SIGQUIT && attach_answer_signal())
             continue;
@@ -115,7 +115,7 @@ static void do_nothing(int number)
 static void defuse(int number)
 {
     struct sigaction former;
-    if (sigaction(number, NULL, &former) == 0 && former.sa_handler == SIG_DFL)
+    if (sigaction(number, nullptr, &former) == 0 && former.sa_handler == SIG_DFL)
         signal(number, do_nothing);
 }
 
@@ -130,7 +130,7 @@ void signals_initialize(void)
     defuse(SIGPIPE);
     defuse(SIGXFSZ);
     pthread_t dispatcher;
-    int error = pthread_create(&dispatcher, NULL, run_dispatcher, NULL);
+    int error = pthread_create(&dispatcher, nullptr, run_dispatcher, nullptr);
     if (error)
         fail_startup("Cannot start the signal dispatcher: %s", strerror(error));
     pthread_detach(dispatcher);

@@ -23,7 +23,7 @@ static const StatusWords *words_for(ThreadStatus status)
 {
     static const StatusWords words[] = {
         {STATUS_RUNNABLE, "runnable", "RUNNABLE", "waiting on "},
-        {STATUS_SLEEPING, "waiting on condition", "TIMED_WAITING (sleeping)", NULL},
+        {STATUS_SLEEPING, "waiting on condition", "TIMED_WAITING (sleeping)", nullptr},
         {STATUS_WAITING, "in Object.wait()", "WAITING (on object monitor)", "waiting on "},
         {STATUS_WAITING_TIMED, "in Object.wait()", "TIMED_WAITING (on object monitor)", "waiting on "},
         {STATUS_PARKED, "waiting on condition", "WAITING (parking)", "parking to wait for  "},
@@ -71,7 +71,7 @@ static void print_frame(Dump *dump, Text *text, BacktraceFrame frame)
     const void *key = (const void *)((uintptr_t)frame.body << 32 | frame.pc);
     char *line = map_get(&dump->frame_lines, key);
     if (!line) {
-        Text fresh = {0};
+        Text fresh = {};
         text_append(&fresh, "\tat ");
         backtrace_print_frame(&fresh, frame);
         text_append(&fresh, "\n");
@@ -172,7 +172,7 @@ static void print_heading(Text *text)
 {
     char date[32];
     time_t seconds = clock_wall_nanos() / NANOS_PER_SECOND;
-    strftime(date, sizeof(date), "%F %T", localtime_r(&seconds, &(struct tm){0}));
+    strftime(date, sizeof(date), "%F %T", localtime_r(&seconds, &(struct tm){}));
     text_printf(text, "%s\nFull thread dump %s (%s %s):\n\n", date, options_property("java.vm.name"),
                 options_property("java.vm.version"), options_property("java.vm.info"));
 }
@@ -199,7 +199,7 @@ static void print_global_references(Text *text)
 
 static void print_deadlocks(Dump *dump, Text *text)
 {
-    ThreadVector cycles = {0};
+    ThreadVector cycles = {};
     lock_graph_find_cycles(&dump->graph, true, &cycles);
     VECTOR_FOR_EACH (first, &cycles)
         print_cycle(dump, text, *first);

@@ -67,12 +67,12 @@ void thread_snapshots_add_synchronizers(Thread *t, ThreadSnapshot *snapshots, ui
 {
     if (!known.AbstractOwnableSynchronizer)
         return;
-    Map by_thread = {0};
+    Map by_thread = {};
     for (uint32_t i = 0; i < count; i++) {
         if (snapshots[i].object.place)
             map_put(&by_thread, handle_get(snapshots[i].object), &snapshots[i]);
     }
-    Objects lists[CENSUS_MAX_WORKERS] = {0};
+    Objects lists[CENSUS_MAX_WORKERS] = {};
     census_in_parallel(find_owned, lists);
     for (Objects *list = lists; list != lists + CENSUS_MAX_WORKERS; list++) {
         VECTOR_FOR_EACH (synchronizer, list) {
@@ -87,7 +87,7 @@ void thread_snapshots_add_synchronizers(Thread *t, ThreadSnapshot *snapshots, ui
 
 static int64_t read_clock(clockid_t clock)
 {
-    struct timespec time = {0};
+    struct timespec time = {};
     clock_gettime(clock, &time);
     return time.tv_sec * NANOS_PER_SECOND + time.tv_nsec;
 }

@@ -7,10 +7,7 @@
 static const FlagTypeBOOL yes = true, no = false;
 static const FlagTypeINT object_alignment = OBJECT_ALIGNMENT;
 
-#define FACT(name, kind, value)                                 \
-    {                                                           \
-        name, FLAG_KIND_##kind, &(value), ORIGIN_DEFAULT, false \
-    }
+#define FACT(name, kind, value) {name, FLAG_KIND_##kind, &(value), ORIGIN_DEFAULT, false}
 
 /* No option changes these. The collector passes for Serial, as its beans do. */
 static const VmOption facts[] = {

@@ -93,7 +93,7 @@ static Context *add_context(Blocks *blocks, Context *parent, uint32_t entry_pc, 
                          .entry_pc = entry_pc,
                          .return_pc = return_pc,
                          .blocks = ARENA_NEW(blocks->arena, Block *, blocks->range_count),
-                         .reaches = blocks->has_subroutines ? find_reach(blocks, entry_pc) : NULL};
+                         .reaches = blocks->has_subroutines ? find_reach(blocks, entry_pc) : nullptr};
     *(blocks->last ? &blocks->last->next : &blocks->method) = context;
     return blocks->last = context;
 }
@@ -111,7 +111,7 @@ Blocks blocks_find(Arena *arena, const Bytecode *bytecode)
     blocks.range_starts = ARENA_NEW(arena, uint32_t, blocks.range_count + 1);
     for (uint32_t pc = 0; pc < bytecode->length; pc++)
         blocks.range_starts[blocks.range_at[pc] + 1] = pc + 1;
-    add_context(&blocks, NULL, 0, 0);
+    add_context(&blocks, nullptr, 0, 0);
     return blocks;
 }
 
@@ -158,5 +158,5 @@ Block *blocks_return_from_subroutine(Blocks *blocks, const Block *from, uint32_t
             break;
         }
     }
-    return ended->parent ? blocks_at(blocks, ended->parent, ended->return_pc) : NULL;
+    return ended->parent ? blocks_at(blocks, ended->parent, ended->return_pc) : nullptr;
 }

@@ -62,7 +62,7 @@ static inline Code *code_at_entry(MetaAddress entry)
 /* The class word of a NEW or NEW_ARRAY has this in its low byte while the site is pretenured. It leads from the
  * thread to the buffer, and does no harm as the age of an old object. */
 enum { NEW_BUFFER_SCALE = 8, NEW_IN_OLD_BUFFER = offsetof(Mutator, old_buffer) / NEW_BUFFER_SCALE };
-_Static_assert(offsetof(Mutator, buffer) == 0 && (NEW_IN_OLD_BUFFER & ~HEADER_AGE_MASK) == 0, "it is an age");
+static_assert(offsetof(Mutator, buffer) == 0 && (NEW_IN_OLD_BUFFER & ~HEADER_AGE_MASK) == 0, "it is an age");
 
 static inline Class *class_of_new(uint32_t word)
 {

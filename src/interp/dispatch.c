@@ -54,7 +54,7 @@ MetaAddress dispatch_selector(Class *interface, const Method *resolved)
 MAY_GC THROWS static Code *select_code(Thread *t, Class *receiver, Method *resolved)
 {
     const Method *selected = method_select(t, resolved, receiver);
-    return selected ? code_of_method(t, selected) : NULL;
+    return selected ? code_of_method(t, selected) : nullptr;
 }
 
 MAY_GC THROWS Code *dispatch_select_interface(Thread *t, Class *receiver, Class *interface, Method *resolved)
@@ -66,11 +66,11 @@ MAY_GC THROWS Code *dispatch_select_interface(Thread *t, Class *receiver, Class 
         text_append(&message, " does not implement the requested interface ");
         class_print_name(&message, interface);
         exception_raise(t, JAVA_LANG "IncompatibleClassChangeError", "%s", text_chars(&message));
-        return NULL;
+        return nullptr;
     }
     Code *code = select_code(t, receiver, resolved);
     if (!code)
-        return NULL;
+        return nullptr;
     MetaAddress selector = dispatch_selector(interface, resolved);
     LOCK_SCOPE(LOCK_DISPATCH);
     if (!dispatch_find_interface(receiver, selector))

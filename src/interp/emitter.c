@@ -85,7 +85,7 @@ void emit_list(Emitter *emitter, Op op, Destination destination, const int32_t *
 void emit_constant(Emitter *emitter, int32_t slot, BasicType type, uint64_t bits)
 {
     Op op = basic_type_info[type].slots == 2 ? OP_CONST_64 : OP_CONST_32;
-    emit(emitter, op, (Destination){slot, type == TYPE_REFERENCE}, NULL, bits);
+    emit(emitter, op, (Destination){slot, type == TYPE_REFERENCE}, nullptr, bits);
     emitter->units.items[emitter->units.count - 1] = type;
 }
 
@@ -94,15 +94,15 @@ void emit_prologue(Emitter *emitter, const Method *method, bool has_intrinsic, b
     if (yield_points.are_on)
         yield_points_begin_method(emitter, method);
     if (has_intrinsic)
-        emit(emitter, OP_TRY_INTRINSIC, NO_DESTINATION, NULL, 0);
+        emit(emitter, OP_TRY_INTRINSIC, NO_DESTINATION, nullptr, 0);
     if (flags.UseCompiler && method->body->bytecode)
-        emit(emitter, OP_COUNT_ENTRY, NO_DESTINATION, NULL, 0);
+        emit(emitter, OP_COUNT_ENTRY, NO_DESTINATION, nullptr, 0);
     if (is_large)
-        emit(emitter, OP_CHECK_STACK, NO_DESTINATION, NULL, 0);
+        emit(emitter, OP_CHECK_STACK, NO_DESTINATION, nullptr, 0);
     if (method->access & ACC_SYNCHRONIZED) {
         int32_t locked = method_is_static(method) ? (int32_t)emitter->local_count : 0;
         if (method_is_static(method))
-            emit(emitter, OP_LOAD_ROOT, (Destination){locked, true}, NULL, meta_address(method->holder->mirror));
+            emit(emitter, OP_LOAD_ROOT, (Destination){locked, true}, nullptr, meta_address(method->holder->mirror));
         emit(emitter, OP_MONITOR_ENTER, NO_DESTINATION, &locked, 0);
     }
 }

@@ -29,9 +29,9 @@ enum {
     UNCHECKED_FRAME_BYTES = 8 << 10,
     STACK_RESERVE_BYTES = 16 << 10,
 };
-_Static_assert(sizeof(Frame) == sizeof(Slot), "frames are measured in slots");
-_Static_assert(STACK_RESERVE_BYTES + 4 * UNCHECKED_FRAME_BYTES <= STACK_SLACK_BYTES,
-               "the slack holds both, a compiled leaf's frame and the far arguments");
+static_assert(sizeof(Frame) == sizeof(Slot), "frames are measured in slots");
+static_assert(STACK_RESERVE_BYTES + 4 * UNCHECKED_FRAME_BYTES <= STACK_SLACK_BYTES,
+              "the slack holds both, a compiled leaf's frame and the far arguments");
 
 /* By slot: see runtime/compiled.h. They lie at the bottom of the slack. */
 static inline Slot *far_arguments(const Thread *thread)
@@ -75,7 +75,7 @@ static inline uint32_t frame_position(const Thread *thread, const Frame *frame)
 /* The anchor that an entry frame interrupted. */
 static inline FrameAnchor entry_frame_outer(const Thread *thread, const EntryFrame *entry)
 {
-    return (FrameAnchor){entry->outer_position ? (Frame *)(thread->stack.top - entry->outer_position) : NULL,
+    return (FrameAnchor){entry->outer_position ? (Frame *)(thread->stack.top - entry->outer_position) : nullptr,
                          entry->outer_ip};
 }
 #endif

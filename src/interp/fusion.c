@@ -11,7 +11,7 @@ typedef struct {
 
 #define AS_PAIR(first, second) {OP_##first, OP_##second, OP_##first##__##second},
 static const Pair pairs[] = {FUSIONS(AS_PAIR)};
-_Static_assert(2 * COUNT_OF(pairs) <= PAIR_TABLE_SIZE, "the table stays half empty");
+static_assert(2 * COUNT_OF(pairs) <= PAIR_TABLE_SIZE, "the table stays half empty");
 
 static Pair pair_table[PAIR_TABLE_SIZE];
 static Unit shortened[OP_COUNT]; /* for a fused op, the longest op that runs only a start of it */

@@ -4,15 +4,15 @@
 #include "interp/steps_call.h"
 #include "interp/steps_profile.h"
 
-#define AS_RUN(name, results, sources, immediates, effects)                                            \
-    enum { LENGTH_##name = 1 + (results) + (sources) + (immediates) + ((effects)&FX_TARGET ? 2 : 0) }; \
-    static ALWAYS_INLINE void run_##name(void)                                                         \
-    {                                                                                                  \
-        step_##name(dispatch, LENGTH_##name);                                                          \
-    }                                                                                                  \
-    static void handle_##name(void)                                                                    \
-    {                                                                                                  \
-        run_##name();                                                                                  \
+#define AS_RUN(name, results, sources, immediates, effects)                                              \
+    enum { LENGTH_##name = 1 + (results) + (sources) + (immediates) + ((effects) & FX_TARGET ? 2 : 0) }; \
+    static ALWAYS_INLINE void run_##name(void)                                                           \
+    {                                                                                                    \
+        step_##name(dispatch, LENGTH_##name);                                                            \
+    }                                                                                                    \
+    static void handle_##name(void)                                                                      \
+    {                                                                                                    \
+        run_##name();                                                                                    \
     }
 OPS(AS_RUN)
 

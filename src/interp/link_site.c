@@ -29,15 +29,15 @@ typedef struct {
 
 static Link link_field_access(const Field *field, Opcode opcode)
 {
-    static const uint8_t get_variant[TYPE_COUNT] = {
-        [TYPE_BOOLEAN] = 0, [TYPE_BYTE] = 0,      [TYPE_CHAR] = 1, [TYPE_SHORT] = 2, [TYPE_INT] = 3,
-        [TYPE_FLOAT] = 3,   [TYPE_REFERENCE] = 3, [TYPE_LONG] = 4, [TYPE_DOUBLE] = 4};
-    static const uint8_t put_variant[TYPE_COUNT] = {
-        [TYPE_BOOLEAN] = 0, [TYPE_BYTE] = 1, [TYPE_CHAR] = 2,   [TYPE_SHORT] = 2,    [TYPE_INT] = 3,
-        [TYPE_FLOAT] = 3,   [TYPE_LONG] = 4, [TYPE_DOUBLE] = 4, [TYPE_REFERENCE] = 5};
+    static const uint8_t get_variant[TYPE_COUNT] = {[TYPE_BOOLEAN] = 0,   [TYPE_BYTE] = 0, [TYPE_CHAR] = 1,
+                                                    [TYPE_SHORT] = 2,     [TYPE_INT] = 3,  [TYPE_FLOAT] = 3,
+                                                    [TYPE_REFERENCE] = 3, [TYPE_LONG] = 4, [TYPE_DOUBLE] = 4};
+    static const uint8_t put_variant[TYPE_COUNT] = {[TYPE_BOOLEAN] = 0, [TYPE_BYTE] = 1,   [TYPE_CHAR] = 2,
+                                                    [TYPE_SHORT] = 2,   [TYPE_INT] = 3,    [TYPE_FLOAT] = 3,
+                                                    [TYPE_LONG] = 4,    [TYPE_DOUBLE] = 4, [TYPE_REFERENCE] = 5};
     bool is_static = field_is_static(field);
     Link link = {.words = {field->offset, meta_address(field->holder->mirror)},
-                 .initialized = is_static ? field->holder : NULL};
+                 .initialized = is_static ? field->holder : nullptr};
     if (opcode == BC_GETFIELD || opcode == BC_GETSTATIC)
         link.op = is_static ? OP_GET_STATIC_I8 + get_variant[field->type] : OP_GET_FIELD_I8 + get_variant[field->type];
     else if (field->info->access & ACC_VOLATILE)
@@ -58,21 +58,21 @@ MAY_GC THROWS static Link link_direct_call(Thread *t, const Request *request, co
 {
     bool is_static = method_is_static(method);
     if (is_static && !method->polymorphic ? !class_initialize(t, method->holder) : !class_link(t, method->holder))
-        return (Link){0};
+        return (Link){};
     const Code *code = code_of_method(t, method);
     if (!code)
-        return (Link){0};
+        return (Link){};
     Op family = code->intrinsic ? (is_static ? OP_CALL_STATIC_INTRINSIC_1 : OP_CALL_DIRECT_INTRINSIC_1)
                                 : (is_static ? OP_CALL_STATIC_1 : OP_CALL_DIRECT_1);
     Op op = request->decoded.source_count || code->intrinsic ? call_op(family, request) : OP_CALL_STATIC_0;
-    return (Link){op, {code_entry(code)}, is_static && !method->polymorphic ? method->holder : NULL};
+    return (Link){op, {code_entry(code)}, is_static && !method->polymorphic ? method->holder : nullptr};
 }
 
 MAY_GC THROWS static Link link_through_adapter(Thread *t, Op op, const CallLink *link)
 {
     if (!link || !code_of_method(t, link->target))
-        return (Link){0};
-    return (Link){op, {meta_address(link)}, NULL};
+        return (Link){};
+    return (Link){op, {meta_address(link)}, nullptr};
 }
 
 MAY_GC THROWS static Link link_call(Thread *t, const Request *request)
@@ -83,19 +83,19 @@ MAY_GC THROWS static Link link_call(Thread *t, const Request *request)
                                     call_link_dynamic(t, request->body, request->site->pc, request->index));
     Method *method = resolve_method(t, request->body, request->index, request->opcode);
     if (!method)
-        return (Link){0};
+        return (Link){};
     if (method_needs_call_link(method))
         return link_through_adapter(t, OP_CALL_HANDLE, call_link_polymorphic(t, pool, request->index));
     Class *named = resolved_class(pool, pool->file->constants[request->index].first);
     if (request->opcode == BC_INVOKEINTERFACE)
-        return (Link){call_op(OP_CALL_INTERFACE_1, request), {dispatch_selector(named, method)}, NULL};
+        return (Link){call_op(OP_CALL_INTERFACE_1, request), {dispatch_selector(named, method)}, nullptr};
     if (request->opcode == BC_INVOKEVIRTUAL && !(method->access & (ACC_PRIVATE | ACC_FINAL))) {
         /* A class may inherit the method from an interface. */
         if (class_is_interface(method->holder))
-            return (Link){call_op(OP_CALL_INTERFACE_1, request), {meta_address(method)}, NULL};
+            return (Link){call_op(OP_CALL_INTERFACE_1, request), {meta_address(method)}, nullptr};
         bool is_exact = (named->access & ACC_FINAL) && !(method->access & ACC_ABSTRACT);
         if (method->vtable_index != NO_VTABLE_INDEX && !is_exact)
-            return (Link){call_op(OP_CALL_VIRTUAL_1, request), {method->vtable_index}, NULL};
+            return (Link){call_op(OP_CALL_VIRTUAL_1, request), {method->vtable_index}, nullptr};
     }
     return link_direct_call(t, request, method);
 }
@@ -106,14 +106,14 @@ MAY_GC THROWS static Link link_class_use(Thread *t, const Request *request)
     if (cls && request->opcode == BC_ANEWARRAY)
         cls = class_array_of(t, cls);
     if (!cls)
-        return (Link){0};
+        return (Link){};
     if (request->opcode == BC_NEW && (cls->access & (ACC_ABSTRACT | ACC_INTERFACE))) {
         TEXT(name);
         class_print_name(&name, cls);
         exception_raise(t, JAVA_LANG "InstantiationError", "%s", text_chars(&name));
     }
     return (Link){
-        request->decoded.op + 1, {meta_address(cls), cls->instance_bytes}, request->opcode == BC_NEW ? cls : NULL};
+        request->decoded.op + 1, {meta_address(cls), cls->instance_bytes}, request->opcode == BC_NEW ? cls : nullptr};
 }
 
 static bool is_primitive_constant(const Request *request)
@@ -158,7 +158,7 @@ MAY_GC THROWS Op slow_link(Thread *t)
         if (!root)
             return OP_EXIT;
         if (!is_primitive_constant(&request))
-            return install(t, &request, (Link){OP_LOAD_ROOT, {meta_address(root)}, NULL});
+            return install(t, &request, (Link){OP_LOAD_ROOT, {meta_address(root)}, nullptr});
         Slot value = SLOT_VOID;
         box_open(ref_decode(*root), &value);
         return anchor_complete(t, value);

@@ -128,7 +128,7 @@ void liveness_build_maps(Code *code, const uint32_t *reference_results, uint32_t
     SCRATCH_ARENA(arena);
     Flow flow = flow_analyze(&arena, code);
     Typing typing = {.flow = &flow,
-                     .references = ARENA_NEW(&arena, uint64_t, (size_t)flow.step_count * flow.words),
+                     .references = ARENA_NEW(&arena, uint64_t, (size_t)flow.step_count *flow.words),
                      .is_reached = ARENA_NEW(&arena, bool, flow.step_count),
                      .writes_reference = ARENA_NEW(&arena, bool, flow.step_count)};
     for (uint32_t i = 0; i < count; i++)
@@ -136,7 +136,7 @@ void liveness_build_maps(Code *code, const uint32_t *reference_results, uint32_t
     uint64_t *set = ARENA_NEW(&arena, uint64_t, flow.words);
     type_slots(&typing, set);
 
-    MapWords pool = {0};
+    MapWords pool = {};
     for (Site *site = code->sites; site < code->sites + code->site_count; site++) {
         uint32_t index = flow.step_at[site->offset];
         bitset_copy(set, flow_live(&flow, index), flow.words);

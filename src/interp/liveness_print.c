@@ -17,7 +17,7 @@ static void print_map(Text *text, const Code *code, const Site *site, RootMap ma
         if (!code_map_has(code, map, slot))
             continue;
         const Symbol *name =
-            slots_are_locals ? bytecode_local_name(body->pool->file, body->bytecode, site->pc, slot) : NULL;
+            slots_are_locals ? bytecode_local_name(body->pool->file, body->bytecode, site->pc, slot) : nullptr;
         if (slot >= code->local_count)
             text_printf(text, "%sstack%u", separator, slot - code->local_count);
         else if (name)

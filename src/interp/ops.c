@@ -31,7 +31,7 @@ Decoded op_decode(const Unit *ip)
         decoded.immediates = decoded.targets + 2 * (cases + 1);
         end = decoded.immediates + (decoded.op == OP_LOOKUP_SWITCH ? 2 * cases : 0);
     } else {
-        decoded.destination = info->results ? ip + 1 : NULL;
+        decoded.destination = info->results ? ip + 1 : nullptr;
         decoded.source_count = info->sources;
         decoded.sources = ip + 1 + info->results;
         decoded.immediates = decoded.sources + info->sources;

@@ -159,7 +159,7 @@ MAY_GC THROWS Op slow_monitor_enter(Thread *t)
 MAY_GC THROWS static Op exit_monitor(Thread *t, Object *object)
 {
     if (!object || !monitor_exit(t, object))
-        exception_raise(t, JAVA_LANG "IllegalMonitorStateException", NULL);
+        exception_raise(t, JAVA_LANG "IllegalMonitorStateException", nullptr);
     return anchor_complete(t, SLOT_VOID);
 }
 
@@ -177,7 +177,7 @@ MAY_GC THROWS Op slow_unlock_method(Thread *t)
 MAY_GC THROWS Op slow_check_unlocked(Thread *t)
 {
     if (monitor_last_held_by_frame(t, frame_position(t, t->anchor.frame)))
-        exception_raise(t, JAVA_LANG "IllegalMonitorStateException", NULL);
+        exception_raise(t, JAVA_LANG "IllegalMonitorStateException", nullptr);
     return anchor_complete(t, SLOT_VOID);
 }
 

@@ -14,7 +14,7 @@ typedef void Handler(void);
 /* Callee-saved registers, so that ordinary C leaves them alone. Clang, which only checks this file, has no such thing.
  */
 #ifdef __clang__
-#define PINNED(declaration, name) static _Thread_local declaration
+#define PINNED(declaration, name) static thread_local declaration
 #else
 #define PINNED(declaration, name) register declaration __asm__(name)
 #endif

@@ -23,15 +23,15 @@ STEP(CONST_64)
 #define UNARY(name, member, make, expression)    \
     STEP(name)                                   \
     {                                            \
-        __auto_type a = OPERAND(2).member;       \
+        auto a = OPERAND(2).member;              \
         produce(make(expression), next, length); \
     }
 
 #define BINARY_WITH(name, member, make, right, expression) \
     STEP(name)                                             \
     {                                                      \
-        __auto_type a = OPERAND(2).member;                 \
-        __typeof__(a) b = right;                           \
+        auto a = OPERAND(2).member;                        \
+        typeof(a) b = right;                               \
         produce(make(expression), next, length);           \
     }
 
@@ -45,8 +45,8 @@ STEP(CONST_64)
     IMMEDIATE(name, member, make, expression)                                               \
     STEP(name)                                                                              \
     {                                                                                       \
-        __auto_type a = OPERAND(2).member;                                                  \
-        __auto_type b = OPERAND(3).member;                                                  \
+        auto a = OPERAND(2).member;                                                         \
+        auto b = OPERAND(3).member;                                                         \
         if (UNLIKELY(!b))                                                                   \
             leave_to(slow_division_by_zero);                                                \
         else                                                                                \

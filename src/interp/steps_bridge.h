@@ -10,8 +10,8 @@
 
 static Handler *const handler_table[OP_COUNT];
 
-_Static_assert(offsetof(Thread, interpreter_sp) == THREAD_INTERPRETER_SP, "bridges.S agrees");
-_Static_assert(REGISTER_COUNT * sizeof(Slot) == SAVED_REGISTER_BYTES, "bridges.S agrees");
+static_assert(offsetof(Thread, interpreter_sp) == THREAD_INTERPRETER_SP, "bridges.S agrees");
+static_assert(REGISTER_COUNT * sizeof(Slot) == SAVED_REGISTER_BYTES, "bridges.S agrees");
 
 /* bridges.S jumps to these three. */
 

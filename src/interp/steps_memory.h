@@ -194,7 +194,7 @@ STEP(NEW_ARRAY)
     int32_t count = OPERAND(2).i;
     uint32_t word = WORD(3);
     Array *array = count < 0
-                       ? NULL
+                       ? nullptr
                        : (Array *)buffer_try_allocate(buffer_of_new(word), array_size_bytes(class_of_new(word), count));
     if (UNLIKELY(!array))
         return leave_to(slow_new_array);

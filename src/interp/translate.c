@@ -108,16 +108,16 @@ static void count_block(Translator *translator, const Block *block)
 {
     translator->emitter.pc = block->start_pc;
     if (block->is_loop_head && !translator->is_copy)
-        emit(&translator->emitter, OP_COUNT_LOOP, NO_DESTINATION, NULL, 0);
+        emit(&translator->emitter, OP_COUNT_LOOP, NO_DESTINATION, nullptr, 0);
     else if (block->start_pc && !(translator->is_copy && block->is_placed))
-        emit(&translator->emitter, OP_COUNT_BLOCK, NO_DESTINATION, NULL, 0);
+        emit(&translator->emitter, OP_COUNT_BLOCK, NO_DESTINATION, nullptr, 0);
 }
 
 static void translate_instructions(Translator *translator, Block *block)
 {
     translator->block = block;
     translator->next_pc = block->start_pc;
-    translator->successor = NULL;
+    translator->successor = nullptr;
     select_handlers(translator, block);
     if (flags.UseCompiler)
         count_block(translator, block);
@@ -153,7 +153,7 @@ static void jump_to_successor(Translator *translator)
         return;
     if (translator_goes_back(translator, translator->successor))
         emit_site(&translator->emitter);
-    emit(&translator->emitter, OP_GOTO, NO_DESTINATION, NULL, 0);
+    emit(&translator->emitter, OP_GOTO, NO_DESTINATION, nullptr, 0);
     emit_word(&translator->emitter, translator->successor->number);
 }
 
@@ -191,7 +191,7 @@ static bool place_blocks(Translator *translator, bool has_intrinsic)
     emitter_reset(emitter, emitter->local_count);
     VECTOR_FOR_EACH (block, &translator->reached)
         (*block)->is_placed = false;
-    translator->successor = NULL;
+    translator->successor = nullptr;
 
     size_t largest_frame =
         (emitter->local_count + (size_t)2 * translator->body->bytecode->max_stack + 4) * sizeof(Slot);
@@ -246,7 +246,7 @@ static Code *translate_bytecode(MethodBody *body, bool has_intrinsic)
     if (!place_blocks(&translator, has_intrinsic) || (flags.UseCompiler && translator.has_new_loops))
         place_blocks(&translator, has_intrinsic);
 
-    Code *code = NULL;
+    Code *code = nullptr;
     if (!is_too_large(&translator)) {
         uint32_t *offsets = ARENA_NEW(&arena, uint32_t, translator.blocks.block_count);
         VECTOR_FOR_EACH (block, &translator.reached)
@@ -271,9 +271,9 @@ MAY_GC THROWS Code *code_translate(Thread *t, MethodBody *body)
         method_print_signature(&signature, method);
         exception_raise(t, JAVA_LANG "AbstractMethodError", "Missing implementation of resolved method '%s'",
                         text_chars(&signature));
-        return NULL;
+        return nullptr;
     }
-    Intrinsic intrinsic = method->polymorphic ? NULL : native_find_intrinsic(method);
+    Intrinsic intrinsic = method->polymorphic ? nullptr : native_find_intrinsic(method);
     if (intrinsic && body_is_revised(body))
         intrinsic = always_decline; /* call sites may expect one */
     Code *code = body->bytecode ? translate_bytecode(body, intrinsic) : stub_for_native_method(body, intrinsic);
@@ -283,10 +283,10 @@ MAY_GC THROWS Code *code_translate(Thread *t, MethodBody *body)
             t, JAVA_LANG "InternalError",
             "'%s' is too large: a method may need at most %d frame slots and, with its subroutines inlined, %d blocks",
             text_chars(&signature), MAX_FRAME_SLOTS, MAX_BLOCKS);
-        return NULL;
+        return nullptr;
     }
     code->intrinsic = intrinsic;
-    if (atomic_cas_pointer(&body->code, NULL, code) && flags.PrintLivenessMaps)
+    if (atomic_cas_pointer(&body->code, nullptr, code) && flags.PrintLivenessMaps)
         liveness_print(code);
     return body->code;
 }

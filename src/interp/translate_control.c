@@ -22,8 +22,8 @@ typedef struct {
 static void emit_floating_test(Translator *translator, Test test, const int32_t sources[2])
 {
     /* With NaN greater, a < b and a <= b are the ordered tests; with NaN less, their mirror images are. */
-    static const uint8_t op_for[] = {
-        [WHEN_EQ] = 0, [WHEN_NE] = 1, [WHEN_LT] = 2, [WHEN_GE] = 3, [WHEN_LE] = 4, [WHEN_GT] = 5};
+    static const uint8_t op_for[] = {[WHEN_EQ] = 0, [WHEN_NE] = 1, [WHEN_LT] = 2,
+                                     [WHEN_GE] = 3, [WHEN_LE] = 4, [WHEN_GT] = 5};
     bool is_mirrored = test.nan_order < 0;
     Op first = stack_peek(&translator->stack, 0)->type == TYPE_FLOAT ? OP_IF_EQ_F32 : OP_IF_EQ_F64;
     emit(&translator->emitter, first + op_for[is_mirrored ? commute(test.condition) : test.condition], NO_DESTINATION,
@@ -103,7 +103,7 @@ static void translate_switch(Translator *translator, const Instruction *instruct
         goes_back |= translator_goes_back(translator, targets[i]);
     }
     if (goes_back)
-        emit(emitter, OP_POLL, NO_DESTINATION, NULL, 0);
+        emit(emitter, OP_POLL, NO_DESTINATION, nullptr, 0);
     bool is_table = instruction->opcode == BC_TABLESWITCH;
     emit(emitter, is_table ? OP_TABLE_SWITCH : OP_LOOKUP_SWITCH, NO_DESTINATION, &source, 0);
     emit_word(emitter, count);
@@ -121,17 +121,17 @@ static void translate_return(Translator *translator, Opcode opcode)
     const Method *method = translator->body->method;
     BasicType type = method->result_type;
     if (method->access & ACC_SYNCHRONIZED)
-        emit(emitter, OP_UNLOCK_METHOD, NO_DESTINATION, NULL, 0);
+        emit(emitter, OP_UNLOCK_METHOD, NO_DESTINATION, nullptr, 0);
     if (translator->blocks.has_monitors)
-        emit(emitter, OP_CHECK_UNLOCKED, NO_DESTINATION, NULL, 0);
+        emit(emitter, OP_CHECK_UNLOCKED, NO_DESTINATION, nullptr, 0);
     if (opcode == BC_RETURN) {
-        emit(emitter, OP_RETURN_VOID, NO_DESTINATION, NULL, 0);
+        emit(emitter, OP_RETURN_VOID, NO_DESTINATION, nullptr, 0);
         return;
     }
     const Value *value = stack_peek(&translator->stack, 0);
     bool is_narrowed = type == TYPE_BYTE || type == TYPE_CHAR || type == TYPE_SHORT;
     if (value->slot == NO_SLOT && !is_narrowed && basic_type_info[type].slots == 1) {
-        emit(emitter, OP_RETURN_CONST, NO_DESTINATION, NULL, type == TYPE_BOOLEAN ? value->bits & 1 : value->bits);
+        emit(emitter, OP_RETURN_CONST, NO_DESTINATION, nullptr, type == TYPE_BOOLEAN ? value->bits & 1 : value->bits);
         return;
     }
     int32_t source = stack_source(&translator->stack, 0);

@@ -37,7 +37,7 @@ static void push_constant(Translator *translator, BasicType type, Slot value)
 static void emit_over_stack(Translator *translator, Op op, const char *result, uint64_t immediates)
 {
     uint32_t count = op_info[op].sources;
-    int32_t sources[3] = {0};
+    int32_t sources[3] = {};
     for (uint32_t i = 0; i < count; i++)
         sources[i] = stack_source(&translator->stack, count - 1 - i);
     Destination destination = NO_DESTINATION;
@@ -61,7 +61,7 @@ static const Unit arithmetic_ops[] = {
     BY_ANY_TYPE(ADD),  BY_ANY_TYPE(SUB),  BY_ANY_TYPE(MUL),    BY_ANY_TYPE(DIV),  BY_ANY_TYPE(REM), BY_ANY_TYPE(NEG),
     BY_TYPE(SHL, SHL), BY_TYPE(SHR, SHR), BY_TYPE(USHR, USHR), BY_TYPE(AND, AND), BY_TYPE(OR, OR),  BY_TYPE(XOR, XOR),
 };
-_Static_assert(OP_ADD_I32_IMM == OP_ADD_I32 + 1, "an op is followed by its form with an immediate");
+static_assert(OP_ADD_I32_IMM == OP_ADD_I32 + 1, "an op is followed by its form with an immediate");
 
 static void arithmetic(Translator *translator, Opcode opcode)
 {
@@ -187,7 +187,7 @@ void translate_operation(Translator *translator, const Instruction *instruction)
     case BC_NOP:
         break;
     case BC_ACONST_NULL:
-        push_constant(translator, TYPE_REFERENCE, slot_of_object(NULL));
+        push_constant(translator, TYPE_REFERENCE, slot_of_object(nullptr));
         break;
     case BC_LCONST_0 ... BC_DCONST_1:
         push_fixed_constant(translator, opcode);

@@ -10,7 +10,7 @@
 
 #define UNSAFE "jdk/internal/misc/Unsafe"
 
-_Static_assert(sizeof(YieldPoint) == 9 * sizeof(Unit), "the immediates of YIELD_POINT");
+static_assert(sizeof(YieldPoint) == 9 * sizeof(Unit), "the immediates of YIELD_POINT");
 
 /* The library's own machinery, and its immutable values: switches there would be wasted. Var handles are among the
  * first, so their calls of Unsafe still get points. */
@@ -48,7 +48,7 @@ static void emit_point(Emitter *emitter, PointKind kind, PointLevel level, int32
 {
     if (!level && (kind != POINT_LOOP || !emitter->point_level))
         return;
-    emit(emitter, OP_YIELD_POINT, NO_DESTINATION, NULL, 0);
+    emit(emitter, OP_YIELD_POINT, NO_DESTINATION, nullptr, 0);
     *((YieldPoint *)(emitter->units.items + emitter->units.count) - 1) =
         (YieldPoint){.kind = kind, .level = level, .slot = (uint16_t)slot};
 }
@@ -177,12 +177,12 @@ static Access access_of_call(const Thread *t, const Decoded *call, const Unit *i
     const Code *code = frame_code(frame);
     const Site *site = code_site(code, ip);
     if (code->body->bytecode->code[site->pc] == BC_INVOKESTATIC) /* arraycopy */
-        return (Access){ref_decode(frame_operand(frame, call->sources[2])->ref), 0, NULL};
+        return (Access){ref_decode(frame_operand(frame, call->sources[2])->ref), 0, nullptr};
     const char *descriptor = constant_member_descriptor(code->body->pool->file, code_pool_index(code, site))->chars;
     bool stores_reference = descriptor_result(descriptor)[-2] == ';';
     return (Access){
         ref_decode(frame_operand(frame, call->sources[1])->ref), frame_operand(frame, call->sources[2])->bits,
-        stores_reference ? ref_decode(frame_operand(frame, call->sources[call->source_count - 1])->ref) : NULL};
+        stores_reference ? ref_decode(frame_operand(frame, call->sources[call->source_count - 1])->ref) : nullptr};
 }
 
 static Access find_access(const Thread *t, const YieldPoint *point)
@@ -191,21 +191,21 @@ static Access find_access(const Thread *t, const YieldPoint *point)
     if (point->kind == POINT_NEW)
         return (Access){.object = ref_decode(frame_slot(frame, point->slot)->ref)};
     if (point->kind == POINT_OTHER || point->kind == POINT_SPIN)
-        return (Access){0};
+        return (Access){};
     const Unit *ip = (const Unit *)(point + 1);
     Decoded next = op_decode(ip);
     if (op_info[next.op].effects & FX_LIST)
         return access_of_call(t, &next, ip);
-    Slot sources[3] = {0};
+    Slot sources[3] = {};
     for (uint32_t i = 0; i < next.source_count; i++)
         sources[i] = *frame_operand(frame, next.sources[i]);
     if (!point->field)
         return (Access){ref_decode(sources[0].ref), (uint32_t)sources[1].i,
-                        next.op == OP_STORE_REF ? ref_decode(sources[2].ref) : NULL};
+                        next.op == OP_STORE_REF ? ref_decode(sources[2].ref) : nullptr};
     const Field *field = meta_pointer(point->field);
     bool is_put = !next.destination;
     return (Access){field_is_static(field) ? class_mirror(field->holder) : ref_decode(sources[is_put].ref),
-                    field->offset, is_put && field->type == TYPE_REFERENCE ? ref_decode(sources[0].ref) : NULL};
+                    field->offset, is_put && field->type == TYPE_REFERENCE ? ref_decode(sources[0].ref) : nullptr};
 }
 
 MAY_GC THROWS Op slow_yield_point(Thread *t)
@@ -214,6 +214,6 @@ MAY_GC THROWS Op slow_yield_point(Thread *t)
     if (!point->site && !yield_point_is_muted(t, point) && !identify(t, point))
         return OP_EXIT;
     bool needs_access = scheduler_is_on && !yield_point_is_muted(t, point);
-    yield_point_visit(t, point, needs_access ? find_access(t, point) : (Access){0});
+    yield_point_visit(t, point, needs_access ? find_access(t, point) : (Access){});
     return anchor_complete(t, SLOT_VOID);
 }

@@ -67,13 +67,13 @@ static Node *add_call(Builder *b, Node *entry, Operands arguments, Intrinsic int
     call->state = state_during_call(b);
     call->value = (intptr_t)intrinsic;
     build_catch_after(b, call);
-    return call->type == IR_VOID ? NULL : call;
+    return call->type == IR_VOID ? nullptr : call;
 }
 
 static Node *add_cached_call(Builder *b, Node *entry, Operands arguments)
 {
     add_guard(b, IS_NE, entry, int_constant(b, 0), TRAP_SLOW_CASE);
-    return add_call(b, entry, arguments, NULL);
+    return add_call(b, entry, arguments, nullptr);
 }
 
 MAY_GC static Node *call_handle_target(Builder *b, const Code *stub, Operands arguments);
@@ -82,9 +82,9 @@ MAY_GC static Node *call_handle_target(Builder *b, const Code *stub, Operands ar
 MAY_GC static Node *call_code(Builder *b, const Code *callee, Operands arguments)
 {
     const Method *method = callee->body->method;
-    Node *result = NULL;
+    Node *result = nullptr;
     if (!b->block)
-        return NULL;
+        return nullptr;
     if (method->polymorphic)
         return call_handle_target(b, callee, arguments);
     class_summary_add(&b->compilation->relied_on, method->holder);
@@ -93,7 +93,7 @@ MAY_GC static Node *call_code(Builder *b, const Code *callee, Operands arguments
     if (should_inline(b, callee))
         return build_inline(b, callee, arguments);
     jni_stub_install(method->body->code);
-    Edge *results = NULL;
+    Edge *results = nullptr;
     if (callee->intrinsic && !body_is_revised(callee->body) && b->block->frequency >= hot_frequency)
         build_shortcut(b, method, arguments, &results);
     leave_with(b, &results, add_call(b, int_constant(b, (int32_t)code_entry(callee)), arguments, callee->intrinsic));
@@ -109,21 +109,21 @@ typedef struct {
 static const Code *selected_code(Selection selection, const Class *receiver)
 {
     if (!selection.selector && !class_is_subtype(receiver, selection.resolved->holder))
-        return NULL; /* on a path that cannot be taken */
+        return nullptr; /* on a path that cannot be taken */
     MetaAddress entry = selection.selector ? dispatch_find_interface(receiver, selection.selector)
                                            : receiver->virtual_cache[selection.resolved->vtable_index];
-    return entry ? code_at_entry(entry) : NULL;
+    return entry ? code_at_entry(entry) : nullptr;
 }
 
 static const Code *assume_unique_target(Builder *b, Selection selection, const Node *receiver)
 {
     if (selection.selector)
-        return NULL;
+        return nullptr;
     Class *context =
         receiver->cls && class_is_subtype(receiver->cls, selection.named) ? receiver->cls : selection.named;
     Method *target = hierarchy_unique_target(context, selection.resolved);
     if (!target || !target->body->code)
-        return NULL;
+        return nullptr;
     VECTOR_PUSH(&b->compilation->assumptions, (Assumption){context, selection.resolved, target});
     class_constant(b, context);
     class_constant(b, target->holder);
@@ -168,7 +168,7 @@ MAY_GC static Node *call_by_profile(Builder *b, Selection selection, Operands ar
         if (!profile.counts[rank])
             continue;
         classes[tested] = meta_pointer(profile.classes[rank]);
-        callees[tested] = classes[tested] ? selected_code(selection, classes[tested]) : NULL;
+        callees[tested] = classes[tested] ? selected_code(selection, classes[tested]) : nullptr;
         counts[tested] = (float)profile.counts[rank];
         if (callees[tested] && (is_complete || counts[tested] >= 0.3F * remaining))
             class_constant(b, classes[tested++]);
@@ -177,9 +177,9 @@ MAY_GC static Node *call_by_profile(Builder *b, Selection selection, Operands ar
     }
 
     Node *receiver_class = class_of(b, arguments.nodes[0]);
-    Edge *results = NULL;
+    Edge *results = nullptr;
     for (uint32_t i = 0; i < tested && !b->compilation->failure; i++) {
-        IrBlock *other = NULL;
+        IrBlock *other = nullptr;
         if (is_complete && i == tested - 1)
             add_guard(b, IS_EQ, receiver_class, class_constant(b, classes[i]), TRAP_CLASS);
         else
@@ -199,8 +199,8 @@ MAY_GC static Node *call_selected(Builder *b, Selection selection, Operands argu
     Node *receiver = arguments.nodes[0];
     add_null_check(b, receiver);
     if (!b->block)
-        return NULL;
-    const Code *callee = receiver->is_exact ? selected_code(selection, receiver->cls) : NULL;
+        return nullptr;
+    const Code *callee = receiver->is_exact ? selected_code(selection, receiver->cls) : nullptr;
     if (callee)
         class_constant(b, receiver->cls);
     else
@@ -211,13 +211,13 @@ MAY_GC static Node *call_selected(Builder *b, Selection selection, Operands argu
 /* Loads the entry of a MemberName's method. */
 static Node *call_member(Builder *b, Node *member_name, Operands arguments)
 {
-    Node *method = add_load(b, (Access){.type = TYPE_LONG, .place = PLACE_FIELD}, member_name, NULL,
+    Node *method = add_load(b, (Access){.type = TYPE_LONG, .place = PLACE_FIELD}, member_name, nullptr,
                             offset_of.MemberName_vm_target);
     Node *body = add_metadata_load(b, PLACE_METADATA, TYPE_INT, method, offsetof(Method, body));
     Node *code = add_metadata_load(b, PLACE_METADATA, TYPE_INT, body, offsetof(MethodBody, code));
     add_guard(b, IS_NE, code, int_constant(b, 0), TRAP_SLOW_CASE);
     return add_call(b, add_pure(b, IR_ADD, IR_I32, 0, INPUTS(code, int_constant(b, offsetof(Code, instructions)))),
-                    arguments, NULL);
+                    arguments, nullptr);
 }
 
 static Node *load_form_entry(Builder *b, Node *handle)
@@ -227,7 +227,7 @@ static Node *load_form_entry(Builder *b, Node *handle)
         return object_constant(
             b, object_load_ref(object_load_ref(constant, offset_of.MethodHandle_form), offset_of.LambdaForm_vmentry));
     Access access = {.type = TYPE_REFERENCE, .place = PLACE_FIELD};
-    return add_load(b, access, add_load(b, access, handle, NULL, offset_of.MethodHandle_form), NULL,
+    return add_load(b, access, add_load(b, access, handle, nullptr, offset_of.MethodHandle_form), nullptr,
                     offset_of.LambdaForm_vmentry);
 }
 
@@ -239,7 +239,7 @@ MAY_GC static Node *call_handle_target(Builder *b, const Code *stub, Operands ar
     Operands passed = {arguments.nodes, arguments.count - !is_basic};
     Method *target = member_name->op == IR_OBJECT && member_name->cls == known.MemberName
                          ? member_name_method(constant_object(b, member_name))
-                         : NULL;
+                         : nullptr;
     bool selects = kind == POLYMORPHIC_LINK_TO_VIRTUAL || kind == POLYMORPHIC_LINK_TO_INTERFACE;
     if (selects && target && (class_is_interface(target->holder) || target->vtable_index != NO_VTABLE_INDEX)) {
         MetaAddress selector = target->vtable_index == NO_VTABLE_INDEX ? meta_address(target) : 0;
@@ -250,7 +250,7 @@ MAY_GC static Node *call_handle_target(Builder *b, const Code *stub, Operands ar
     if (target && target->body->code)
         return call_code(b, target->body->code, passed);
     if (selects || node_is_constant(member_name))
-        return add_call(b, int_constant(b, (int32_t)code_entry(stub)), arguments, NULL);
+        return add_call(b, int_constant(b, (int32_t)code_entry(stub)), arguments, nullptr);
     return call_member(b, member_name, passed);
 }
 
@@ -278,7 +278,7 @@ MAY_GC static Node *call_by_op(Builder *b, Op op, Operands arguments)
     switch (op) {
     case OP_LINK_CALL:
         add_trap(b, TRAP_UNLINKED);
-        return NULL;
+        return nullptr;
     case OP_CALL_VIRTUAL_1 ... OP_CALL_INTERFACE_N:
         return call_selected(b, current_selection(b, op >= OP_CALL_INTERFACE_1), arguments);
     case OP_CALL_HANDLE:

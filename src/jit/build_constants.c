@@ -16,7 +16,7 @@ Node *object_constant(Builder *b, Object *object)
     for (uint32_t i = 0; i < b->objects.count; i++)
         if (handle_get(b->objects.items[i]) == object)
             return b->object_nodes.items[i];
-    Node *node = node_new(b->graph, IR_OBJECT, IR_REF, 0, NULL);
+    Node *node = node_new(b->graph, IR_OBJECT, IR_REF, 0, nullptr);
     node->value = b->objects.count;
     node->is_not_null = node->is_exact = true;
     node->cls = object_class(object);
@@ -27,7 +27,7 @@ Node *object_constant(Builder *b, Object *object)
 
 Object *constant_object(const Builder *b, const Node *node)
 {
-    return node->op == IR_OBJECT ? handle_get(b->objects.items[node->value]) : NULL;
+    return node->op == IR_OBJECT ? handle_get(b->objects.items[node->value]) : nullptr;
 }
 
 Node *class_constant(Builder *b, const Class *cls)
@@ -67,7 +67,7 @@ static Node *fold_place(Builder *b, const Node *object, size_t offset, BasicType
 {
     Slot value = read_value(constant_object(b, object), offset, type);
     if (!is_final && !(is_stable && value.bits))
-        return NULL;
+        return nullptr;
     if (type != TYPE_REFERENCE)
         return node_constant(b->graph, ir_type_of(type), value.j);
     Node *node = object_constant(b, ref_decode(value.ref));
@@ -128,10 +128,10 @@ static bool assigns_final_statics_late(Class *cls)
 Node *fold_field(Builder *b, const Field *field, Node *object)
 {
     if (object->op != IR_OBJECT)
-        return NULL;
+        return nullptr;
     bool is_static = field_is_static(field);
     if (!is_static && !class_is_subtype(object->cls, field->holder))
-        return NULL; /* on a path that cannot be taken */
+        return nullptr; /* on a path that cannot be taken */
     bool is_final = field->info->access & ACC_FINAL;
     if (is_static && is_final)
         class_summary_add(&b->compilation->relied_on, field->holder);
@@ -148,9 +148,9 @@ Node *fold_element(Builder *b, Node *array, BasicType type, const Node *index)
     if (array->op != IR_OBJECT || !array->reason || !node_is_constant(index) ||
         array->cls->element_size_log2 != basic_type_info[type].size_log2 ||
         (uint64_t)index->value >= (uint64_t)array_length(constant_object(b, array)))
-        return NULL;
+        return nullptr;
     if ((type == TYPE_REFERENCE) != (array->cls->shape == SHAPE_REFERENCE_ARRAY))
-        return NULL;
+        return nullptr;
     return fold_place(b, array, ARRAY_BASE_OFFSET + (index->value << basic_type_info[type].size_log2), type, false,
                       true);
 }

@@ -38,8 +38,8 @@ const Flow *builder_flow(Builder *b, const Code *code)
 static void find_handlers(Builder *b, Region *region)
 {
     const Flow *flow = b->activation->flow;
-    VECTOR(uint32_t) found = {0};
-    const Catch *previous = NULL;
+    VECTOR(uint32_t) found = {};
+    const Catch *previous = nullptr;
     for (const Step *step = flow->steps + region->start; step < flow->steps + region->end; step++) {
         if (!step->site || flow_catches(flow, step) == previous)
             continue;
@@ -140,7 +140,7 @@ bool is_open_handler(const Activation *activation, uint32_t step)
 static void give_up(Builder *b, const char *reason)
 {
     b->compilation->failure = b->compilation->failure ?: reason;
-    b->block = NULL;
+    b->block = nullptr;
 }
 
 static void close_loop(Builder *b, const Region *region)
@@ -151,7 +151,7 @@ static void close_loop(Builder *b, const Region *region)
         return;
     }
     graph_add_edge(b->graph, b->block, region->header);
-    add_node(b, IR_JUMP, IR_VOID, 0, NULL);
+    add_node(b, IR_JUMP, IR_VOID, 0, nullptr);
     BITSET_FOR_EACH (slot, flow_live(activation->flow, region->start), activation->flow->words) {
         Node *at_header = region->header_slots[slot];
         if (at_header->op == IR_PHI && at_header->block == region->header) {
@@ -181,7 +181,7 @@ static void trap_at(Builder *b, uint32_t step)
     Activation *activation = b->activation;
     Activation before = *activation;
     activation->step = step;
-    activation->state = NULL;
+    activation->state = nullptr;
     add_trap(b, TRAP_UNLINKED);
     activation->step = before.step;
     activation->state = before.state;
@@ -205,7 +205,7 @@ void flow_to(Builder *b, uint32_t step)
     *edge = (Edge){b->block, arena_copy(b->arena, activation->slots, activation->code->slot_count * sizeof(Node *)),
                    activation->held_locks, region->edges};
     region->edges = edge;
-    b->block = NULL;
+    b->block = nullptr;
 }
 
 /* Only slots that the loop writes get a phi, so that the others stay the constants or known classes that they are. */
@@ -228,12 +228,12 @@ static void open_loop(Builder *b, Region *head, Regions regions)
     head->header = graph_new_block(b->graph, before->frequency);
     head->held_locks = activation->held_locks;
     graph_add_edge(b->graph, before, head->header);
-    add_node(b, IR_JUMP, IR_VOID, 0, NULL)->state = has_trapped(b, TRAP_HOISTED) ? NULL : state_before(b);
+    add_node(b, IR_JUMP, IR_VOID, 0, nullptr)->state = has_trapped(b, TRAP_HOISTED) ? nullptr : state_before(b);
     continue_in(b, head->header);
     BITSET_FOR_EACH (slot, flow_live(flow, head->start), flow->words) {
         if (b->needs_every_phi || bitset_has(written, slot)) {
             Node *initial = activation->slots[slot];
-            activation->slots[slot] = add_node(b, IR_PHI, initial->type, 0, NULL);
+            activation->slots[slot] = add_node(b, IR_PHI, initial->type, 0, nullptr);
             node_add_input(b->graph, activation->slots[slot], initial);
         }
     }
@@ -245,7 +245,7 @@ static void enter_region(Builder *b, Region *region, Regions regions)
     Activation *activation = b->activation;
     const Flow *flow = activation->flow;
     activation->step = region->start;
-    activation->state = NULL;
+    activation->state = nullptr;
     activation->held_locks = region->edges->held_locks;
     for (const Edge *edge = region->edges; edge; edge = edge->next)
         if (edge->held_locks != activation->held_locks)
@@ -277,7 +277,7 @@ MAY_GC static void walk(Builder *b, uint32_t start)
         enter_region(b, region, regions);
         for (uint32_t step = region->start; step < region->end && b->block && !b->compilation->failure; step++) {
             activation->step = step;
-            activation->state = NULL;
+            activation->state = nullptr;
             build_step(b);
         }
         if (b->graph->node_count > MAX_NODES)
@@ -310,7 +310,7 @@ MAY_GC Node *build_inline(Builder *b, const Code *callee, Operands arguments)
     memcpy(activation.slots, arguments.nodes, callee->body->method->argument_slots * sizeof(Node *));
     if (!compilation_poll(b->compilation)) {
         give_up(b, "classes were unloaded");
-        return NULL;
+        return nullptr;
     }
     const Origin *caller_origin = b->graph->origin;
     b->graph->origin = origin_new(b->arena, caller_origin, activation.code);
@@ -318,8 +318,8 @@ MAY_GC Node *build_inline(Builder *b, const Code *callee, Operands arguments)
     walk(b, 0);
     b->activation = activation.caller;
     b->graph->origin = caller_origin;
-    b->block = NULL;
-    return b->compilation->failure ? NULL : join_values(b, activation.returns);
+    b->block = nullptr;
+    return b->compilation->failure ? nullptr : join_values(b, activation.returns);
 }
 
 static void build_parameters(Builder *b)
@@ -328,15 +328,15 @@ static void build_parameters(Builder *b)
     Node **slots = b->activation->slots;
     uint32_t slot = 0;
     if (!method_is_static(method)) {
-        Node *receiver = slots[slot++] = add_node(b, IR_PARAMETER, IR_REF, 0, NULL);
+        Node *receiver = slots[slot++] = add_node(b, IR_PARAMETER, IR_REF, 0, nullptr);
         receiver->is_not_null = true;
-        receiver->cls = class_is_interface(method->holder) ? NULL : method->holder;
+        receiver->cls = class_is_interface(method->holder) ? nullptr : method->holder;
         receiver->is_exact = method->holder->access & ACC_FINAL;
     }
     for (const char *parameter = method->descriptor->chars + 1; *parameter != ')';
          parameter = descriptor_skip(parameter)) {
         BasicType type = descriptor_type(parameter);
-        slots[slot] = add_node(b, IR_PARAMETER, ir_type_of(type), 0, NULL);
+        slots[slot] = add_node(b, IR_PARAMETER, ir_type_of(type), 0, nullptr);
         slots[slot]->value = slot;
         note_declared_type(slots[slot], parameter);
         slot += basic_type_info[type].slots;
@@ -351,20 +351,20 @@ MAY_GC static void build_root(Builder *b)
     Graph *graph = compilation->graph = b->graph = graph_new(b->arena, compilation->budget);
     graph->entry = graph->entry ?: graph_new_block(graph, 1);
     continue_in(b, graph->entry);
-    compilation->failure = NULL;
+    compilation->failure = nullptr;
     compilation->assumptions.count = compilation->inlined_bytes = b->objects.count = b->object_nodes.count = 0;
-    b->activation = NULL;
+    b->activation = nullptr;
     Activation root = new_activation(b, compilation->code);
     b->activation = &root;
-    graph->origin = origin_new(b->arena, NULL, root.code);
+    graph->origin = origin_new(b->arena, nullptr, root.code);
     uint32_t start = compilation->osr_offset == NO_OSR ? 0 : root.flow->step_at[compilation->osr_offset];
     if (compilation->osr_offset == NO_OSR)
         build_parameters(b);
     else
         build_osr_entry(b, start);
     walk(b, start);
-    b->activation = NULL;
-    graph->origin = NULL;
+    b->activation = nullptr;
+    graph->origin = nullptr;
 }
 
 MAY_GC bool graph_build(Compilation *compilation)

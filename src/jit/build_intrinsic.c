@@ -61,7 +61,7 @@ static Node *absolute(Builder *b, const Spelling *spelling, Node *const *argumen
 /* `op` is the Rounding. */
 static Node *rounded(Builder *b, const Spelling *spelling, Node *const *arguments)
 {
-    return x86_features.has_avx2 ? add_pure(b, IR_ROUND, IR_F64, spelling->op, INPUTS(arguments[0])) : NULL;
+    return x86_features.has_avx2 ? add_pure(b, IR_ROUND, IR_F64, spelling->op, INPUTS(arguments[0])) : nullptr;
 }
 
 static Node *fused(Builder *b, const Spelling *spelling, Node *const *arguments)
@@ -69,13 +69,13 @@ static Node *fused(Builder *b, const Spelling *spelling, Node *const *arguments)
     size_t slots = spelling->type == IR_F64 ? 2 : 1;
     return x86_features.has_fma ? add_pure(b, IR_FUSED_MULTIPLY_ADD, spelling->type, 0,
                                            INPUTS(arguments[0], arguments[slots], arguments[2 * slots]))
-                                : NULL;
+                                : nullptr;
 }
 
 static Node *power(Builder *b, const Spelling *spelling, Node *const *arguments)
 {
     bool is_square = node_is_constant(arguments[2]) && constant_as_double(arguments[2]) == 2;
-    return is_square ? add_pure(b, IR_MUL, IR_F64, 0, INPUTS(arguments[0], arguments[0])) : NULL;
+    return is_square ? add_pure(b, IR_MUL, IR_F64, 0, INPUTS(arguments[0], arguments[0])) : nullptr;
 }
 
 /* `op` is the BasicType. Only the full budget has the passes that make this better than the method's own code. */
@@ -83,7 +83,7 @@ static Node *box(Builder *b, const Spelling *spelling, Node *const *arguments)
 {
     Object *cache = box_cache(spelling->op);
     if (b->graph->budget != BUDGET_FULL || !cache)
-        return NULL;
+        return nullptr;
     Class *cls = object_class(cache)->component;
     Node *node = add_with_state(
         b, IR_BOX, IR_REF,
@@ -108,7 +108,7 @@ static Node *get_class(Builder *b, const Spelling *spelling, Node *const *argume
 
 static Node *current_thread(Builder *b, const Spelling *spelling, Node *const *arguments)
 {
-    Node *thread = add_metadata_load(b, PLACE_METADATA, TYPE_REFERENCE, add_node(b, IR_THREAD, IR_I64, 0, NULL),
+    Node *thread = add_metadata_load(b, PLACE_METADATA, TYPE_REFERENCE, add_node(b, IR_THREAD, IR_I64, 0, nullptr),
                                      offsetof(Thread, object));
     thread->is_not_null = true;
     return thread;
@@ -116,7 +116,7 @@ static Node *current_thread(Builder *b, const Spelling *spelling, Node *const *a
 
 static Class *constant_class(const Builder *b, const Node *mirror)
 {
-    return mirror->op == IR_OBJECT && mirror->cls == known.Class ? mirror_class(constant_object(b, mirror)) : NULL;
+    return mirror->op == IR_OBJECT && mirror->cls == known.Class ? mirror_class(constant_object(b, mirror)) : nullptr;
 }
 
 static Node *class_behind(Builder *b, Node *mirror)
@@ -124,7 +124,7 @@ static Node *class_behind(Builder *b, Node *mirror)
     const Class *cls = constant_class(b, mirror);
     if (cls)
         return class_constant(b, cls);
-    return add_load(b, (Access){.type = TYPE_INT, .place = PLACE_IMMUTABLE}, mirror, NULL, offset_of.Class_vm_class);
+    return add_load(b, (Access){.type = TYPE_INT, .place = PLACE_IMMUTABLE}, mirror, nullptr, offset_of.Class_vm_class);
 }
 
 static Node *is_instance(Builder *b, const Spelling *spelling, Node *const *arguments)
@@ -132,7 +132,7 @@ static Node *is_instance(Builder *b, const Spelling *spelling, Node *const *argu
     Class *cls = constant_class(b, arguments[0]);
     if (cls)
         return class_is_primitive(cls) ? int_constant(b, 0) : build_instance_of(b, arguments[1], cls);
-    Edge *answers = NULL;
+    Edge *answers = nullptr;
     IrBlock *if_null = add_branch(b, IS_NE, arguments[1], null_constant(b), 0.95F);
     leave_with(b, &answers,
                add_pure(b, IR_IS_SUBTYPE, IR_I32, 0, INPUTS(class_of(b, arguments[1]), class_behind(b, arguments[0]))));
@@ -164,7 +164,7 @@ static Node *class_byte_differs(Builder *b, const Spelling *spelling, Node *cons
 static Node *refers_to(Builder *b, const Spelling *spelling, Node *const *arguments)
 {
     Access access = {.type = TYPE_REFERENCE, .place = PLACE_FIELD, .is_volatile = true};
-    Node *referent = add_load(b, access, arguments[0], NULL, offset_of.Reference_referent);
+    Node *referent = add_load(b, access, arguments[0], nullptr, offset_of.Reference_referent);
     return add_select(b, IS_EQ, referent, arguments[1], int_constant(b, 1), int_constant(b, 0));
 }
 
@@ -172,7 +172,7 @@ static Node *new_array(Builder *b, const Spelling *spelling, Node *const *argume
 {
     const Class *component = constant_class(b, arguments[0]);
     if (!component || !component->array_class)
-        return NULL;
+        return nullptr;
     add_guard(b, IS_GE, arguments[1], int_constant(b, 0), TRAP_SLOW_CASE);
     return build_new_array(b, component->array_class, arguments[1]);
 }
@@ -182,7 +182,7 @@ static Node *allocate_instance(Builder *b, const Spelling *spelling, Node *const
     Class *cls = constant_class(b, arguments[1]);
     bool is_plain = cls && cls->file && cls != known.Class && cls->state == CLASS_INITIALIZED &&
                     !(cls->access & (ACC_ABSTRACT | ACC_INTERFACE));
-    return is_plain ? build_new(b, cls) : NULL;
+    return is_plain ? build_new(b, cls) : nullptr;
 }
 
 /* Known if the method that asks was inlined, into one that does not merely pass calls on. */
@@ -190,9 +190,9 @@ static Node *caller_class(Builder *b, const Spelling *spelling, Node *const *arg
 {
     const Activation *caller = b->activation->caller;
     if (!caller || !(b->activation->code->body->method->vm_annotations & VM_CALLER_SENSITIVE))
-        return NULL;
+        return nullptr;
     const Method *method = caller->code->body->method;
-    return method_is_call_plumbing(method) ? NULL : object_constant(b, class_mirror(method->holder));
+    return method_is_call_plumbing(method) ? nullptr : object_constant(b, class_mirror(method->holder));
 }
 
 static Node *keep_alive(Builder *b, const Spelling *spelling, Node *const *arguments)

@@ -10,7 +10,7 @@ ReceiverProfile current_profile(const Builder *b)
 {
     const Step *before = current_step(b) - 1;
     if (!b->activation->step || before->decoded.op != OP_PROFILE_RECEIVER)
-        return (ReceiverProfile){0};
+        return (ReceiverProfile){};
     return *(const ReceiverProfile *)before->decoded.immediates;
 }
 
@@ -61,7 +61,7 @@ static Node *build_get(Builder *b)
      * waits for either must read it each time. */
     access.is_volatile |=
         is_target || (field->holder == known.Reference && field->offset == offset_of.Reference_referent);
-    value = add_load(b, access, base, NULL, field->offset);
+    value = add_load(b, access, base, nullptr, field->offset);
     note_declared_type(value, field->info->descriptor->chars);
     if (base->op == IR_OBJECT && is_target && class_is_subtype(base->cls, field->holder) &&
         !b->compilation->code->call_sites_change) {
@@ -81,10 +81,10 @@ static void build_put(Builder *b)
         value = add_pure(b, IR_AND, IR_I32, 0, INPUTS(value, int_constant(b, 1)));
     Access access = field_access(field);
     if (access.is_volatile)
-        add_node(b, IR_FENCE, IR_VOID, 0, NULL);
-    add_store(b, access, base, NULL, field->offset, value);
+        add_node(b, IR_FENCE, IR_VOID, 0, nullptr);
+    add_store(b, access, base, nullptr, field->offset, value);
     if (access.is_volatile)
-        add_node(b, IR_FENCE, IR_VOID, 0, NULL)->value = 1;
+        add_node(b, IR_FENCE, IR_VOID, 0, nullptr)->value = 1;
 }
 
 static Node *build_length(Builder *b, Node *array)
@@ -139,14 +139,14 @@ static TypeTest build_type_test(Builder *b, Node *object, const Class *cls)
 /* Runs what follows only for an object that is not null, until rejoin. */
 static IrBlock *skip_null(Builder *b, Node *object)
 {
-    return is_known_not_null(b, object) ? NULL : add_branch(b, IS_NE, object, null_constant(b), 0.95F);
+    return is_known_not_null(b, object) ? nullptr : add_branch(b, IS_NE, object, null_constant(b), 0.95F);
 }
 
 static Node *rejoin(Builder *b, Node *value, IrBlock *skipped, Node *value_for_null)
 {
     if (!skipped)
         return value;
-    Edge *edges = NULL;
+    Edge *edges = nullptr;
     leave_with(b, &edges, value);
     continue_in(b, skipped);
     leave_with(b, &edges, value_for_null);
@@ -175,7 +175,7 @@ static void build_cast(Builder *b, Node *object, const Class *cls)
     IrBlock *skipped = skip_null(b, object);
     TypeTest test = build_type_test(b, object, cls);
     add_check(b, IS_EQ, test.found, test.wanted, CHECK_CAST, class_of(b, object), class_constant(b, cls));
-    rejoin(b, NULL, skipped, NULL);
+    rejoin(b, nullptr, skipped, nullptr);
 }
 
 static void check_array_store(Builder *b, Node *array, Node *value)
@@ -184,21 +184,21 @@ static void check_array_store(Builder *b, Node *array, Node *value)
         (array->is_exact && class_is_array(array->cls) && is_known_instance(value, array->cls->component)))
         return;
     Node *array_class = class_of(b, array);
-    Edge *passed = NULL;
+    Edge *passed = nullptr;
     IrBlock *other = add_branch(b, IS_EQ, array_class, class_constant(b, known.array_of[TYPE_REFERENCE]), 0.5F);
-    leave_with(b, &passed, NULL);
+    leave_with(b, &passed, nullptr);
     continue_in(b, other);
     IrBlock *skipped = skip_null(b, value);
     Node *component = add_metadata_load(b, PLACE_IMMUTABLE, TYPE_INT, array_class, offsetof(Class, component));
     Node *actual = class_of(b, value);
     other = add_branch(b, IS_EQ, actual, component, 0.7F);
-    leave_with(b, &passed, NULL);
+    leave_with(b, &passed, nullptr);
     continue_in(b, other);
     add_check(b, IS_NE, add_pure(b, IR_IS_SUBTYPE, IR_I32, 0, INPUTS(actual, component)), int_constant(b, 0),
-              CHECK_STORE, actual, NULL);
-    leave_with(b, &passed, NULL);
+              CHECK_STORE, actual, nullptr);
+    leave_with(b, &passed, nullptr);
     continue_in(b, skipped);
-    leave_with(b, &passed, NULL);
+    leave_with(b, &passed, nullptr);
     join_edges(b, passed);
 }
 
@@ -248,7 +248,7 @@ static Node *build_multi_array(Builder *b)
     Class *cls = resolved_class(code->body->pool, code_pool_index(code, current_step(b)->site));
     if (!cls) {
         add_trap(b, TRAP_UNLINKED);
-        return NULL;
+        return nullptr;
     }
     int32_t dimensions = (int32_t)current_step(b)->decoded.source_count;
     Node *counts = build_new_array(b, known.array_of[TYPE_INT], int_constant(b, dimensions));
@@ -277,7 +277,7 @@ static void build_object_init(Builder *b, Node *object)
     }
     IrBlock *plain = add_branch(b, IS_NE, has_finalizer, int_constant(b, 0), 0.01F);
     add_with_state(b, IR_RUNTIME, IR_VOID, INPUTS(object))->value = SITE_REGISTER_FINALIZER;
-    rejoin(b, NULL, plain, NULL);
+    rejoin(b, nullptr, plain, nullptr);
 }
 
 void build_memory_step(Builder *b)
@@ -308,7 +308,7 @@ void build_memory_step(Builder *b)
         set_result(b, placed_as_at_site(b, build_new(b, class_of_new(current_word(b, 0)))));
         break;
     case OP_NEW_ARRAY:
-        add_check(b, IS_GE, source(b, 0), int_constant(b, 0), CHECK_LENGTH, source(b, 0), NULL);
+        add_check(b, IS_GE, source(b, 0), int_constant(b, 0), CHECK_LENGTH, source(b, 0), nullptr);
         set_result(b, placed_as_at_site(b, build_new_array(b, class_of_new(current_word(b, 0)), source(b, 0))));
         break;
     case OP_INIT_OBJECT:

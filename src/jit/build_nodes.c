@@ -6,7 +6,7 @@ static Node *append(Builder *b, Node *node)
     if (b->block)
         node_append(b->block, node);
     if (node_has(node, IR_ENDS))
-        b->block = NULL;
+        b->block = nullptr;
     return node;
 }
 
@@ -114,12 +114,12 @@ void add_store(Builder *b, Access access, Node *base, Node *index, int64_t displ
 
 Node *add_metadata_load(Builder *b, PlaceKind place, BasicType type, Node *base, size_t offset)
 {
-    return add_load(b, (Access){.type = type, .place = place}, base, NULL, (int64_t)offset);
+    return add_load(b, (Access){.type = type, .place = place}, base, nullptr, (int64_t)offset);
 }
 
 void add_trap(Builder *b, TrapReason reason)
 {
-    add_with_state(b, IR_TRAP, IR_VOID, 0, NULL)->reason = reason;
+    add_with_state(b, IR_TRAP, IR_VOID, 0, nullptr)->reason = reason;
 }
 
 void add_guard(Builder *b, Relation relation, Node *left, Node *right, TrapReason reason)
@@ -146,7 +146,7 @@ void add_null_check(Builder *b, Node *object)
 {
     if (is_known_not_null(b, object))
         return;
-    add_check(b, IS_NE, object, null_constant(b), CHECK_NULL, NULL, NULL);
+    add_check(b, IS_NE, object, null_constant(b), CHECK_NULL, nullptr, nullptr);
     b->not_null[b->check_count++ % REMEMBERED_CHECKS] = object;
 }
 
@@ -161,9 +161,9 @@ IrBlock *add_branch(Builder *b, Relation relation, Node *left, Node *right, floa
     IrBlock *from = b->block;
     int known = ir_decide(relation, left, right);
     if (!from || known > 0)
-        return NULL;
+        return nullptr;
     if (!known) {
-        b->block = NULL;
+        b->block = nullptr;
         return from;
     }
     add_node(b, IR_BRANCH, IR_VOID, INPUTS(left, right))->relation = relation;
@@ -181,18 +181,18 @@ void leave_with(Builder *b, Edge **edges, Node *value)
     Edge *edge = ARENA_NEW(b->arena, Edge, 1);
     *edge = (Edge){.from = b->block, .values = arena_copy(b->arena, &value, sizeof(Node *)), .next = *edges};
     *edges = edge;
-    b->block = NULL;
+    b->block = nullptr;
 }
 
 void join_edges(Builder *b, Edge *edges)
 {
     if (!edges || !edges->next) {
-        continue_in(b, edges ? edges->from : NULL);
+        continue_in(b, edges ? edges->from : nullptr);
         return;
     }
     IrBlock *block = graph_new_block(b->graph, 0);
     for (const Edge *edge = edges; edge; edge = edge->next) {
-        node_append(edge->from, node_new(b->graph, IR_JUMP, IR_VOID, 0, NULL));
+        node_append(edge->from, node_new(b->graph, IR_JUMP, IR_VOID, 0, nullptr));
         graph_add_edge(b->graph, edge->from, block);
         block->frequency += edge->from->frequency;
     }
@@ -205,12 +205,12 @@ Node *merge_value(Builder *b, const Edge *edges, uint32_t index)
     bool differs = false;
     for (const Edge *edge = edges; edge; edge = edge->next) {
         if (!edge->values[index])
-            return NULL;
+            return nullptr;
         differs |= edge->values[index] != first;
     }
     if (!differs)
         return first;
-    Node *phi = add_node(b, IR_PHI, first->type, 0, NULL);
+    Node *phi = add_node(b, IR_PHI, first->type, 0, nullptr);
     phi->is_not_null = true;
     phi->is_exact = first->is_exact;
     phi->cls = first->cls;
@@ -218,7 +218,7 @@ Node *merge_value(Builder *b, const Edge *edges, uint32_t index)
         Node *input = edge->values[index];
         node_add_input(b->graph, phi, input);
         phi->is_not_null &= input->is_not_null;
-        phi->cls = input->cls == phi->cls ? phi->cls : NULL;
+        phi->cls = input->cls == phi->cls ? phi->cls : nullptr;
         phi->is_exact &= input->is_exact && phi->cls;
     }
     return phi;
@@ -227,5 +227,5 @@ Node *merge_value(Builder *b, const Edge *edges, uint32_t index)
 Node *join_values(Builder *b, Edge *edges)
 {
     join_edges(b, edges);
-    return edges ? merge_value(b, edges, 0) : NULL;
+    return edges ? merge_value(b, edges, 0) : nullptr;
 }

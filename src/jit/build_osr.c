@@ -68,7 +68,7 @@ void build_osr_entry(Builder *b, uint32_t step)
     const Flow *flow = activation->flow;
     Paths paths = find_paths(b->arena, flow);
     BITSET_FOR_EACH (slot, flow_live(flow, step), flow->words) {
-        activation->slots[slot] = add_node(b, IR_PARAMETER, slot_type(flow, &paths, step, slot), 0, NULL);
+        activation->slots[slot] = add_node(b, IR_PARAMETER, slot_type(flow, &paths, step, slot), 0, nullptr);
         activation->slots[slot]->value = slot;
     }
     for (uint32_t at = step; at; at = paths.came_from[at] - 1) {

@@ -19,13 +19,13 @@ static void answer_if(Shortcut *s, Relation relation, Node *left, Node *right, f
 static void require(Shortcut *s, Relation relation, Node *left, Node *right)
 {
     IrBlock *onward = add_branch(s->b, relation ^ 1, left, right, 0.02F);
-    leave_with(s->b, &s->others, NULL);
+    leave_with(s->b, &s->others, nullptr);
     continue_in(s->b, onward);
 }
 
 static Node *load_field(Shortcut *s, BasicType type, Node *object, uint32_t offset)
 {
-    return add_load(s->b, (Access){.type = type, .place = PLACE_FIELD}, object, NULL, offset);
+    return add_load(s->b, (Access){.type = type, .place = PLACE_FIELD}, object, nullptr, offset);
 }
 
 static Node *length_of(Shortcut *s, Node *array)
@@ -42,8 +42,8 @@ static void require_string(Shortcut *s, Node *object)
 static void identity_hash(Shortcut *s)
 {
     require(s, IS_NE, s->arguments[0], null_constant(s->b));
-    Node *hash =
-        add_load(s->b, (Access){.type = TYPE_INT, .place = PLACE_ANY}, s->arguments[0], NULL, offsetof(Object, hash));
+    Node *hash = add_load(s->b, (Access){.type = TYPE_INT, .place = PLACE_ANY}, s->arguments[0], nullptr,
+                          offsetof(Object, hash));
     answer_if(s, IS_NE, hash, int_constant(s->b, 0), 0.95F, hash);
 }
 
@@ -73,8 +73,8 @@ static void append_char(Shortcut *s)
     require(s, IS_NE, bytes, null_constant(b));
     require(s, IS_BELOW, count, length_of(s, bytes));
     add_store(b, (Access){.type = TYPE_BYTE, .place = PLACE_ELEMENT}, bytes, count, ARRAY_BASE_OFFSET, s->arguments[1]);
-    add_store(b, (Access){.type = TYPE_INT, .place = PLACE_FIELD}, builder, NULL, offset_of.AbstractStringBuilder_count,
-              add_pure(b, IR_ADD, IR_I32, 0, INPUTS(count, int_constant(b, 1))));
+    add_store(b, (Access){.type = TYPE_INT, .place = PLACE_FIELD}, builder, nullptr,
+              offset_of.AbstractStringBuilder_count, add_pure(b, IR_ADD, IR_I32, 0, INPUTS(count, int_constant(b, 1))));
     leave_with(b, s->answers, builder);
 }
 
@@ -95,9 +95,9 @@ void build_shortcut(Builder *b, const Method *method, Operands arguments, Edge *
     for (size_t i = 0; i < COUNT_OF(shortcuts); i++) {
         if (!method_is_named(method, &shortcuts[i].method))
             continue;
-        Shortcut s = {b, arguments.nodes, answers, NULL};
+        Shortcut s = {b, arguments.nodes, answers, nullptr};
         shortcuts[i].build(&s);
-        leave_with(b, &s.others, NULL);
+        leave_with(b, &s.others, nullptr);
         join_edges(b, s.others);
     }
 }

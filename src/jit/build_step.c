@@ -68,7 +68,7 @@ static Node *build_arithmetic(Builder *b, Arithmetic row)
     bool is_shift = row.op == IR_SHL || row.op == IR_SHR || row.op == IR_USHR;
     Node *right = right_operand(b, is_shift ? IR_I32 : row.type);
     if (op_info[decoded->op].effects & FX_SITE)
-        add_check(b, IS_NE, right, node_constant(b->graph, row.type, 0), CHECK_DIVISOR, NULL, NULL);
+        add_check(b, IS_NE, right, node_constant(b->graph, row.type, 0), CHECK_DIVISOR, nullptr, nullptr);
     if (!b->block)
         return left;
     if (row.op != IR_FLOAT_REM || row.type == IR_F64)
@@ -92,13 +92,13 @@ static Node *build_comparison(Builder *b, int32_t unordered)
 static void add_counter(Builder *b)
 {
     if (b->graph->budget == BUDGET_QUICK)
-        add_with_state(b, IR_COUNT, IR_VOID, 0, NULL)->value = meta_address(&b->compilation->code->hotness);
+        add_with_state(b, IR_COUNT, IR_VOID, 0, nullptr)->value = meta_address(&b->compilation->code->hotness);
 }
 
 static void add_poll(Builder *b)
 {
     add_counter(b);
-    add_with_state(b, IR_POLL, IR_VOID, 0, NULL);
+    add_with_state(b, IR_POLL, IR_VOID, 0, nullptr);
 }
 
 /* Only the way on has a counter of its own: the target's may count other ways in. */
@@ -164,7 +164,7 @@ static void build_switch(Builder *b)
     uint32_t *successors = ARENA_NEW(b->arena, uint32_t, cases);
     SwitchTable table = {cases, keys, successors};
     add_node(b, IR_SWITCH, IR_VOID, INPUTS(key))->table = arena_copy(b->arena, &table, sizeof(table));
-    Map number_of_target = {0};
+    Map number_of_target = {};
     for (uint32_t i = 0; i <= cases; i++) {
         uint32_t target = flow_target(activation->flow, step, i);
         uintptr_t number = (uintptr_t)map_get(&number_of_target, &activation->flow->steps[target]);
@@ -187,7 +187,7 @@ static void build_return(Builder *b, Node *value)
     if (b->activation->caller)
         leave_with(b, &b->activation->returns, value);
     else
-        add_node(b, IR_RETURN, IR_VOID, value != NULL, &value);
+        add_node(b, IR_RETURN, IR_VOID, value != nullptr, &value);
 }
 
 static void build_lock(Builder *b, Node *object)
@@ -238,7 +238,7 @@ MAY_GC void build_step(Builder *b)
     }
     case OP_CONST_64:
         set_result(b, node_constant(b->graph, step_result_type(code, step),
-                                    (int64_t) * (const UnalignedLong *)step->decoded.immediates));
+                                    (int64_t)*(const UnalignedLong *)step->decoded.immediates));
         break;
     case OP_CMP_I64:
     case OP_CMPG_F32:
@@ -280,7 +280,7 @@ MAY_GC void build_step(Builder *b)
         break;
     }
     case OP_RETURN_VOID:
-        build_return(b, NULL);
+        build_return(b, nullptr);
         break;
     case OP_THROW:
         add_null_check(b, source(b, 0));

@@ -12,7 +12,7 @@ static const Catch *handlers_of(const Activation *activation)
 /* The caller, unless leaving this method means releasing a monitor. */
 static Activation *unwound(const Activation *activation)
 {
-    return activation->held_locks ? NULL : activation->caller;
+    return activation->held_locks ? nullptr : activation->caller;
 }
 
 /* How often the handlers that the current step can jump to have run, in the graph's terms. */
@@ -46,7 +46,7 @@ static void try_handlers(Builder *b, Node *exception, Edge **unhandled)
 {
     for (Activation *activation = b->activation; activation && b->block; activation = unwound(activation)) {
         for (const Catch *handler = handlers_of(activation); handler->target && b->block; handler++) {
-            IrBlock *other = NULL;
+            IrBlock *other = nullptr;
             uint32_t step = flow_step_of(activation->flow, handler->target);
             bool is_open = is_open_handler(activation, step);
             if (handler->class_index) {
@@ -59,7 +59,7 @@ static void try_handlers(Builder *b, Node *exception, Edge **unhandled)
             if (is_open)
                 enter_handler(b, activation, step, exception);
             else
-                leave_with(b, unhandled, NULL);
+                leave_with(b, unhandled, nullptr);
             continue_in(b, other);
         }
     }
@@ -68,9 +68,9 @@ static void try_handlers(Builder *b, Node *exception, Edge **unhandled)
 void build_throw(Builder *b, Node *exception, State *state)
 {
     if (handler_frequency(b) > 0) {
-        Edge *unhandled = NULL;
+        Edge *unhandled = nullptr;
         try_handlers(b, exception, &unhandled);
-        leave_with(b, &unhandled, NULL);
+        leave_with(b, &unhandled, nullptr);
         join_edges(b, unhandled);
     }
     add_node(b, IR_THROW, IR_VOID, INPUTS(exception))->state = state;
@@ -79,7 +79,7 @@ void build_throw(Builder *b, Node *exception, State *state)
 /* A check is a guard until it has been seen to fail. Its exception is then made only if something will look at it. */
 void add_check(Builder *b, Relation relation, Node *left, Node *right, Check check, Node *first, Node *second)
 {
-    Class *cls = has_trapped(b, TRAP_THROWS) ? check_exception_class(check) : NULL;
+    Class *cls = has_trapped(b, TRAP_THROWS) ? check_exception_class(check) : nullptr;
     if (!cls) {
         add_guard(b, relation, left, right, TRAP_THROWS);
         return;
@@ -102,12 +102,12 @@ void build_catch_after(Builder *b, Node *call)
     if (!b->block || frequency <= 0)
         return;
     call->reason = CALL_TAKES_EXCEPTIONS;
-    Node *thread = add_node(b, IR_THREAD, IR_I64, 0, NULL);
+    Node *thread = add_node(b, IR_THREAD, IR_I64, 0, nullptr);
     Access access = {.type = TYPE_REFERENCE, .place = PLACE_ANY, .is_volatile = true};
-    Node *exception = add_load(b, access, thread, NULL, offsetof(Thread, mutator.pending_exception));
+    Node *exception = add_load(b, access, thread, nullptr, offsetof(Thread, mutator.pending_exception));
     IrBlock *returned = add_branch(b, IS_NE, exception, null_constant(b), MIN(frequency / b->block->frequency, 0.3F));
     access.type = TYPE_INT;
-    add_store(b, access, thread, NULL, offsetof(Thread, mutator.pending_exception), int_constant(b, 0));
+    add_store(b, access, thread, nullptr, offsetof(Thread, mutator.pending_exception), int_constant(b, 0));
     build_throw(b, exception, call->state);
     continue_in(b, returned);
 }

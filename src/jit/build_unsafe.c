@@ -75,16 +75,16 @@ static void build_write(Builder *b, Place place, Operands arguments, bool is_ord
         in_byte_order(b, arguments.nodes[VALUE_SLOT], type, arguments, VALUE_SLOT + basic_type_info[type].slots);
     place.access.is_volatile = is_ordered;
     if (is_ordered)
-        add_node(b, IR_FENCE, IR_VOID, 0, NULL);
+        add_node(b, IR_FENCE, IR_VOID, 0, nullptr);
     add_store(b, place.access, place.base, place.index, place.displacement, value);
     if (is_volatile)
-        add_node(b, IR_FENCE, IR_VOID, 0, NULL)->value = 1;
+        add_node(b, IR_FENCE, IR_VOID, 0, nullptr)->value = 1;
 }
 
 static Node *build_update(Builder *b, IrOp op, Place place, Operands arguments)
 {
     BasicType type = place.access.type;
-    Node *inputs[] = {place.base, place.index, arguments.nodes[VALUE_SLOT], NULL};
+    Node *inputs[] = {place.base, place.index, arguments.nodes[VALUE_SLOT], nullptr};
     if (op == IR_COMPARE_EXCHANGE)
         inputs[3] = arguments.nodes[VALUE_SLOT + basic_type_info[type].slots];
     Node *node = add_node(b, op, ir_type_of(type), inputs[3] ? 4 : 3, inputs);
@@ -99,7 +99,7 @@ bool build_unsafe(Builder *b, const Method *method, Operands arguments, Node **r
     if (!arguments.count)
         return false;
     if (arguments.count == 1 && strstr(name, "Fence")) {
-        add_node(b, IR_FENCE, IR_VOID, 0, NULL)->value = take(&name, "full");
+        add_node(b, IR_FENCE, IR_VOID, 0, nullptr)->value = take(&name, "full");
         return true;
     }
     const char *descriptor = method->descriptor->chars;

@@ -23,7 +23,7 @@ static size_t capacity_bytes, used_bytes;
 bool code_cache_reserve(void)
 {
     size_t size_bytes = align_down(MIN(flags.ReservedCodeCacheSize, MAX_CAPACITY_BYTES), BLOCK_ALIGNMENT);
-    char *start = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE | PROT_EXEC,
+    char *start = mmap(nullptr, size_bytes, PROT_READ | PROT_WRITE | PROT_EXEC,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_32BIT, -1, 0);
     if (start == MAP_FAILED)
         return false;
@@ -56,7 +56,7 @@ static Gap *find_gap(size_t size_bytes)
     VECTOR_FOR_EACH (gap, &gaps)
         if ((size_t)(gap->end - gap->start) >= size_bytes)
             return gap;
-    return NULL;
+    return nullptr;
 }
 
 static void remove_gap(Gap *gap)
@@ -74,7 +74,7 @@ void *code_cache_alloc(size_t size_bytes)
     size_bytes = align_up(size_bytes, BLOCK_ALIGNMENT);
     Gap *gap = find_gap(size_bytes);
     if (!gap)
-        return NULL;
+        return nullptr;
     char *block = gap->start;
     gap->start += size_bytes;
     if (gap->start == gap->end)

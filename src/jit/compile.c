@@ -60,10 +60,10 @@ bool compilation_is_excluded(const Method *method)
 MAY_GC static const CompiledMethod *generate(Compilation *compilation)
 {
     if (!graph_build(compilation))
-        return NULL;
+        return nullptr;
     thread_enter_safe(compilation->thread);
     graph_optimize(compilation);
-    const CompiledMethod *generated = compilation->failure ? NULL : graph_generate_code(compilation);
+    const CompiledMethod *generated = compilation->failure ? nullptr : graph_generate_code(compilation);
     thread_leave_safe(compilation->thread);
     return generated;
 }
@@ -115,7 +115,7 @@ MAY_GC void compile_entrance(Thread *t, Entrance *entrance)
                                .unloadings = unloadings,
                                .start_nanos = clock_monotonic_nanos()};
     uint32_t number = atomic_add_u32(&started_count, 1) + 1;
-    const CompiledMethod *generated = NULL;
+    const CompiledMethod *generated = nullptr;
     if (flag_is_set(FLAG_CompileAtMost) && number > flags.CompileAtMost)
         compilation.failure = "it comes after CompileAtMost";
     else

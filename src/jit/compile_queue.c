@@ -69,7 +69,7 @@ static Entrance *take_hottest(void)
     LOCK_SCOPE(LOCK_COMPILER);
     is_idle = !heap.count;
     if (is_idle)
-        return NULL;
+        return nullptr;
     Entrance *hottest = heap.items[0];
     compile_queue_remove(hottest);
     hottest->is_being_compiled = true;
@@ -94,7 +94,7 @@ static void *run_compiler(void *unused)
     Thread *t = thread_attach();
     if (!t)
         return unused; /* with no memory to spare, the program stays interpreted */
-    Deadline deoptimization = flags.DeoptimizeALot ? (Deadline){0} : NO_DEADLINE;
+    Deadline deoptimization = flags.DeoptimizeALot ? (Deadline){} : NO_DEADLINE;
     for (;;) {
         if (flags.DeoptimizeALot && clock_monotonic_nanos() >= deoptimization.nanos)
             deoptimization = deoptimize_everything(t);
@@ -118,7 +118,7 @@ void compile_queue_start_thread(void)
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
-    has_thread = pthread_create(&pthread, &attributes, run_compiler, NULL) == 0;
+    has_thread = pthread_create(&pthread, &attributes, run_compiler, nullptr) == 0;
     pthread_attr_destroy(&attributes);
     heat_before_start = 0; /* after a failure, it is tried again */
 }

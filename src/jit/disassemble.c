@@ -23,12 +23,12 @@ static const CompiledSite *site_at(const CompiledMethod *method, const uint8_t *
     static const uint8_t nop[] = {0x0F, 0x1F, 0x84, 0x00},
                          stub_call[] = {0x41, 0xFF, 0x57, offsetof(Thread, site_stub)};
     if (end - at < SITE_BYTES || (memcmp(at, nop, sizeof nop) != 0 && memcmp(at, stub_call, sizeof stub_call) != 0))
-        return NULL;
+        return nullptr;
     int32_t distance;
     memcpy(&distance, at + SITE_PREFIX_BYTES, sizeof distance);
     const char *site = (const char *)at + SITE_PREFIX_BYTES + distance;
     bool is_inside = site > (const char *)method && site < (const char *)method + method->size_bytes;
-    return distance && is_inside ? (const CompiledSite *)site : NULL; /* padding is the same nop, with 0 */
+    return distance && is_inside ? (const CompiledSite *)site : nullptr; /* padding is the same nop, with 0 */
 }
 
 static void print_site(Text *text, const CompiledMethod *method, const CompiledSite *site)
@@ -45,10 +45,10 @@ static void print_site(Text *text, const CompiledMethod *method, const CompiledS
 
 void disassemble(Text *text, const CompiledMethod *method)
 {
-    static __typeof__(ZydisDisassembleIntel) *decode;
+    static typeof(ZydisDisassembleIntel) *decode;
     if (!decode) {
         void *library = dlopen(ZYDIS_LIBRARY, RTLD_NOW);
-        decode = library ? dlsym(library, "ZydisDisassembleIntel") : NULL;
+        decode = library ? dlsym(library, "ZydisDisassembleIntel") : nullptr;
     }
     if (!decode) {
         text_printf(text, "\nPrintAssembly needs Zydis: %s", dlerror());

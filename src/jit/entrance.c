@@ -9,7 +9,7 @@ enum { LOOP_ENTRY_WORD = 3, CACHE_LINE_BYTES = 64, MAX_DOUBLINGS = 10 };
 Unit *code_entry_counter(Code *code)
 {
     Unit *first = code->instructions + (code->instructions[0] == OP_TRY_INTRINSIC);
-    return *first == OP_COUNT_ENTRY || *first == OP_ENTER_COMPILED ? first : NULL;
+    return *first == OP_COUNT_ENTRY || *first == OP_ENTER_COMPILED ? first : nullptr;
 }
 
 Entrance *entrance_at(Code *code, Unit *counter)
@@ -34,7 +34,7 @@ Entrance *entrance_at(Code *code, Unit *counter)
 
 void entrance_redirect(const Entrance *entrance, const CompiledMethod *method)
 {
-    const void *start = method ? compiled_link(method, method->instructions) : NULL;
+    const void *start = method ? compiled_link(method, method->instructions) : nullptr;
     if (entrance->osr_offset != NO_OSR) {
         atomic_order();
         *(volatile UnalignedWord *)(entrance->counter + LOOP_ENTRY_WORD) = meta_address(start);

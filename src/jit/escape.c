@@ -71,7 +71,7 @@ static bool stays_local(const Escapes *escapes, Family *family, const Node *user
         family->is_locked = true;
         return !is_of_boxes(family);
     case IR_PHI:
-        return escapes->by_id[user->id] != NULL;
+        return escapes->by_id[user->id] != nullptr;
     case IR_CLASS_OF:
         return true;
     case IR_GUARD:
@@ -124,7 +124,7 @@ static void add_object(Escapes *escapes, Node *definition)
     LocalObject *object = escapes->by_id[definition->id] = ARENA_NEW(arena, LocalObject, 1);
     object->definition = definition;
     object->family = ARENA_NEW(arena, Family, 1);
-    object->family->allocation = definition->op == IR_PHI ? NULL : definition;
+    object->family->allocation = definition->op == IR_PHI ? nullptr : definition;
     object->family->member_count = 1;
 }
 

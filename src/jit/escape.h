@@ -46,8 +46,8 @@ bool escapes_find(Escapes *escapes, Graph *graph);
 
 static inline LocalObject *escapes_local(const Escapes *escapes, const Node *node)
 {
-    LocalObject *object = node->id < escapes->id_count ? escapes->by_id[node->id] : NULL;
-    return object && !object->family->escapes ? object : NULL;
+    LocalObject *object = node->id < escapes->id_count ? escapes->by_id[node->id] : nullptr;
+    return object && !object->family->escapes ? object : nullptr;
 }
 
 /* The index of the field that a LOAD or a STORE names; or `field_count`. */

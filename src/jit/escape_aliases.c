@@ -4,7 +4,7 @@
 
 typedef uint64_t ObjectSet;
 
-_Static_assert(MAX_LOCAL_OBJECTS <= 64, "an ObjectSet has a bit for each");
+static_assert(MAX_LOCAL_OBJECTS <= 64, "an ObjectSet has a bit for each");
 
 typedef struct {
     StateMapper mapper;

@@ -36,7 +36,7 @@ static Node *fold_mask(Graph *graph, Node *node, Node *a, int64_t mask)
         return with_constant(graph, node, IR_AND, a->inputs[0], mask);
     return node_is_with_constant(a, IR_AND)
                ? with_constant(graph, node, IR_AND, a->inputs[0], mask & a->inputs[1]->value)
-               : NULL;
+               : nullptr;
 }
 
 static Node *fold_shift(Graph *graph, Node *node, Node *a, int64_t count)
@@ -48,7 +48,7 @@ static Node *fold_shift(Graph *graph, Node *node, Node *a, int64_t count)
         return a;
     if (node_is_with_constant(a, node->op) && count + (a->inputs[1]->value & (width - 1)) < width)
         return with_constant(graph, node, node->op, a->inputs[0], count + (a->inputs[1]->value & (width - 1)));
-    return NULL;
+    return nullptr;
 }
 
 static Node *fold_multiplication(Graph *graph, Node *node, Node *a, int64_t factor)
@@ -56,11 +56,11 @@ static Node *fold_multiplication(Graph *graph, Node *node, Node *a, int64_t fact
     if (!factor)
         return node->inputs[1];
     if (factor == -1)
-        return become(node, IR_NEG, a, NULL);
+        return become(node, IR_NEG, a, nullptr);
     if (node_is_with_constant(a, IR_MUL))
         return with_constant(graph, node, IR_MUL, a->inputs[0], factor * a->inputs[1]->value);
     return factor > 0 && !(factor & (factor - 1)) ? with_constant(graph, node, IR_SHL, a, __builtin_ctzll(factor))
-                                                  : NULL;
+                                                  : nullptr;
 }
 
 static Node *fold_with_constant(Graph *graph, Node *node, Node *a, int64_t c)
@@ -68,25 +68,25 @@ static Node *fold_with_constant(Graph *graph, Node *node, Node *a, int64_t c)
     bool repeats = a->op == node->op && node_is_constant(a->inputs[1]);
     switch (node->op) {
     case IR_ADD:
-        return !c ? a : repeats ? with_constant(graph, node, IR_ADD, a->inputs[0], c + a->inputs[1]->value) : NULL;
+        return !c ? a : repeats ? with_constant(graph, node, IR_ADD, a->inputs[0], c + a->inputs[1]->value) : nullptr;
     case IR_XOR:
-        return !c ? a : repeats ? with_constant(graph, node, IR_XOR, a->inputs[0], c ^ a->inputs[1]->value) : NULL;
+        return !c ? a : repeats ? with_constant(graph, node, IR_XOR, a->inputs[0], c ^ a->inputs[1]->value) : nullptr;
     case IR_OR:
-        return !c ? a : c == -1 ? node->inputs[1] : NULL;
+        return !c ? a : c == -1 ? node->inputs[1] : nullptr;
     case IR_SUB:
         return with_constant(graph, node, IR_ADD, a, -c);
     case IR_MUL:
         return fold_multiplication(graph, node, a, c);
     case IR_DIV:
-        return c == 1 ? a : c == -1 ? become(node, IR_NEG, a, NULL) : NULL;
+        return c == 1 ? a : c == -1 ? become(node, IR_NEG, a, nullptr) : nullptr;
     case IR_REM:
-        return c == 1 || c == -1 ? node_constant(graph, node->type, 0) : NULL;
+        return c == 1 || c == -1 ? node_constant(graph, node->type, 0) : nullptr;
     case IR_AND:
         return fold_mask(graph, node, a, c);
     case IR_SHL ... IR_ROTATE_LEFT:
         return fold_shift(graph, node, a, c);
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -94,14 +94,14 @@ static Node *fold_with_constant(Graph *graph, Node *node, Node *a, int64_t c)
 static Node *fold_rotation(Node *node, const Node *left, const Node *right)
 {
     if (left->op != IR_SHL || right->op != IR_USHR || left->inputs[0] != right->inputs[0])
-        return NULL;
+        return nullptr;
     Node *up = left->inputs[1];
     const Node *down = right->inputs[1];
     bool is_rotation = node_is_constant(up) && node_is_constant(down) && up->value > 0 && down->value > 0 &&
                        up->value + down->value == width_of(node);
     if (node->op == IR_OR)
         is_rotation |= (down->op == IR_NEG && down->inputs[0] == up) || (up->op == IR_NEG && up->inputs[0] == down);
-    return is_rotation ? become(node, IR_ROTATE_LEFT, left->inputs[0], up) : NULL;
+    return is_rotation ? become(node, IR_ROTATE_LEFT, left->inputs[0], up) : nullptr;
 }
 
 static Node *fold_subtraction(Graph *graph, Node *node, Node *a, Node *b)
@@ -109,10 +109,10 @@ static Node *fold_subtraction(Graph *graph, Node *node, Node *a, Node *b)
     if (a == b)
         return node_constant(graph, node->type, 0);
     if (node_is_constant(a) && !a->value)
-        return become(node, IR_NEG, b, NULL);
+        return become(node, IR_NEG, b, nullptr);
     if (a->op == IR_ADD && (a->inputs[0] == b || a->inputs[1] == b))
         return a->inputs[a->inputs[0] == b];
-    return b->op == IR_NEG ? become(node, IR_ADD, a, b->inputs[0]) : NULL;
+    return b->op == IR_NEG ? become(node, IR_ADD, a, b->inputs[0]) : nullptr;
 }
 
 static Node *fold_binary(Graph *graph, Node *node, Node *a, Node *b)
@@ -125,11 +125,11 @@ static Node *fold_binary(Graph *graph, Node *node, Node *a, Node *b)
             return become(node, IR_SUB, a, b->inputs[0]);
         if (a->op == IR_SUB && a->inputs[1] == b)
             return a->inputs[0];
-        return b->op == IR_SUB && b->inputs[1] == a ? b->inputs[0] : NULL;
+        return b->op == IR_SUB && b->inputs[1] == a ? b->inputs[0] : nullptr;
     case IR_SUB:
         return fold_subtraction(graph, node, a, b);
     case IR_AND:
-        return a == b ? a : NULL;
+        return a == b ? a : nullptr;
     case IR_OR:
     case IR_XOR:
         if (a == b)
@@ -138,9 +138,9 @@ static Node *fold_binary(Graph *graph, Node *node, Node *a, Node *b)
     case IR_SHL ... IR_ROTATE_LEFT:
         if (node_is_with_constant(b, IR_AND) && !(~b->inputs[1]->value & (width_of(node) - 1)))
             return become(node, node->op, a, b->inputs[0]);
-        return NULL;
+        return nullptr;
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -150,20 +150,20 @@ static Node *fold_unary(Graph *graph, Node *node, Node *a)
     case IR_NEG:
     case IR_REVERSE_BYTES:
     case IR_REINTERPRET:
-        return a->op == node->op ? a->inputs[0] : NULL;
+        return a->op == node->op ? a->inputs[0] : nullptr;
     case IR_CONVERT:
         /* A long and a double both hold any int exactly. */
         return a->op == IR_CONVERT && node->type == IR_I32 && a->inputs[0]->type == IR_I32 && a->type != IR_F32
                    ? a->inputs[0]
-                   : NULL;
+                   : nullptr;
     case IR_NARROW:
-        return range_includes(range_of_stored(node->value), range_of_node(a)) ? a : NULL;
+        return range_includes(range_of_stored(node->value), range_of_node(a)) ? a : nullptr;
     case IR_CLASS_OF:
-        return a->is_exact && a->cls ? node_constant(graph, IR_I32, meta_address(a->cls)) : NULL;
+        return a->is_exact && a->cls ? node_constant(graph, IR_I32, meta_address(a->cls)) : nullptr;
     case IR_ARRAY_LENGTH:
-        return a->op == IR_NEW_ARRAY ? a->inputs[1] : NULL;
+        return a->op == IR_NEW_ARRAY ? a->inputs[1] : nullptr;
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -175,26 +175,26 @@ static Node *fold_select(Graph *graph, Node *node)
     if (known >= 0)
         return inputs[known ? 2 : 3];
     if (node->relation > IS_NE)
-        return NULL;
+        return nullptr;
     Node *if_equal = inputs[2 + node->relation];
     Node *if_not = inputs[3 - node->relation];
     if (if_equal != inputs[1])
-        return NULL;
+        return nullptr;
     bool is_bit = inputs[0]->type == IR_I32 && range_includes((Range){0, 1}, range_of_node(inputs[0]));
     bool is_other_bit = is_bit && node_is_constant(if_equal) && node_is_constant(if_not) &&
                         (if_equal->value ^ if_not->value) == 1 && !(if_not->value & ~1);
-    return if_not == inputs[0] || is_other_bit ? inputs[0] : NULL;
+    return if_not == inputs[0] || is_other_bit ? inputs[0] : nullptr;
 }
 
 /* Only a power of two has an exact reciprocal. */
 static Node *fold_float_division(Graph *graph, Node *node)
 {
     if (node->op != IR_DIV || !node_is_constant(node->inputs[1]))
-        return NULL;
+        return nullptr;
     int exponent;
     double divisor = constant_as_double(node->inputs[1]);
     if (fabs(frexp(divisor, &exponent)) != 0.5 || exponent < -100 || exponent > 100)
-        return NULL;
+        return nullptr;
     return become(node, IR_MUL, node->inputs[0], float_constant(graph, node->type, 1 / divisor));
 }
 
@@ -211,7 +211,7 @@ static Node *fold_once(Graph *graph, Node *node)
     if (node_is_constant(a) && node_has(node, IR_COMMUTES))
         return become(node, node->op, b, a);
     if (node->op == IR_IS_SUBTYPE)
-        return a == b ? node_constant(graph, IR_I32, 1) : NULL;
+        return a == b ? node_constant(graph, IR_I32, 1) : nullptr;
     return ir_type_is_float(node->type) ? fold_float_division(graph, node) : fold_binary(graph, node, a, b);
 }
 

@@ -72,8 +72,8 @@ static bool is_widened_int(const Node *node)
 static Node *int_behind(Graph *graph, Node *node)
 {
     if (node_is_constant(node))
-        return node->value == (int32_t)node->value ? node_constant(graph, IR_I32, node->value) : NULL;
-    return is_widened_int(node) ? node->inputs[0] : NULL;
+        return node->value == (int32_t)node->value ? node_constant(graph, IR_I32, node->value) : nullptr;
+    return is_widened_int(node) ? node->inputs[0] : nullptr;
 }
 
 /* Each step takes an operand's input in its place, so the steps end. */

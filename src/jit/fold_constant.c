@@ -18,7 +18,7 @@ double constant_as_double(const Node *constant)
 /* A double has over twice a float's precision, so rounding a basic operation's result twice does no harm. */
 Node *float_constant(Graph *graph, IrType type, double number)
 {
-    Bits value = {0};
+    Bits value = {};
     if (type == IR_F32)
         value.single = (float)number;
     else
@@ -62,7 +62,7 @@ static Node *compute_float(Graph *graph, const Node *node, const Node *left, con
     case IR_FLOAT_ABS:
         return node_constant(graph, node->type, left->value & ~sign);
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -110,5 +110,5 @@ Node *fold_constants(Graph *graph, const Node *node)
     if (ir_type_is_float(node->type))
         return compute_float(graph, node, a, b);
     int64_t result;
-    return compute_integer(node, a->value, b->value, &result) ? node_constant(graph, node->type, result) : NULL;
+    return compute_integer(node, a->value, b->value, &result) ? node_constant(graph, node->type, result) : nullptr;
 }

@@ -142,7 +142,7 @@ Node *node_constant(Graph *graph, IrType type, int64_t bits)
     Node **place = find_constant(graph, type, bits);
     if (*place)
         return *place;
-    Node *node = *place = node_new(graph, IR_CONSTANT, type, 0, NULL);
+    Node *node = *place = node_new(graph, IR_CONSTANT, type, 0, nullptr);
     node->value = bits;
     if (++graph->constant_count > graph->constant_capacity / 2)
         grow_constants(graph);
@@ -166,7 +166,7 @@ static void link_between(IrBlock *block, Node *previous, Node *next, Node *node)
 
 void node_append(IrBlock *block, Node *node)
 {
-    link_between(block, block->last, NULL, node);
+    link_between(block, block->last, nullptr, node);
 }
 
 void node_insert_before(Node *place, Node *node)
@@ -179,5 +179,5 @@ void node_unlink(Node *node)
 {
     *(node->previous ? &node->previous->next : &node->block->first) = node->next;
     *(node->next ? &node->next->previous : &node->block->last) = node->previous;
-    node->block = NULL;
+    node->block = nullptr;
 }

@@ -51,7 +51,7 @@ static bool refine_dominators(const Graph *graph)
     bool has_changed = false;
     for (uint32_t i = 1; i < graph->block_count; i++) {
         IrBlock *block = graph->blocks[i];
-        IrBlock *dominator = NULL;
+        IrBlock *dominator = nullptr;
         for (uint32_t p = 0; p < block->predecessor_count; p++) {
             IrBlock *from = block->predecessors[p];
             if (from->dominator || from == graph->entry)
@@ -110,7 +110,7 @@ static IrBlock *absorb(IrLoop *loop, IrBlock *block)
     while (inner->parent)
         inner = inner->parent;
     if (inner == loop)
-        return NULL;
+        return nullptr;
     inner->parent = loop;
     loop->end_order += inner->end_order;
     return inner->header;
@@ -129,7 +129,7 @@ static void find_loop(const Graph *graph, IrBlock *header, IrBlock **stack)
                 *header->loop = (IrLoop){.header = header, .end_order = 1};
             }
             stack[depth] = absorb(header->loop, block->predecessors[p]);
-            depth += stack[depth] != NULL;
+            depth += stack[depth] != nullptr;
         }
     }
 }
@@ -161,8 +161,8 @@ void graph_analyze(Graph *graph)
     for (uint32_t i = 0; i < graph->block_count; i++) {
         IrBlock *block = graph->blocks[i];
         block->order = i;
-        block->dominator = NULL;
-        block->loop = NULL;
+        block->dominator = nullptr;
+        block->loop = nullptr;
         for (uint32_t p = block->predecessor_count; p--;)
             if (!progress[block->predecessors[p]->id])
                 graph_remove_edge(block->predecessors[p], block);

@@ -5,13 +5,13 @@
 
 Node *phi_only_input(Node *phi)
 {
-    Node *only = NULL;
+    Node *only = nullptr;
     for (uint32_t i = 0; i < phi->input_count; i++) {
         Node *input = node_resolve(phi->inputs[i]);
         if (input == phi || input == only)
             continue;
         if (only)
-            return NULL;
+            return nullptr;
         only = input;
     }
     return only;
@@ -97,7 +97,7 @@ void block_move_tail(Node *first, IrBlock *to)
 IrBlock *graph_split_edge(Graph *graph, IrBlock *from, IrBlock *to)
 {
     IrBlock *middle = graph_new_block(graph, MIN(from->frequency, to->frequency));
-    node_append(middle, node_new(graph, IR_JUMP, IR_VOID, 0, NULL));
+    node_append(middle, node_new(graph, IR_JUMP, IR_VOID, 0, nullptr));
     /* A loop on the new block gives it both arrays, with the room that graph.c counts on. */
     graph_add_edge(graph, middle, middle);
     middle->predecessors[0] = from;
@@ -117,7 +117,7 @@ void graph_redirect_jump(Graph *graph, IrBlock *from, IrBlock *to)
 
 Node *block_add_phi(Graph *graph, IrBlock *block, IrType type)
 {
-    Node *phi = node_new(graph, IR_PHI, type, 0, NULL);
+    Node *phi = node_new(graph, IR_PHI, type, 0, nullptr);
     node_insert_before(block->first, phi);
     return phi;
 }
@@ -126,7 +126,7 @@ void phi_infer_facts(Node *phi)
 {
     bool is_not_null = true;
     bool is_exact = true;
-    Class *cls = NULL;
+    Class *cls = nullptr;
     for (uint32_t i = 0; i < phi->input_count; i++) {
         const Node *input = node_resolve(phi->inputs[i]);
         if (input == phi)
@@ -200,7 +200,7 @@ Node *node_copy(Graph *graph, const Node *node)
     *copy = *node;
     copy->id = made.id;
     copy->inputs = made.inputs;
-    copy->block = NULL;
+    copy->block = nullptr;
     return copy;
 }
 
@@ -208,7 +208,7 @@ void node_become_narrowing(Node *load, Node *stored)
 {
     load->op = IR_NARROW;
     load->value = load->access.type;
-    load->access = (Access){0};
+    load->access = (Access){};
     load->input_count = 1;
     load->inputs[0] = stored;
 }

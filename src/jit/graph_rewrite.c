@@ -41,7 +41,7 @@ static Node *map_value(StateMapper *mapper, Node *value)
 State *state_map(StateMapper *mapper, State *state)
 {
     if (!state || state->mark == mapper->mark)
-        return state ? state->image : NULL;
+        return state ? state->image : nullptr;
     State *caller = state_map(mapper, state->caller);
     Node **values = map_values(mapper, state->values, state_size(state));
     State *image = state;

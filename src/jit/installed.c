@@ -31,7 +31,7 @@ static void set_current(Entrance *entrance, Installed *installed)
     if (entrance->installed)
         withdrawn_bytes += entrance->installed->method->size_bytes;
     entrance->installed = installed;
-    entrance_redirect(entrance, installed ? installed->method : NULL);
+    entrance_redirect(entrance, installed ? installed->method : nullptr);
     if (entrance->osr_offset == NO_OSR)
         direct_calls_redirect(entrance->code);
 }
@@ -66,12 +66,12 @@ const char *installed_add(Entrance *entrance, const Compilation *compilation, co
         entrance->code->hotness = (int32_t)MIN(flags.FullCompileThreshold, INT32_MAX);
     compile_log_installed(installed, compilation, entrance->installed);
     set_current(entrance, installed);
-    return NULL;
+    return nullptr;
 }
 
 void installed_withdraw(Entrance *entrance)
 {
-    set_current(entrance, NULL);
+    set_current(entrance, nullptr);
 }
 
 static void release_claims(Installed *installed)

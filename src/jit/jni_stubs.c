@@ -97,15 +97,15 @@ static void generate(Assembler *a, const Method *method, const NativePlan *plan)
     x86_branch(a, IF_NOT_EQUAL, thrown);
     x86_move(a, WIDE, in_register(RSP), in_register(BRIDGE));
     x86_emit_short(a, X86_RET, 0);
-    x86_jump(a, NULL);
+    x86_jump(a, nullptr);
 
     x86_begin(a, thrown);
     x86_move(a, WIDE, in_register(RSP), THREAD_FIELD(interpreter_sp));
     leave_to(a, DIGIT_JUMP, (uintptr_t)bridge_resume);
-    x86_jump(a, NULL);
+    x86_jump(a, nullptr);
     x86_begin(a, refused);
     x86_emit(a, X86_INDIRECT, DIGIT_JUMP, THREAD_FIELD(interpret_stub));
-    x86_jump(a, NULL);
+    x86_jump(a, nullptr);
 }
 
 /* NULL if the code cache has no room to spare. */

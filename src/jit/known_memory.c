@@ -28,7 +28,7 @@ struct KnownMemory {
     uint32_t count;
 };
 
-_Static_assert(FIELD_TAGS + TYPE_REFERENCE - TYPE_BOOLEAN < METADATA_BIT, "each kind of place has its own bits");
+static_assert(FIELD_TAGS + TYPE_REFERENCE - TYPE_BOOLEAN < METADATA_BIT, "each kind of place has its own bits");
 
 Places places_of_access(const Node *access)
 {
@@ -89,7 +89,7 @@ static const Entry *find_entry(const Entry *entries, uint32_t count, const Node 
     for (const Entry *entry = entries + count; entry-- > entries;)
         if (entry->node == node || (entry->node->access.type && node->access.type && is_same_place(entry->node, node)))
             return entry;
-    return NULL;
+    return nullptr;
 }
 
 static bool objects_may_be_same(const Node *a, const Node *b)
@@ -175,11 +175,11 @@ bool known_memory_is_untouched(const KnownMemory *known, const Node *access)
 Node *known_memory_find(const KnownMemory *known, const Node *load)
 {
     if (load->access.is_volatile)
-        return NULL;
+        return nullptr;
     const Entry *entry = find_entry(known->entries, known->count, load);
     if (entry)
         return node_resolve(entry->value);
-    return known_memory_is_untouched(known, load) ? node_constant(known->graph, load->type, 0) : NULL;
+    return known_memory_is_untouched(known, load) ? node_constant(known->graph, load->type, 0) : nullptr;
 }
 
 /* Returns whether every way into the block knows the entry's place. */

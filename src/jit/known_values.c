@@ -71,7 +71,7 @@ static Knowledge *knowledge_to_change(KnownValues *known, const Node *node)
 
 static const Fact *facts_of(const KnownValues *known, const Node *node)
 {
-    return node->id < known->capacity ? known->nodes[node->id].facts : NULL;
+    return node->id < known->capacity ? known->nodes[node->id].facts : nullptr;
 }
 
 void known_values_enter(KnownValues *known, const IrBlock *block)
@@ -237,7 +237,7 @@ int known_values_decide(const KnownValues *known, Relation relation, const Node 
 
 void known_values_leave(KnownValues *known, const IrBlock *block)
 {
-    const IrBlock *next = block->last->op == IR_JUMP ? block->successors[0] : NULL;
+    const IrBlock *next = block->last->op == IR_JUMP ? block->successors[0] : nullptr;
     if (!next || next->first->op != IR_PHI)
         return;
     uint32_t edge = block_predecessor_index(next, block);

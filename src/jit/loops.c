@@ -5,13 +5,13 @@ enum { MAX_STEP = 1 << 20 };
 
 IrBlock *loop_preheader(const IrLoop *loop)
 {
-    IrBlock *preheader = NULL;
+    IrBlock *preheader = nullptr;
     for (uint32_t p = 0; p < loop->header->predecessor_count; p++) {
         IrBlock *from = loop->header->predecessors[p];
         if (loop_contains(loop, from))
             continue;
         if (preheader)
-            return NULL;
+            return nullptr;
         preheader = from;
     }
     return preheader;
@@ -19,7 +19,7 @@ IrBlock *loop_preheader(const IrLoop *loop)
 
 IrBlock *loop_spine(const IrLoop *loop)
 {
-    IrBlock *spine = NULL;
+    IrBlock *spine = nullptr;
     for (uint32_t p = 0; p < loop->header->predecessor_count; p++) {
         IrBlock *from = loop->header->predecessors[p];
         if (!loop_contains(loop, from))
@@ -85,12 +85,12 @@ bool loop_find_counter(const IrLoop *loop, CountedLoop *counted)
         return false;
     candidate.latch = header->predecessors[header->predecessors[0] == candidate.preheader];
     bool is_found = false;
-    for (IrBlock *block = candidate.latch, *below = NULL; below != header; below = block, block = block->dominator) {
+    for (IrBlock *block = candidate.latch, *below = nullptr; below != header; below = block, block = block->dominator) {
         for (Node *node = block->last; node && block->loop == loop; node = node->previous) {
             bool is_exit = node->op == IR_BRANCH && below &&
                            loop_contains(loop, block->successors[0]) != loop_contains(loop, block->successors[1]);
             bool is_guard = node->op == IR_GUARD && node->reason == TRAP_UNREACHED;
-            if (!(is_exit || is_guard) || !match_test(loop, &candidate, node, is_exit ? below : NULL))
+            if (!(is_exit || is_guard) || !match_test(loop, &candidate, node, is_exit ? below : nullptr))
                 continue;
             *counted = candidate;
             is_found = true;

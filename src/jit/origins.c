@@ -5,7 +5,7 @@
 
 const Origin *origin_new(Arena *arena, const Origin *caller, const Code *code)
 {
-    return flags.CPUProfile ? arena_copy(arena, &(Origin){caller, code_entry(code)}, sizeof(Origin)) : NULL;
+    return flags.CPUProfile ? arena_copy(arena, &(Origin){caller, code_entry(code)}, sizeof(Origin)) : nullptr;
 }
 
 void origins_note(Assembler *a, const Origin *origin)
@@ -37,7 +37,7 @@ static uint32_t write_rows(const Assembler *a, uint32_t *words)
 
 uint32_t origins_table_bytes(const Assembler *a)
 {
-    return flags.CPUProfile ? (write_rows(a, NULL) + 2) * sizeof(uint32_t) : 0;
+    return flags.CPUProfile ? (write_rows(a, nullptr) + 2) * sizeof(uint32_t) : 0;
 }
 
 void origins_copy_out(const Assembler *a, CompiledMethod *method)

@@ -23,7 +23,7 @@ static Node *load_from_cache(Graph *graph, IrBlock *side, const Node *box, Node 
     Node *load = append(graph, side, IR_LOAD, IR_REF, INPUTS(box->inputs[2], index));
     load->access = (Access){.type = TYPE_REFERENCE, .place = PLACE_ELEMENT, .scale = 2};
     load->value = ARRAY_BASE_OFFSET;
-    append(graph, side, IR_JUMP, IR_VOID, 0, NULL);
+    append(graph, side, IR_JUMP, IR_VOID, 0, nullptr);
     return load;
 }
 
@@ -37,7 +37,7 @@ static Node *allocate(Graph *graph, IrBlock *side, const Node *box)
         append(graph, side, IR_STORE, IR_VOID, INPUTS(object, node_constant(graph, IR_I32, 0), box->inputs[1]));
     store->access = (Access){.type = box->access.type, .place = PLACE_FIELD};
     store->value = BOX_VALUE_OFFSET;
-    append(graph, side, IR_JUMP, IR_VOID, 0, NULL);
+    append(graph, side, IR_JUMP, IR_VOID, 0, nullptr);
     return object;
 }
 

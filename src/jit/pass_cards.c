@@ -27,7 +27,7 @@ static void cover(Covered *covered, const Node *object)
 /* A block that has not been visited yet covers nothing. */
 static Covered on_entry(const Covered *on_exit, const IrBlock *block)
 {
-    Covered common = {0};
+    Covered common = {};
     const Covered *first = block->predecessor_count ? &on_exit[block->predecessors[0]->order] : &common;
     for (uint32_t i = 0; i < MIN(first->count, MOST_COVERED); i++) {
         uint32_t p = 1;

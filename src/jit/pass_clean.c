@@ -12,7 +12,7 @@ static bool remove_redundant_phis(const Graph *graph)
             Node *only = phi_only_input(phi);
             if (only)
                 node_replace(phi, only);
-            has_changed |= only != NULL;
+            has_changed |= only != nullptr;
         }
     }
     return has_changed;

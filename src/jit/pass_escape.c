@@ -123,7 +123,7 @@ static void replace_node(Replacer *r, Node *node)
         node_unlink(node);
         return;
     }
-    object = node->input_count ? escapes_local(&r->escapes, node->inputs[0]) : NULL;
+    object = node->input_count ? escapes_local(&r->escapes, node->inputs[0]) : nullptr;
     if (object && (node->op == IR_LOAD || node->op == IR_STORE)) {
         replace_access(r, object, node);
     } else if (object && (node->op == IR_LOCK || node->op == IR_UNLOCK)) {

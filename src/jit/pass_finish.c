@@ -84,7 +84,7 @@ bool pass_finish(Graph *graph)
         if (graph->budget == BUDGET_FULL)
             share_indexes(block);
         if (block->last->op == IR_JUMP && block->last->state) {
-            block->last->state = NULL;
+            block->last->state = nullptr;
             needs_sweep = true;
         }
     }

@@ -142,11 +142,11 @@ static void hoist_from_block(Hoisting *h, IrBlock *block)
 
 bool pass_hoist(Graph *graph)
 {
-    const Places *changed = NULL;
+    const Places *changed = nullptr;
     bool has_changed = false;
     for (uint32_t i = graph->is_irreducible ? 0 : graph->block_count; i--;) {
         const IrBlock *header = graph->blocks[i];
-        IrBlock *preheader = block_is_header(header) ? loop_preheader(header->loop) : NULL;
+        IrBlock *preheader = block_is_header(header) ? loop_preheader(header->loop) : nullptr;
         if (!preheader || header->frequency < LEAST_TURNS * preheader->frequency)
             continue;
         changed = changed ?: places_changed_by_loops(graph);

@@ -156,7 +156,7 @@ static void number_guard(Numbering *n, Node *guard)
     } else {
         guard->op = IR_TRAP;
         guard->input_count = 0;
-        guard->next = NULL;
+        guard->next = nullptr;
         guard->block->last = guard;
         cut_successors(n, guard->block);
     }
@@ -232,7 +232,7 @@ static bool is_entered(const IrBlock *block)
 static void number_block(Numbering *n, IrBlock *block)
 {
     known_values_enter(n->values, block);
-    const Node *branch = block->predecessor_count == 1 ? block->predecessors[0]->last : NULL;
+    const Node *branch = block->predecessor_count == 1 ? block->predecessors[0]->last : nullptr;
     if (branch && branch->op == IR_BRANCH)
         known_values_assume(n->values, branch->relation ^ (branch->block->successors[1] == block), branch->inputs[0],
                             branch->inputs[1]);

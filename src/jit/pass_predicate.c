@@ -59,7 +59,7 @@ static Node *value_at(const Predication *p, Node *node, Node *counter)
     if (node == p->counted.counter || loop_is_invariant(p->loop, node))
         return node == p->counted.counter ? counter : node;
     Node *first = value_at(p, node->inputs[0], counter);
-    return compute(p, node->op, first, node->input_count > 1 ? value_at(p, node->inputs[1], counter) : NULL);
+    return compute(p, node->op, first, node->input_count > 1 ? value_at(p, node->inputs[1], counter) : nullptr);
 }
 
 /* A loop that tests at its head may never come to its guards, and must not trap for them. */

@@ -36,16 +36,16 @@ static int outcome_from(const Node *branch, uint32_t predecessor)
 static Node *find_decided_test(const IrBlock *block)
 {
     if (block->predecessor_count < 2 || block->predecessor_count > MAX_PREDECESSORS || block_is_header(block))
-        return NULL;
+        return nullptr;
     Node *node = block->first;
     for (uint32_t size = 0; node->op != IR_BRANCH && node->op != IR_GUARD; node = node->next)
         if (node->op != IR_PHI &&
             (++size > MAX_COPIED_NODES || !node_has(node, IR_PURE | IR_PINNED | IR_READS | IR_WRITES)))
-            return NULL;
+            return nullptr;
     for (uint32_t p = 0; p < block->predecessor_count; p++)
         if (outcome_from(node, p) >= 0)
             return node;
-    return NULL;
+    return nullptr;
 }
 
 /* Into a BRANCH and a TRAP. pass_clean joins what is left of them again. */
@@ -57,11 +57,11 @@ static void expand_guard(Graph *graph, Node *guard)
     block_move_tail(guard->next, rest);
     graph_add_edge(graph, block, rest);
     graph_add_edge(graph, block, failed);
-    node_append(failed, node_new(graph, IR_TRAP, IR_VOID, 0, NULL));
+    node_append(failed, node_new(graph, IR_TRAP, IR_VOID, 0, nullptr));
     failed->last->reason = guard->reason;
     failed->last->state = guard->state;
     guard->op = IR_BRANCH;
-    guard->state = NULL;
+    guard->state = nullptr;
 }
 
 static bool expand_guards(Graph *graph)

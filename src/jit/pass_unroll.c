@@ -78,7 +78,7 @@ static uint32_t count_for_flattening(const Graph *graph, const IrLoop *loop, con
 
 static void end_with_jump(Graph *graph, IrBlock *from, IrBlock *to)
 {
-    node_append(from, node_new(graph, IR_JUMP, IR_VOID, 0, NULL));
+    node_append(from, node_new(graph, IR_JUMP, IR_VOID, 0, nullptr));
     graph_add_edge(graph, from, to);
 }
 
@@ -111,7 +111,7 @@ static Node *copy_node(Unrolling *u, const Node *node)
 {
     Graph *graph = u->mapper.graph;
     if (node == u->counted.test)
-        return node->op == IR_BRANCH ? node_new(graph, IR_JUMP, IR_VOID, 0, NULL) : NULL;
+        return node->op == IR_BRANCH ? node_new(graph, IR_JUMP, IR_VOID, 0, nullptr) : nullptr;
     Node *copy = u->images[node->id] = node_copy(graph, node);
     const IrBlock *block = node->block;
     for (uint32_t i = 0; i < node->input_count; i++) {
@@ -138,7 +138,7 @@ static IrBlock *copy_turn(Unrolling *u, IrBlock *start, bool polls)
         NODES_FOR_EACH (node, block) {
             bool is_left_out = (node->op == IR_PHI && block == header) || (node->op == IR_POLL && !polls) ||
                                node == u->counted.latch->last;
-            Node *copy = is_left_out ? NULL : copy_node(u, node);
+            Node *copy = is_left_out ? nullptr : copy_node(u, node);
             if (copy)
                 node_append(*image_of_block(u, block), copy);
         }
@@ -217,8 +217,8 @@ static void unroll(Unrolling *u)
     uint32_t entry = block_predecessor_index(header, preheader);
     PHIS_FOR_EACH (phi, header) {
         u->images[phi->id] = phi->inputs[entry];
-        node_append(head, node_new(graph, IR_PHI, phi->type, 0, NULL));
-        node_append(rest, node_new(graph, IR_PHI, phi->type, 0, NULL));
+        node_append(head, node_new(graph, IR_PHI, phi->type, 0, nullptr));
+        node_append(rest, node_new(graph, IR_PHI, phi->type, 0, nullptr));
     }
     graph_remove_edge(preheader, header);
     node_unlink(preheader->last);

@@ -70,7 +70,7 @@ static Node *index_offset(const Plan *plan, const Node *index)
     for (int side = 0; index->op == IR_ADD && side < 2; side++)
         if (index->inputs[side] == plan->counted.counter && loop_is_invariant(plan->loop, index->inputs[!side]))
             return index->inputs[!side];
-    return NULL;
+    return nullptr;
 }
 
 static bool fits_lanes(const Plan *plan, IrType type)
@@ -214,13 +214,13 @@ static void add_sum(Plan *plan)
     program->gathers = true;
     program->gathering_start = step_for(plan, start, 0);
     int gathered = step_for(plan, next->inputs[next->inputs[0] == plan->sum], 0);
-    add_step(plan, NULL, op, program->step_count, gathered);
+    add_step(plan, nullptr, op, program->step_count, gathered);
 }
 
 static void plan_node(Plan *plan, Node *node)
 {
     if (node->op == IR_PHI && node != plan->counted.counter) {
-        plan->has_failed |= plan->sum != NULL;
+        plan->has_failed |= plan->sum != nullptr;
         plan->sum = node;
     } else if (node->op == IR_LOAD) {
         add_step(plan, node, IR_LOAD, add_array(plan, node), 0);
@@ -312,7 +312,7 @@ static void apply_plan(Plan *plan)
     vector->program = arena_copy(graph->arena, &plan->program, sizeof(VectorProgram));
     plan->counted.counter->inputs[entering] = vector;
     if (plan->sum) {
-        Node *thread = before_loop(plan, IR_THREAD, IR_I64, 0, NULL);
+        Node *thread = before_loop(plan, IR_THREAD, IR_I64, 0, nullptr);
         Node *partial = before_loop(plan, IR_LOAD, plan->sum->type, INPUTS(thread, node_constant(graph, IR_I32, 0)));
         partial->access =
             (Access){.type = partial->type == IR_I64 ? TYPE_LONG : TYPE_INT, .place = PLACE_ANY, .is_volatile = true};
@@ -323,7 +323,7 @@ static void apply_plan(Plan *plan)
                               : before_loop(plan, op, partial->type, INPUTS(plan->sum->inputs[entering], partial));
     }
     /* The turns that have been taken cannot be taken again; and those that remain are few. */
-    plan->counted.preheader->last->state = NULL;
+    plan->counted.preheader->last->state = nullptr;
     LOOP_FOR_EACH (block, graph, plan->loop)
         block->frequency = MIN(block->frequency, 4 * plan->counted.preheader->frequency);
 }

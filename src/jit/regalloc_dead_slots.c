@@ -20,13 +20,13 @@ static void note_read(Allocator *exact, Readers *readers, const Node *node)
 
 static void count_reads_of_phis(Allocator *exact)
 {
-    Readers readers = {0};
+    Readers readers = {};
     uint32_t mark = graph_new_mark(exact->graph);
     BLOCKS_FOR_EACH (block, exact->graph) {
         NODES_FOR_EACH (node, block) {
             if (node->op != IR_PHI)
                 VECTOR_PUSH(&readers, node);
-            for (State *state = node->op == IR_JUMP ? NULL : node->state; state && state->mark != mark;
+            for (State *state = node->op == IR_JUMP ? nullptr : node->state; state && state->mark != mark;
                  state = state->caller) {
                 state->mark = mark;
                 for (uint32_t i = 0; i < state->value_count + state->lock_count; i++)

@@ -91,7 +91,7 @@ static void write_edge(Allocator *r, const IrBlock *to, uint32_t predecessor_ind
     x86_begin(r->assembler, edge_fragment(r, from, to));
     load_file(r, block_info(r, from)->exit);
 
-    uint32_t readers[REGISTER_COUNT] = {0};
+    uint32_t readers[REGISTER_COUNT] = {};
     RegisterSet needs_no_save = r->file.saved;
     REGISTERS_FOR_EACH (reg, entry->occupied) {
         Value *value = entry->holders[reg];

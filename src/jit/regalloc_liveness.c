@@ -113,7 +113,7 @@ static void note_phi_inputs(Scan *scan, const IrBlock *successor)
 static void note_node(Scan *scan, const Node *node)
 {
     Position position = value_of(scan->r, node)->start;
-    State *state = node->op == IR_JUMP ? NULL : node->state;
+    State *state = node->op == IR_JUMP ? nullptr : node->state;
     for (; state && state->mark != scan->mark; state = state->caller) {
         state->mark = scan->mark;
         for (uint32_t i = 0; i < state->value_count + state->lock_count; i++)
@@ -214,7 +214,7 @@ static void press_block(const Allocator *r, const IrBlock *block, const IrLoop *
 Pressure regalloc_loop_pressure(const Allocator *r, const IrLoop *loop)
 {
     enum { MOST_NESTING = 8 }; /* so that a block is looked at for a few of the loops around it, not for all */
-    Pressure most = {0};
+    Pressure most = {};
     for (uint32_t order = loop->header->order; order < loop->end_order; order++) {
         const IrBlock *block = r->graph->blocks[order];
         bool is_near = !block->loop || block->loop->depth <= loop->depth + MOST_NESTING;
@@ -226,7 +226,7 @@ Pressure regalloc_loop_pressure(const Allocator *r, const IrLoop *loop)
 
 void regalloc_find_live_values(Allocator *r, void (*choose_folds)(Allocator *r, const Node *user))
 {
-    VECTOR_PUSH(&r->globals, NULL); /* number 0 stands for all the others, and is never live */
+    VECTOR_PUSH(&r->globals, nullptr); /* number 0 stands for all the others, and is never live */
     for (uint32_t order = r->graph->block_count; order--;)
         scan_block(r, r->graph->blocks[order], choose_folds);
     solve_sets(r);

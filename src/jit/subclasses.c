@@ -42,7 +42,7 @@ static const Class *next_below(const Class *context, const Class *cls)
         return class_at(&cls->first_subclass);
     while (cls != context && !cls->next_sibling)
         cls = cls->super;
-    return cls == context ? NULL : class_at(&cls->next_sibling);
+    return cls == context ? nullptr : class_at(&cls->next_sibling);
 }
 
 static bool can_have_instances(const Class *cls)
@@ -61,17 +61,17 @@ static Method *find_unique_target(const Class *context, const Method *resolved)
 {
     if (class_is_interface(context) || class_is_array(context) || class_is_interface(resolved->holder) ||
         !method_is_overridable(resolved))
-        return NULL;
-    Method *unique = NULL;
+        return nullptr;
+    Method *unique = nullptr;
     uint32_t searched = 0;
     for (const Class *cls = context; cls; cls = next_below(context, cls)) {
         if (++searched > MAX_CLASSES_SEARCHED)
-            return NULL;
+            return nullptr;
         if (!can_have_instances(cls) || (unique && selects_as_superclass(cls, unique)))
             continue;
         Method *selected = method_find_selected(resolved, cls);
         if (!selected || (selected->access & ACC_ABSTRACT) || (unique && selected != unique))
-            return NULL;
+            return nullptr;
         unique = selected;
     }
     return unique;

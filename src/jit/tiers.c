@@ -48,7 +48,7 @@ static Entrance *request_or_take(const Thread *t, Entrance *entrance, uint32_t h
     bool has_stack = (char *)__builtin_frame_address(0) > t->native_stack_limit + COMPILER_STACK_BYTES;
     if (flags.BackgroundCompilation || !has_stack || !may_compile(entrance)) {
         request(entrance, heat);
-        return NULL;
+        return nullptr;
     }
     compile_queue_remove(entrance);
     entrance->is_being_compiled = true;
@@ -60,10 +60,10 @@ static Entrance *consider_calls(const Thread *t, Code *code, Unit *counter)
     LOCK_SCOPE(LOCK_COMPILER);
     Entrance *start = entrance_at(code, counter);
     if (start->installed)
-        return NULL;
+        return nullptr;
     if (flags.CompileEagerly && start->losses < EAGER_REPLACEMENTS)
         return request_or_take(t, start, CALLS_HEAT);
-    return entrance_is_warm(start, flags.QuickCompileThreshold) ? request_or_take(t, start, CALLS_HEAT) : NULL;
+    return entrance_is_warm(start, flags.QuickCompileThreshold) ? request_or_take(t, start, CALLS_HEAT) : nullptr;
 }
 
 /* A loop warms its method up, for later calls. It gets code of its own only if that does not end its reports. */
@@ -83,13 +83,13 @@ static Entrance *consider_loop(const Thread *t, Code *code, Unit *counter)
         }
     }
     bool is_due = !loop->installed && entrance_is_warm(loop, flags.OsrCompileThreshold);
-    return is_due ? request_or_take(t, loop, LOOP_HEAT) : NULL;
+    return is_due ? request_or_take(t, loop, LOOP_HEAT) : nullptr;
 }
 
 MAY_GC void compiler_note_count(Thread *t, Code *code, Unit *counter)
 {
     uint32_t executions = counter_executions(counter);
-    Entrance *taken = NULL;
+    Entrance *taken = nullptr;
     if (counter != code_entry_counter(code)) {
         if (executions >= MIN(flags.QuickCompileLoopThreshold, flags.OsrCompileThreshold))
             taken = consider_loop(t, code, counter);
@@ -111,7 +111,7 @@ MAY_GC bool compiler_note_hot(Thread *t, CompiledMethod *method)
     lock_acquire(LOCK_COMPILER);
     bool is_outdated = has_full_code(entrance);
     bool is_final = entrance->has_failed[BUDGET_FULL] || !flags.UseFullBudget;
-    Entrance *taken = NULL;
+    Entrance *taken = nullptr;
     if (!is_outdated && !is_final) {
         entrance->budget = BUDGET_FULL;
         taken = request_or_take(t, entrance, QUICK_CODE_HEAT);

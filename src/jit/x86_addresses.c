@@ -66,7 +66,7 @@ static void hoist_addresses(Graph *graph, const IrLoop *loop)
     IrBlock *preheader = loop_preheader(loop);
     if (!preheader || !collects_only_at_polls(graph, loop))
         return;
-    Addresses addresses = {0};
+    Addresses addresses = {};
     LOOP_FOR_EACH (block, graph, loop) {
         if (block->frequency < USUAL_SHARE * loop->header->frequency)
             continue;
@@ -103,13 +103,13 @@ static bool fold_offset(Node *access, const IrBlock **indexed_in)
 
 void x86_share_addresses(Graph *graph)
 {
-    const IrBlock **indexed_in = NULL;
+    const IrBlock **indexed_in = nullptr;
     uint32_t node_count = graph->node_count;
     bool has_folded = false;
     BLOCKS_FOR_EACH (block, graph) {
         if (block_is_header(block))
             hoist_addresses(graph, block->loop);
-        Addresses addresses = {0};
+        Addresses addresses = {};
         NODES_FOR_EACH (node, block) {
             if (node_has(node, IR_MAY_GC))
                 addresses.count = 0;

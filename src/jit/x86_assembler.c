@@ -156,7 +156,7 @@ void x86_jump(Assembler *a, Fragment *target)
     a->current->next = target;
     a->current->end = a->bytes.count;
     a->current->end_fixup = a->fixups.count;
-    a->current = NULL;
+    a->current = nullptr;
 }
 
 void x86_fork(Assembler *a, X86Condition condition, Fragment *taken, Fragment *otherwise)

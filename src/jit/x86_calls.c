@@ -4,7 +4,7 @@
 
 enum { CALL_SITE_NOP = 0x00841F0F, STACK_ALIGNMENT = 16 };
 
-_Static_assert(offsetof(Thread, site_stub) <= INT8_MAX, "a site's call is four bytes long");
+static_assert(offsetof(Thread, site_stub) <= INT8_MAX, "a site's call is four bytes long");
 
 static void compare_with_poll_limit(Assembler *a)
 {
@@ -26,7 +26,7 @@ void x86_generate_prologue(Generator *g)
         g->sites->to_interpreter = &refused->label;
         x86_begin(a, refused);
         x86_emit(a, X86_INDIRECT, DIGIT_JUMP, THREAD_FIELD(interpret_stub));
-        x86_jump(a, NULL);
+        x86_jump(a, nullptr);
         x86_begin(a, body);
     }
     x86_emit_optional(a, X86_LEA | WIDE, RSP, &g->new_bottom, POLICY_EARLY);
@@ -52,7 +52,7 @@ void x86_generate_return(Generator *g, const Node *node)
         x86_move(g->a, width_of(node->inputs[0]->type), in_register(RAX), regalloc_locate(g->r, node->inputs[0]));
     x86_emit_optional(g->a, X86_LEA | WIDE, RSP, &g->frame, POLICY_EARLY);
     x86_emit_short(g->a, X86_RET, 0);
-    x86_jump(g->a, NULL);
+    x86_jump(g->a, nullptr);
 }
 
 static void call_site_stub(Generator *g, SiteKind kind, const Node *node)
@@ -64,7 +64,7 @@ static void call_site_stub(Generator *g, SiteKind kind, const Node *node)
 void x86_exit(Generator *g, SiteKind kind, const Node *node)
 {
     call_site_stub(g, kind, node);
-    x86_jump(g->a, NULL);
+    x86_jump(g->a, nullptr);
 }
 
 void x86_generate_runtime(Generator *g, const Node *node)
@@ -201,7 +201,7 @@ static void store_arguments(Generator *g, const Node *call)
 void x86_generate_call(Generator *g, const Node *node)
 {
     Assembler *a = g->a;
-    Fragment *done = node->value && node->input_count - 1 <= NEAR_ARGUMENT_SLOTS ? x86_label(a) : NULL;
+    Fragment *done = node->value && node->input_count - 1 <= NEAR_ARGUMENT_SLOTS ? x86_label(a) : nullptr;
     store_arguments(g, node);
     if (done) {
         regalloc_vacate(g->r);

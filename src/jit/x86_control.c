@@ -167,14 +167,14 @@ static void jump_through_table(const Switch *s, uint32_t from, uint32_t to)
     x86_emit(a, X86_MOVSXD, RAX, at_index(s->spare, RAX, 2, 0));
     x86_arithmetic(a, ALU_ADD, WIDE, in_register(RAX), in_register(s->spare));
     x86_emit(a, X86_INDIRECT, DIGIT_JUMP, in_register(RAX));
-    x86_jump(a, NULL);
+    x86_jump(a, nullptr);
 
     x86_begin(a, entries);
     for (int32_t entry = 0, least = keys[from]; entry <= last_entry; entry++) {
         uint32_t successor = keys[from] == least + entry ? s->table->successors[from++] : 0;
         x86_emit_distance(a, &s->edges[successor]->label, entry * (int32_t)sizeof(int32_t));
     }
-    x86_jump(a, NULL);
+    x86_jump(a, nullptr);
 }
 
 static void search_keys(const Switch *s, uint32_t from, uint32_t to)

@@ -173,7 +173,7 @@ CompiledMethod *graph_generate_code(Compilation *compilation)
         generate_block(&g, graph->blocks[order]);
     uint32_t frame_bytes = settle_frame(&g);
 
-    CompiledMethod *method = NULL;
+    CompiledMethod *method = nullptr;
     if (frame_bytes >= UNCHECKED_FRAME_BYTES)
         compilation->failure = "the frame is too large";
     else if (sites.has_overflowed)

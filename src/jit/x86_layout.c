@@ -62,7 +62,7 @@ static void skip_empty_fragments(Assembler *a)
         f->taken = destination(f->taken);
         f->next = destination(f->next);
         if (f->taken == f->next)
-            f->taken = NULL;
+            f->taken = nullptr;
         add_waiting_weight(f, 1);
     }
 }
@@ -80,7 +80,7 @@ static Fragment *best_successor(const Fragment *f, float least_frequency)
     bool may_take = may_follow(f->taken, f->taken_weight, least_frequency);
     if (may_follow(f->next, f->next_weight, least_frequency) && (!may_take || f->next_weight >= f->taken_weight))
         return f->next;
-    return may_take ? f->taken : NULL;
+    return may_take ? f->taken : nullptr;
 }
 
 static void reverse(Fragment **placed, uint32_t from, uint32_t to)
@@ -158,7 +158,7 @@ static void fall_through(Assembler *a)
             f->condition ^= 1;
         }
         if (f->next == following)
-            f->next = NULL;
+            f->next = nullptr;
     }
 }
 

@@ -17,7 +17,7 @@ void x86_generate_class_of(Generator *g, const Node *node)
     Register object = regalloc_use(g->r, node->inputs[0]);
     Operand result = in_register(regalloc_define(g->r, node));
     x86_move(g->a, 0, result, at_object(object, offsetof(Object, class_word)));
-    _Static_assert(CLASS_ALIGNMENT == 1 << 8, "the rest of the word is its low byte");
+    static_assert(CLASS_ALIGNMENT == 1 << 8, "the rest of the word is its low byte");
     x86_emit(g->a, X86_XOR_BYTE, result.base, result);
 }
 
@@ -187,7 +187,7 @@ void x86_generate_lock(Generator *g, const Node *node)
 /* monitor_try_exit_ref */
 void x86_generate_unlock(Generator *g, const Node *node)
 {
-    _Static_assert(MONITOR_CONTENDER_SLOTS == 256, "a reference's low byte picks the count");
+    static_assert(MONITOR_CONTENDER_SLOTS == 256, "a reference's low byte picks the count");
     Assembler *a = g->a;
     Register ref = regalloc_use(g->r, node->inputs[0]), held = regalloc_temporary(g->r, GENERAL_REGISTERS);
     Register counts = regalloc_temporary(g->r, GENERAL_REGISTERS);

@@ -94,11 +94,11 @@ MAY_GC THROWS Class *class_nest_host(Thread *t, Class *cls)
     Class *host = atomic_load_pointer(&cls->nest_host);
     if (host)
         return host;
-    host = claims_nest_host(cls) ? resolve_claimed_host(t, cls) : NULL;
+    host = claims_nest_host(cls) ? resolve_claimed_host(t, cls) : nullptr;
     if (!host && exception_pending(t))
-        return NULL;
+        return nullptr;
     bool is_valid = host && class_same_package(host, cls) && lists_as_nest_member(host, cls);
-    atomic_cas_pointer(&cls->nest_host, NULL, is_valid ? host : cls);
+    atomic_cas_pointer(&cls->nest_host, nullptr, is_valid ? host : cls);
     return cls->nest_host;
 }
 

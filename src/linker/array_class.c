@@ -15,7 +15,7 @@ MAY_GC THROWS static Class *parent_of_array(Thread *t, const Class *component)
     if (!component->super)
         return known.Object;
     Class *parent = class_is_array(component) ? parent_of_array(t, component->component) : component->super;
-    return parent ? class_array_of(t, parent) : NULL;
+    return parent ? class_array_of(t, parent) : nullptr;
 }
 
 static const Symbol *acquire_name(const Class *component)
@@ -57,7 +57,7 @@ MAY_GC THROWS static Class *build_array(Thread *t, Class *component)
 {
     const Class *parent = parent_of_array(t, component);
     if (!parent)
-        return NULL;
+        return nullptr;
     AUTO_FREE Class **others = mem_alloc_zeroed(component->secondary_mask + 2, sizeof(Class *));
     uint32_t count = 0;
     others[count++] = known.Cloneable;
@@ -65,7 +65,7 @@ MAY_GC THROWS static Class *build_array(Thread *t, Class *component)
     SECONDARY_SUPERTYPES_FOR_EACH (super, component) {
         others[count] = class_array_of(t, super);
         if (!others[count++])
-            return NULL;
+            return nullptr;
     }
     Class *cls = place_array(component);
     supertypes_build_array(cls, parent, others, count, &cls->domain->arena);
@@ -89,17 +89,17 @@ MAY_GC THROWS Class *class_array_of(Thread *t, Class *component)
     if (LIKELY(cls))
         return cls;
     if (component->basic_type == TYPE_VOID || component->dimensions == ARRAY_MAX_DIMENSIONS) {
-        exception_raise(t, JAVA_LANG "IllegalArgumentException", NULL);
-        return NULL;
+        exception_raise(t, JAVA_LANG "IllegalArgumentException", nullptr);
+        return nullptr;
     }
     HANDLE_SCOPE(t);
     handle_new(t, class_mirror(component)); /* keeps the domain alive */
     cls = build_array(t, component);
     if (!cls)
-        return NULL;
+        return nullptr;
     if (class_make_mirror(t, cls, NULL_HANDLE) && publish(cls))
         return cls;
-    domain_set_root(cls->mirror, NULL);
+    domain_set_root(cls->mirror, nullptr);
     class_release_symbols(cls);
-    return exception_pending(t) ? NULL : component->array_class;
+    return exception_pending(t) ? nullptr : component->array_class;
 }

@@ -22,16 +22,16 @@ static bool append(const Symbol *patched_module, const char *path)
     if (!source)
         return false;
     Entry *entry = mem_alloc(sizeof(Entry));
-    *entry = (Entry){patched_module, source, NULL};
+    *entry = (Entry){patched_module, source, nullptr};
     Entry **link = &entries;
-    while (!atomic_cas_pointer(link, NULL, entry))
+    while (!atomic_cas_pointer(link, nullptr, entry))
         link = &(*link)->next;
     return true;
 }
 
 bool loader_append_boot_path(const char *path)
 {
-    return append(NULL, path);
+    return append(nullptr, path);
 }
 
 /* As on a class path, an element that does not exist is no error. */
@@ -39,7 +39,7 @@ static void append_all(const Symbol *patched_module, const char *paths)
 {
     AUTO_FREE char *copy = mem_copy_string(paths);
     char *rest;
-    for (const char *path = strtok_r(copy, ":", &rest); path; path = strtok_r(NULL, ":", &rest))
+    for (const char *path = strtok_r(copy, ":", &rest); path; path = strtok_r(nullptr, ":", &rest))
         append(patched_module, path);
 }
 
@@ -54,7 +54,7 @@ void boot_path_open(const char *java_home)
     VECTOR_FOR_EACH (patch, &options.patches)
         append_all(symbol_intern(patch->module), patch->path);
     if (options.boot_class_path)
-        append_all(NULL, options.boot_class_path);
+        append_all(nullptr, options.boot_class_path);
 }
 
 /* Fills in the definition's bytes and source. Bytes that had to be read or inflated lie in `scratch`. */
@@ -87,7 +87,7 @@ MAY_GC THROWS Class *boot_path_load(Thread *t, const Symbol *name)
     }
     SCRATCH_ARENA(scratch);
     Definition definition = {.loader = boot, .name = name, .is_boot_load = true};
-    Class *cls = find(module, &definition, &scratch) ? class_define(t, &definition) : NULL;
+    Class *cls = find(module, &definition, &scratch) ? class_define(t, &definition) : nullptr;
     if (cls)
         atomic_store_pointer(&cls->package->boot_source, definition.source);
     return cls;

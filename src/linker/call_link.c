@@ -44,7 +44,7 @@ static Handle mirror_handle(const Class *cls)
 /* The result of an upcall, or NULL if it threw. */
 static Object *result_of(Thread *t, Slot result)
 {
-    return exception_pending(t) ? NULL : ref_decode(result.ref);
+    return exception_pending(t) ? nullptr : ref_decode(result.ref);
 }
 
 MAY_GC THROWS static Class *natives_class(Thread *t)
@@ -55,7 +55,7 @@ MAY_GC THROWS static Class *natives_class(Thread *t)
 MAY_GC THROWS static Object *resolve_type(Thread *t, Class *user, const char *descriptor)
 {
     Class *cls = loader_load_descriptor(t, user, descriptor);
-    return cls && class_check_access(t, user, cls) ? class_mirror(cls) : NULL;
+    return cls && class_check_access(t, user, cls) ? class_mirror(cls) : nullptr;
 }
 
 MAY_GC THROWS static Object *resolve_method_type(Thread *t, Class *user, const char *descriptor)
@@ -63,18 +63,18 @@ MAY_GC THROWS static Object *resolve_method_type(Thread *t, Class *user, const c
     HANDLE_SCOPE(t);
     Handle parameters = handle_new(t, array_new_of(t, known.Class, (int32_t)descriptor_parameter_count(descriptor)));
     if (exception_pending(t))
-        return NULL;
+        return nullptr;
     const char *type = descriptor + 1;
     for (int32_t i = 0; *type != ')'; type = descriptor_skip(type), i++) {
         Object *mirror = resolve_type(t, user, type);
         if (!mirror)
-            return NULL;
+            return nullptr;
         array_store_ref(handle_get(parameters), i, mirror);
     }
     Handle result = handle_new(t, resolve_type(t, user, type + 1));
-    Class *natives = exception_pending(t) ? NULL : natives_class(t);
+    Class *natives = exception_pending(t) ? nullptr : natives_class(t);
     if (!natives)
-        return NULL;
+        return nullptr;
     return result_of(t, call_named(t, natives, SYMBOL("findMethodHandleType"),
                                    SYMBOL("(" CLASS "[" CLASS ")Ljava/lang/invoke/MethodType;"), result, parameters));
 }
@@ -116,10 +116,10 @@ MAY_GC THROWS static Object *make_method_handle(Thread *t, ConstantPool *pool, u
     if (!named || !check_entry_kind(t, pool, entry.second, named) ||
         !resolve_check_handle_member(t, pool, entry.second, entry.first) ||
         !resolve_name_and_type(t, pool, entry.second, &name, &type))
-        return NULL;
+        return nullptr;
     Class *natives = natives_class(t);
     if (!natives)
-        return NULL;
+        return nullptr;
     return result_of(t, call_named(t, natives, SYMBOL("linkMethodHandleConstant"),
                                    SYMBOL("(" CLASS "I" CLASS STRING OBJECT ")Ljava/lang/invoke/MethodHandle;"),
                                    mirror_handle(pool->holder), (int)entry.first, mirror_handle(named), name, type));
@@ -132,17 +132,17 @@ MAY_GC THROWS static Object *resolve_boxed(Thread *t, ConstantPool *pool, uint32
     if (tag >= CONSTANT_INTEGER && tag <= CONSTANT_DOUBLE)
         return box_new(t, number_types[tag - CONSTANT_INTEGER], (Slot){.bits = pool->file->constants[index].bits});
     const Ref *root = resolve_constant(t, pool, index);
-    return root ? ref_decode(*root) : NULL;
+    return root ? ref_decode(*root) : nullptr;
 }
 
 /* As BootstrapMethodInvoker takes them: null for none; one by itself, unless it is null or an array; else Object[]. */
 MAY_GC THROWS static Object *resolve_static_arguments(Thread *t, ConstantPool *pool, const BootstrapMethod *specifier)
 {
     if (!specifier->argument_count)
-        return NULL;
+        return nullptr;
     HANDLE_SCOPE(t);
     Handle array = handle_new(t, array_new(t, known.array_of[TYPE_REFERENCE], specifier->argument_count));
-    Object *value = NULL;
+    Object *value = nullptr;
     for (int32_t i = 0; i < specifier->argument_count && !exception_pending(t); i++) {
         value = resolve_boxed(t, pool, specifier->arguments[i]);
         array_store_ref(handle_get(array), i, value);
@@ -170,7 +170,7 @@ MAY_GC THROWS static Object *make_dynamic_constant(Thread *t, ConstantPool *pool
     Bootstrap bootstrap;
     Class *natives = natives_class(t);
     if (!natives || !resolve_bootstrap(t, pool, index, &bootstrap))
-        return NULL;
+        return nullptr;
     return result_of(t, call_named(t, natives, SYMBOL("linkDynamicConstant"),
                                    SYMBOL("(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT ")" OBJECT),
                                    mirror_handle(pool->holder), (int)index, bootstrap.method, bootstrap.name,
@@ -194,15 +194,15 @@ MAY_GC THROWS static const CallLink *new_link(Thread *t, Domain *domain, Slot re
 {
     Object *member_name = result_of(t, result);
     if (!member_name)
-        return NULL;
+        return nullptr;
     Method *target = member_name_method(member_name);
     Handle mirror = handle_new(t, class_mirror(target->holder));
     if (!class_initialize(t, target->holder))
-        return NULL;
+        return nullptr;
     if (!target->holder->domain->is_permanent)
         domain_add_root(domain, handle_get(mirror));
     Object *appendix = array_load_ref(handle_get(appendix_box), 0);
-    CallLink link = {target, appendix ? domain_add_root(domain, appendix) : NULL};
+    CallLink link = {target, appendix ? domain_add_root(domain, appendix) : nullptr};
     return arena_copy(&domain->arena, &link, sizeof link);
 }
 
@@ -210,13 +210,13 @@ MAY_GC THROWS const CallLink *call_link_polymorphic(Thread *t, ConstantPool *poo
 {
     HANDLE_SCOPE(t);
     Class *natives = natives_class(t);
-    Class *named = natives ? resolve_class(t, pool, pool->file->constants[index].first) : NULL;
+    Class *named = natives ? resolve_class(t, pool, pool->file->constants[index].first) : nullptr;
     Handle name, type;
     if (!named || !resolve_name_and_type(t, pool, index, &name, &type))
-        return NULL;
+        return nullptr;
     Handle appendix_box = handle_new(t, array_new(t, known.array_of[TYPE_REFERENCE], 1));
     if (exception_pending(t))
-        return NULL;
+        return nullptr;
     named = class_is_subtype(named, known.MethodHandle) ? known.MethodHandle : known.VarHandle;
     Slot result = call_named(
         t, natives, SYMBOL("linkMethod"), SYMBOL("(" CLASS "I" CLASS STRING OBJECT "[" OBJECT ")" MEMBER_NAME),
@@ -230,10 +230,10 @@ MAY_GC THROWS static const CallLink *link_call_site(Thread *t, ConstantPool *poo
     Bootstrap bootstrap;
     Class *natives = natives_class(t);
     if (!natives || !resolve_bootstrap(t, pool, index, &bootstrap))
-        return NULL;
+        return nullptr;
     Handle appendix_box = handle_new(t, array_new(t, known.array_of[TYPE_REFERENCE], 1));
     if (exception_pending(t))
-        return NULL;
+        return nullptr;
     Slot result = call_named(t, natives, SYMBOL("linkCallSite"),
                              SYMBOL("(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT "[" OBJECT ")" MEMBER_NAME),
                              mirror_handle(pool->holder), (int)index, bootstrap.method, bootstrap.name, bootstrap.type,
@@ -269,7 +269,7 @@ MAY_GC THROWS const CallLink *call_link_dynamic(Thread *t, const MethodBody *use
         Domain *domain = user->pool->holder->domain;
         DynamicSite outcome = {.user = user, .pc = pc, .link = link_call_site(t, user->pool, index)};
         if (!outcome.link && !(outcome.failure = link_failure_record(t, domain)))
-            return NULL;
+            return nullptr;
         DynamicSite *own = arena_copy(&domain->arena, &outcome, sizeof outcome);
         site = publish_site(list, own);
         if (site == own)

@@ -15,7 +15,7 @@ Class *class_place(const Class *draft)
     size_t size_bytes = sizeof(Class) + draft->vtable_length * sizeof(MetaAddress);
     Class *cls = arena_alloc_aligned(&draft->domain->arena, size_bytes, CLASS_ALIGNMENT);
     *cls = *draft;
-    cls->mirror = domain_add_root(cls->domain, NULL);
+    cls->mirror = domain_add_root(cls->domain, nullptr);
     return cls;
 }
 
@@ -30,7 +30,7 @@ ConstantPool *pool_new(Class *cls, const ClassFile *file)
 {
     Arena *arena = &cls->domain->arena;
     ConstantPool *pool = ARENA_NEW(arena, ConstantPool, 1);
-    *pool = (ConstantPool){cls, file, ARENA_NEW(arena, MetaAddress, file->constant_count), NULL};
+    *pool = (ConstantPool){cls, file, ARENA_NEW(arena, MetaAddress, file->constant_count), nullptr};
     pool->resolved[file->this_class] = meta_address(cls);
     return pool;
 }
@@ -50,7 +50,7 @@ static void build_pool_and_bodies(Class *cls, Arena *arena)
 static void build_fields(Class *cls, Arena *arena)
 {
     uint32_t declared = cls->file->field_count;
-    InjectedFields injected = cls->loader == loader_boot() ? known_injected_fields(cls->name) : (InjectedFields){0};
+    InjectedFields injected = cls->loader == loader_boot() ? known_injected_fields(cls->name) : (InjectedFields){};
     cls->field_count = (uint16_t)(declared + injected.count);
     cls->fields = ARENA_NEW(arena, Field, cls->field_count);
     for (uint32_t i = 0; i < cls->field_count; i++) {

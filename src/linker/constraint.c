@@ -82,7 +82,7 @@ static const char *next_name(const char *descriptor)
         if (strncmp(at + 1, "java/", strlen("java/")) != 0)
             return at + 1;
     }
-    return NULL;
+    return nullptr;
 }
 
 bool descriptor_needs_constraints(const Symbol *descriptor)
@@ -131,6 +131,6 @@ void constraints_forget_dead(Loader *loader)
     MAP_FOR_EACH (entry, &loader->constraints) {
         Group *group = representative(entry->value);
         if (group->required && !group->required->domain->is_marked)
-            group->required = NULL;
+            group->required = nullptr;
     }
 }

@@ -52,9 +52,9 @@ MAY_GC THROWS static const ClassFile *parse(Thread *t, const Definition *definit
         .is_trusted = is_trusted(definition) && !flags.BytecodeVerificationLocal,
         .is_privileged = loader_is_jdk(definition->loader) || definition->honours_annotations,
         .allows_preview = options.enable_preview,
-        .expected_name = definition->name ? definition->name->chars : NULL,
+        .expected_name = definition->name ? definition->name->chars : nullptr,
     };
-    ClassError error = {0};
+    ClassError error = {};
     const ClassFile *file = class_file_parse(arena, bytes, parse_options, &error);
     if (!file)
         exception_raise(t, error.error_class, "%s", text_chars(&error.message));
@@ -66,7 +66,7 @@ MAY_GC THROWS const ClassFile *class_parse_revision(Thread *t, const Class *cls,
 {
     Definition definition = {.loader = cls->loader, .name = cls->name};
     if (!check_memory(t, &definition))
-        return NULL;
+        return nullptr;
     bytes.data = arena_copy(&cls->domain->arena, bytes.data, bytes.length);
     return parse(t, &definition, bytes, &cls->domain->arena);
 }
@@ -173,12 +173,12 @@ MAY_GC THROWS static Class *define_in(Thread *t, const Definition *definition, D
         bytes.data = arena_copy(&domain->arena, bytes.data, bytes.length);
     Class draft;
     if (!derive(t, definition, bytes, &domain->arena, &draft))
-        return NULL;
+        return nullptr;
     draft.domain = domain;
     Class *cls = class_build(&draft, definition->is_hidden);
     if (definition->basis.data)
         cls->pool->revision = first_revision(&domain->arena, definition->basis);
-    Class *registered = make_mirror(t, definition, cls) ? publish(t, cls) : NULL;
+    Class *registered = make_mirror(t, definition, cls) ? publish(t, cls) : nullptr;
     if (registered == cls) {
         SCRATCH_ARENA(words);
         LOG(LOG_CLASS_LOAD, LEVEL_INFO, "%s source: %s", describe_class(&words, cls),
@@ -187,9 +187,9 @@ MAY_GC THROWS static Class *define_in(Thread *t, const Definition *definition, D
     }
     if (registered && !definition->is_boot_load)
         raise_duplicate(t, cls);
-    domain_set_root(cls->mirror, NULL);
+    domain_set_root(cls->mirror, nullptr);
     class_release_symbols(cls);
-    return definition->is_boot_load ? registered : NULL;
+    return definition->is_boot_load ? registered : nullptr;
 }
 
 MAY_GC THROWS static bool tell_loader(Thread *t, const Class *cls)
@@ -204,7 +204,7 @@ MAY_GC THROWS static bool tell_loader(Thread *t, const Class *cls)
 MAY_GC THROWS static Class *define(Thread *t, const Definition *definition)
 {
     if (!check_memory(t, definition))
-        return NULL;
+        return nullptr;
     if (definition->is_weak) {
         Domain *domain = domain_new(false);
         Class *cls = define_in(t, definition, domain);
@@ -213,11 +213,11 @@ MAY_GC THROWS static Class *define(Thread *t, const Definition *definition)
     }
     Loader *loader = definition->loader;
     if (atomic_load_u64(&loader->wasted_bytes) > WASTE_LIMIT_BYTES && !rehearse(t, definition))
-        return NULL;
+        return nullptr;
     Class *cls = define_in(t, definition, loader->domain);
     if (!cls)
         atomic_add_u64(&loader->wasted_bytes, definition->bytes.length);
-    return cls && tell_loader(t, cls) ? cls : NULL;
+    return cls && tell_loader(t, cls) ? cls : nullptr;
 }
 
 MAY_GC THROWS Class *class_define(Thread *t, const Definition *definition)

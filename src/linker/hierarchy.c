@@ -34,7 +34,7 @@ static const Symbol *find_cycle(const Wait *newest)
         while (wait && (wait->loader != newest->loader || wait->name != needed))
             wait = wait->next;
         if (!wait || !count)
-            return NULL;
+            return nullptr;
         needed = wait->super_name;
     }
     return newest->super_name;
@@ -67,11 +67,11 @@ MAY_GC THROWS static Class *load_supertype(Thread *t, const Class *draft, uint32
     Class *super = loader_find(draft->loader, name);
     if (super)
         return super;
-    Wait wait = {t, draft->loader, draft->name, name, NULL};
+    Wait wait = {t, draft->loader, draft->name, name, nullptr};
     const Symbol *circular = begin_wait(&wait);
     if (circular) {
         exception_raise(t, JAVA_LANG "ClassCircularityError", "%s", circular->chars);
-        return NULL;
+        return nullptr;
     }
     super = loader_load(t, draft->loader, name);
     end_wait(&wait);

@@ -41,14 +41,14 @@ MAY_GC static void await_other_thread(Thread *t, const Class *cls)
     t->awaited_class = cls;
     while (atomic_load_u8(&cls->state) == CLASS_INITIALIZING)
         monitor_wait_uninterruptibly(t, (Handle){waiting_room});
-    t->awaited_class = NULL;
+    t->awaited_class = nullptr;
     monitor_exit(t, ref_decode(*waiting_room));
     atomic_add_u32(&waiter_count, UINT32_MAX);
 }
 
 MAY_GC static void finish(Thread *t, Class *cls, ClassState state)
 {
-    cls->initializer = NULL;
+    cls->initializer = nullptr;
     atomic_store_u8(&cls->state, state);
     atomic_fence();
     if (!atomic_load_u32(&waiter_count))
@@ -117,7 +117,7 @@ MAY_GC THROWS static bool run_initializer(Thread *t, const Class *cls)
     static uint32_t logged_count;
     Method *method = class_declared_method(cls, SYMBOL("<clinit>"), SYMBOL("()V"));
     if (method && !method_is_static(method))
-        method = NULL;
+        method = nullptr;
     LOG(LOG_CLASS_INIT, LEVEL_INFO, "%u Initializing '%s'%s (0x%016" PRIxPTR ")", atomic_add_u32(&logged_count, 1),
         cls->name->chars, method ? "" : "(no method)", (uintptr_t)cls);
     LINKING_SCOPE(t, cls->is_trusted);
@@ -131,13 +131,13 @@ MAY_GC static Object *get_stack_trace(Thread *t, Handle exception)
 {
     Slot trace =
         call_named(t, known.Throwable, SYMBOL("getStackTrace"), SYMBOL("()[Ljava/lang/StackTraceElement;"), exception);
-    return exception_take(t) ? NULL : ref_decode(trace.ref);
+    return exception_take(t) ? nullptr : ref_decode(trace.ref);
 }
 
 static const char *describe_failure(Thread *t, const Object *exception, Arena *arena)
 {
     const Object *thread = ref_decode(t->object);
-    AUTO_FREE char *thread_name = string_to_utf8(thread ? object_load_ref(thread, offset_of.Thread_name) : NULL);
+    AUTO_FREE char *thread_name = string_to_utf8(thread ? object_load_ref(thread, offset_of.Thread_name) : nullptr);
     AUTO_FREE char *detail = string_to_utf8(object_load_ref(exception, offset_of.Throwable_detailMessage));
     TEXT(message);
     text_append(&message, "Exception ");
@@ -173,7 +173,7 @@ MAY_GC static Object *make_cause(Thread *t, const InitializationFailure *failure
     exception_raise(t, INITIALIZER_ERROR, "%s", failure->message);
     Handle cause = handle_new(t, exception_take(t));
     if (!class_extends_boot_class(object_class(handle_get(cause)), SYMBOL(INITIALIZER_ERROR)))
-        return NULL;
+        return nullptr;
     if (handle_get(trace))
         call_named(t, known.Throwable, SYMBOL("setStackTrace"), SYMBOL("([Ljava/lang/StackTraceElement;)V"), cause,
                    trace);
@@ -199,7 +199,8 @@ MAY_GC static void throw_for_initializer(Thread *t, Handle exception)
         return;
     }
     Class *wrapper = loader_load(t, loader_boot(), SYMBOL(INITIALIZER_ERROR));
-    const Object *error = wrapper ? call_constructor(t, wrapper, SYMBOL("(Ljava/lang/Throwable;)V"), exception) : NULL;
+    const Object *error =
+        wrapper ? call_constructor(t, wrapper, SYMBOL("(Ljava/lang/Throwable;)V"), exception) : nullptr;
     if (!exception_pending(t))
         exception_throw(t, error);
 }

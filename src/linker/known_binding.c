@@ -51,13 +51,13 @@ const Symbol *known_eager_class(uint32_t number)
         if (class_rows[row].when == EAGER && !number--)
             return symbol_intern(class_rows[row].name);
     }
-    return NULL;
+    return nullptr;
 }
 
 InjectedFields known_injected_fields(const Symbol *class_name)
 {
     const ClassRow *row = map_get(&rows_by_name, class_name);
-    return row ? injected_by_row[row - class_rows] : (InjectedFields){0};
+    return row ? injected_by_row[row - class_rows] : (InjectedFields){};
 }
 
 void known_bind(Class *cls)

@@ -99,8 +99,8 @@ static void collect_ref_runs(Class *cls, Arena *arena)
     /* One in a gap, the plain ones and the contended ones. */
     enum { MAX_NEW_RUNS = 3 };
     uint32_t count = cls->super ? cls->super->ref_run_count : 0;
-    cls->ref_runs = cls->super ? cls->super->ref_runs : NULL;
-    RefRun *runs = NULL;
+    cls->ref_runs = cls->super ? cls->super->ref_runs : nullptr;
+    RefRun *runs = nullptr;
     for (Group group = GROUP_PLAIN; group <= GROUP_CONTENDED; group++) {
         for (const Field *field = cls->fields; field < cls->fields + cls->field_count; field++) {
             if (field->type != TYPE_REFERENCE || group_of(field) != group)

@@ -28,7 +28,7 @@ const LinkFailure *link_failure_record(Thread *t, Domain *domain)
 {
     const Object *error = exception_peek(t);
     if (!class_is_subtype(object_class(error), known.LinkageError))
-        return NULL;
+        return nullptr;
     LinkFailure *failure = ARENA_NEW(&domain->arena, LinkFailure, 1);
     failure->error = describe(domain, error);
     const Object *cause = object_load_ref(error, offset_of.Throwable_cause);

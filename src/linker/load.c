@@ -49,14 +49,14 @@ MAY_GC THROWS static Class *call_load_class(Thread *t, Loader *loader, const Sym
     descriptor_print_class_name(&binary_name, name->chars);
     Handle string = handle_new(t, string_from_utf8(t, text_chars(&binary_name)));
     if (exception_pending(t))
-        return NULL;
+        return nullptr;
     Slot result = call_named(t, known.ClassLoader, SYMBOL("loadClass"), SYMBOL("(Ljava/lang/String;)Ljava/lang/Class;"),
                              (Handle){loader->object}, string);
     if (exception_pending(t) || !result.ref)
-        return NULL;
+        return nullptr;
     Class *cls = mirror_class(ref_decode(result.ref));
     if (cls->name != name || cls->is_hidden || class_is_primitive(cls))
-        return NULL;
+        return nullptr;
     return registry_add_initiated(t, loader, cls);
 }
 
@@ -70,7 +70,7 @@ MAY_GC THROWS static Class *load_plain(Thread *t, Loader *loader, const Symbol *
     if (delegates_to_boot(loader, name)) {
         cls = load_plain(t, loader_boot(), name);
         if (cls || exception_pending(t))
-            return cls ? registry_add_initiated(t, loader, cls) : NULL;
+            return cls ? registry_add_initiated(t, loader, cls) : nullptr;
     }
     if (!loader_lock_if_serial(t, loader))
         return call_load_class(t, loader, name);
@@ -87,7 +87,7 @@ static Class *primitive_of_letter(char letter)
         if (basic_type_info[type].letter == letter)
             return known.primitive[type];
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The name comes from a user, and may be malformed. */
@@ -97,8 +97,8 @@ MAY_GC THROWS static Class *load_array(Thread *t, Loader *loader, const Symbol *
     const char *element = name->chars + dimensions;
     size_t length = name->length - dimensions;
     if (dimensions > ARRAY_MAX_DIMENSIONS)
-        return NULL;
-    Class *cls = NULL;
+        return nullptr;
+    Class *cls = nullptr;
     if (length == 1) {
         cls = primitive_of_letter(element[0]);
     } else if (length > 2 && element[0] == 'L' && element[1] != '[' && element[length - 1] == ';') {
@@ -124,7 +124,7 @@ MAY_GC THROWS Class *loader_load(Thread *t, Loader *loader, const Symbol *name)
         exception_raise(t, JAVA_LANG "NoClassDefFoundError", "%s", name->chars);
     else if (class_extends_boot_class(object_class(exception_peek(t)), SYMBOL(JAVA_LANG "ClassNotFoundException")))
         exception_wrap(t, JAVA_LANG "NoClassDefFoundError", "%s", name->chars);
-    return NULL;
+    return nullptr;
 }
 
 MAY_GC THROWS Class *loader_load_descriptor(Thread *t, Class *context, const char *descriptor)

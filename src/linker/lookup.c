@@ -26,7 +26,7 @@ static const Class *first_interface_towards(const Class *cls, const Classes *goa
     for (uint32_t i = 0; i < cls->interface_count; i++)
         if (leads_to_any(cls->interfaces[i], goals))
             return cls->interfaces[i];
-    return NULL;
+    return nullptr;
 }
 
 Field *class_lookup_field(const Class *cls, const Symbol *name, const Symbol *descriptor)
@@ -34,7 +34,7 @@ Field *class_lookup_field(const Class *cls, const Symbol *name, const Symbol *de
     Field *field = class_declared_field(cls, name, descriptor);
     if (field)
         return field;
-    Classes holders = {0};
+    Classes holders = {};
     SECONDARY_SUPERTYPES_FOR_EACH (super, cls)
         if (class_is_interface(super) && class_declared_field(super, name, descriptor))
             VECTOR_PUSH(&holders, super);
@@ -47,12 +47,12 @@ Field *class_lookup_field(const Class *cls, const Symbol *name, const Symbol *de
 static Method *declared_overridable(const Class *cls, const Symbol *name, const Symbol *descriptor)
 {
     Method *method = class_declared_method(cls, name, descriptor);
-    return method && method_is_overridable(method) ? method : NULL;
+    return method && method_is_overridable(method) ? method : nullptr;
 }
 
 Method *class_find_overridable(const Class *cls, const Symbol *name, const Symbol *descriptor)
 {
-    Method *method = NULL;
+    Method *method = nullptr;
     for (; cls && !method; cls = cls->super)
         method = declared_overridable(cls, name, descriptor);
     return method;
@@ -63,12 +63,12 @@ typedef VECTOR(Method *) Methods;
 /* JVMS 5.4.3.3: the superinterface methods that no other superinterface's method overrides. The caller frees them. */
 static Methods maximally_specific(const Class *cls, const Symbol *name, const Symbol *descriptor)
 {
-    Methods found = {0};
+    Methods found = {};
     SECONDARY_SUPERTYPES_FOR_EACH (super, cls) {
-        Method *candidate = class_is_interface(super) ? declared_overridable(super, name, descriptor) : NULL;
+        Method *candidate = class_is_interface(super) ? declared_overridable(super, name, descriptor) : nullptr;
         for (uint32_t i = found.count; candidate && i--;) {
             if (class_is_subtype(found.items[i]->holder, super)) {
-                candidate = NULL;
+                candidate = nullptr;
             } else if (class_is_subtype(super, found.items[i]->holder)) {
                 Method *last = VECTOR_POP(&found);
                 found.items[i] = last;
@@ -88,7 +88,7 @@ typedef struct {
 static Inherited find_in_superinterfaces(const Class *cls, const Symbol *name, const Symbol *descriptor)
 {
     Methods found = maximally_specific(cls, name, descriptor);
-    Inherited inherited = {found.count ? found.items[0] : NULL, 0};
+    Inherited inherited = {found.count ? found.items[0] : nullptr, 0};
     VECTOR_FOR_EACH (method, &found) {
         if (!((*method)->access & ACC_ABSTRACT))
             inherited = (Inherited){*method, inherited.default_count + 1};
@@ -108,7 +108,7 @@ Method *class_lookup_method(const Class *cls, const Symbol *name, const Symbol *
     if (name->chars[0] == '<')
         return class_declared_method(cls, name, descriptor);
     for (const Class *holder = cls; holder; holder = holder->super) {
-        Method *method = NULL;
+        Method *method = nullptr;
         if (holder == known.MethodHandle || holder == known.VarHandle)
             method = polymorphic_method_find(holder, name, descriptor);
         if (!method)
@@ -126,7 +126,7 @@ static Method *find_overrider(const Method *resolved, const Class *receiver)
     Method *lowest = class_find_overridable(receiver, resolved->name, resolved->descriptor);
     if (method_is_visible_to_subclasses(resolved))
         return lowest;
-    Method *lowest_in_package = NULL;
+    Method *lowest_in_package = nullptr;
     for (Method *method = lowest; method;
          method = class_find_overridable(method->holder->super, resolved->name, resolved->descriptor)) {
         if (!class_same_package(method->holder, resolved->holder))
@@ -147,13 +147,13 @@ Method *method_find_selected(const Method *resolved, const Class *receiver)
     if (method)
         return method;
     Inherited inherited = find_in_superinterfaces(receiver, resolved->name, resolved->descriptor);
-    return inherited.default_count == 1 ? inherited.method : NULL;
+    return inherited.default_count == 1 ? inherited.method : nullptr;
 }
 
 /* Prints the defaults among `methods` in the order in which the hierarchy names their interfaces. */
 static void print_defaults(Text *text, const Class *cls, const Methods *methods)
 {
-    Classes holders = {0};
+    Classes holders = {};
     VECTOR_FOR_EACH (method, methods)
         if (!((*method)->access & ACC_ABSTRACT))
             VECTOR_PUSH(&holders, (*method)->holder);
@@ -166,7 +166,7 @@ static void print_defaults(Text *text, const Class *cls, const Methods *methods)
         text_printf(text, " %s.%s", found->name->chars, methods->items[0]->name->chars);
         VECTOR_FOR_EACH (holder, &holders)
             if (*holder == found)
-                *holder = NULL;
+                *holder = nullptr;
     }
     VECTOR_FREE(&holders);
 }
@@ -206,7 +206,7 @@ MAY_GC THROWS Method *method_select(Thread *t, Method *resolved, Class *receiver
         exception_raise(t, JAVA_LANG "IncompatibleClassChangeError",
                         "Class %s does not implement the requested interface %s", describe_class(&words, receiver),
                         describe_class(&words, resolved->holder));
-        return NULL;
+        return nullptr;
     }
     if (!method_is_overridable(resolved) || resolved->access & ACC_FINAL)
         return resolved;
@@ -218,7 +218,7 @@ MAY_GC THROWS Method *method_select(Thread *t, Method *resolved, Class *receiver
         return selected;
     else if (selected || !raise_if_conflicting(t, resolved, receiver))
         raise_abstract(t, resolved, selected, receiver);
-    return NULL;
+    return nullptr;
 }
 
 static Method *find_special_in_classes(const Method *resolved, const Class *cls)
@@ -231,7 +231,7 @@ static Method *find_special_in_classes(const Method *resolved, const Class *cls)
             (holder == cls || !class_is_interface(cls) || is_inherited_by_interfaces(method)))
             return method;
     }
-    return NULL;
+    return nullptr;
 }
 
 MAY_GC THROWS Method *method_select_special(Thread *t, Method *resolved, const Class *cls)
@@ -239,7 +239,7 @@ MAY_GC THROWS Method *method_select_special(Thread *t, Method *resolved, const C
     Method *selected = find_special_in_classes(resolved, cls);
     if (!selected) {
         if (raise_if_conflicting(t, resolved, cls))
-            return NULL;
+            return nullptr;
         selected = find_in_superinterfaces(cls, resolved->name, resolved->descriptor).method;
     }
     if (selected && !(selected->access & ACC_ABSTRACT))
@@ -247,5 +247,5 @@ MAY_GC THROWS Method *method_select_special(Thread *t, Method *resolved, const C
     SCRATCH_ARENA(words);
     exception_raise(t, JAVA_LANG "AbstractMethodError", "'%s'",
                     describe_method(&words, selected ? selected : resolved));
-    return NULL;
+    return nullptr;
 }

@@ -43,7 +43,8 @@ ReferenceKind member_name_kind(const Object *member_name)
 
 Field *member_name_field(const Object *member_name)
 {
-    return flags_of(member_name) & IS_FIELD ? OBJECT_FIELD(member_name, Field *, offset_of.MemberName_vm_target) : NULL;
+    return flags_of(member_name) & IS_FIELD ? OBJECT_FIELD(member_name, Field *, offset_of.MemberName_vm_target)
+                                            : nullptr;
 }
 
 static void set_target(Object *member_name, void *target, const Class *cls, ReferenceKind kind, uint32_t flags)
@@ -110,7 +111,7 @@ static const Symbol *descriptor_of(const Object *type)
         text_append(&text, ")");
         append_descriptor(&text, object_load_ref(type, offset_of.MethodType_rtype));
     }
-    return text.length ? symbol_acquire(text_chars(&text), text.length) : NULL;
+    return text.length ? symbol_acquire(text_chars(&text), text.length) : nullptr;
 }
 
 MAY_GC THROWS static bool resolve_as_field(Thread *t, Handle member_name, const Request *request)
@@ -179,7 +180,7 @@ MAY_GC THROWS bool member_name_resolve(Thread *t, Handle member_name, MemberLook
     const Object *mirror = object_load_ref(raw, offset_of.MemberName_clazz);
     const Object *type = object_load_ref(raw, offset_of.MemberName_type);
     AUTO_RELEASE const Symbol *name = string_to_symbol(object_load_ref(raw, offset_of.MemberName_name));
-    AUTO_RELEASE const Symbol *descriptor = type ? descriptor_of(type) : NULL;
+    AUTO_RELEASE const Symbol *descriptor = type ? descriptor_of(type) : nullptr;
     ReferenceKind kind = member_name_kind(raw);
     bool is_field = kind <= REF_PUT_STATIC;
     if (!mirror || !name || !descriptor || is_field == (descriptor->chars[0] == '(')) {
@@ -202,7 +203,7 @@ MAY_GC THROWS static bool fill_if_null(Thread *t, Handle member_name, uint32_t o
         return true;
     Object *string = string_intern_symbol(t, text);
     object_store_ref(handle_get(member_name), offset, string);
-    return string != NULL;
+    return string != nullptr;
 }
 
 MAY_GC THROWS bool member_name_expand(Thread *t, Handle member_name)

@@ -56,7 +56,7 @@ Object *module_object(const Module *module)
     if (module->object)
         return ref_decode(*module->object);
     const Object *class_loader = loader_object(module->loader);
-    return class_loader ? object_load_ref(class_loader, offset_of.ClassLoader_unnamedModule) : NULL;
+    return class_loader ? object_load_ref(class_loader, offset_of.ClassLoader_unnamedModule) : nullptr;
 }
 
 const Symbol *class_module_name(const Class *cls)
@@ -92,7 +92,7 @@ static bool check_is_new(const Loader *loader, const Module *early, const Module
 
 bool module_define(Loader *loader, Object *object, const ModuleDeclaration *declaration, Text *problem)
 {
-    Module *early = loader == java_base.loader && declaration->name == java_base.name ? &java_base : NULL;
+    Module *early = loader == java_base.loader && declaration->name == java_base.name ? &java_base : nullptr;
     {
         LOCK_SCOPE(LOCK_MODULES);
         if (!check_is_new(loader, early, declaration, problem))
@@ -100,7 +100,7 @@ bool module_define(Loader *loader, Object *object, const ModuleDeclaration *decl
         Arena *arena = &loader->domain->arena;
         Module *module = early ? early : ARENA_NEW(arena, Module, 1);
         module->name = symbol_retain(declaration->name);
-        module->version = declaration->version ? symbol_retain(declaration->version) : NULL;
+        module->version = declaration->version ? symbol_retain(declaration->version) : nullptr;
         if (declaration->location)
             module->location = arena_copy(arena, declaration->location, strlen(declaration->location) + 1);
         module->loader = loader;
@@ -189,7 +189,7 @@ static bool is_dead_module(MapEntry *entry, void *context)
 void modules_forget_dead(Loader *loader)
 {
     MAP_FOR_EACH (entry, &loader->packages)
-        map_remove_if(&((Package *)entry->value)->exported_to, is_dead_module, NULL);
+        map_remove_if(&((Package *)entry->value)->exported_to, is_dead_module, nullptr);
     MAP_FOR_EACH (entry, &loader->modules)
-        map_remove_if(&((Module *)entry->value)->reads, is_dead_module, NULL);
+        map_remove_if(&((Module *)entry->value)->reads, is_dead_module, nullptr);
 }

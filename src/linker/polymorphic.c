@@ -100,7 +100,7 @@ static Method *find_specialized(const Method *declared, PolymorphicKind kind, co
 Method *polymorphic_method_find(const Class *cls, const Symbol *name, const Symbol *descriptor)
 {
     if (!is_handle_class(cls))
-        return NULL;
+        return nullptr;
     for (Method *declared = cls->methods; declared < cls->methods + cls->method_count; declared++) {
         if (declared->name != name || !is_declared_polymorphic(declared))
             continue;
@@ -111,5 +111,5 @@ Method *polymorphic_method_find(const Class *cls, const Symbol *name, const Symb
                 return find_specialized(declared, kind, erase(descriptor));
         }
     }
-    return NULL;
+    return nullptr;
 }

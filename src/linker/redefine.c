@@ -149,7 +149,7 @@ static bool inherits_from_any(const Class *cls, const Map *redefined)
 static void outdate_reflection(const Version *versions, uint32_t count)
 {
     const Field *counter = class_declared_field(known.Class, SYMBOL("classRedefinedCount"), SYMBOL("I"));
-    Map redefined = {0};
+    Map redefined = {};
     for (uint32_t i = 0; i < count; i++)
         map_put(&redefined, versions[i].cls, versions[i].cls);
     CLASSES_FOR_EACH (cls)

@@ -5,7 +5,7 @@
 /* Index 0 names no class. */
 static const Symbol *class_named(const ClassFile *file, uint32_t index)
 {
-    return index ? constant_text(file, index) : NULL;
+    return index ? constant_text(file, index) : nullptr;
 }
 
 static bool has_same_hierarchy(const ClassFile *older, const ClassFile *newer)
@@ -21,7 +21,7 @@ static bool is_same_set(const ClassFile *older, IndexList old_list, const ClassF
 {
     if (old_list.count != new_list.count)
         return false;
-    Map counts = {0}; /* of the older less the newer; a map holds no zeros */
+    Map counts = {}; /* of the older less the newer; a map holds no zeros */
     for (uint32_t i = 0; i < 2 * old_list.count; i++) {
         const Symbol *name =
             i % 2 ? class_named(newer, new_list.items[i / 2]) : class_named(older, old_list.items[i / 2]);

@@ -31,7 +31,7 @@ static Loader *loader_new(LoaderKind kind, Object *object)
 
 void registry_start(void)
 {
-    boot = loader_new(LOADER_BOOT, NULL);
+    boot = loader_new(LOADER_BOOT, nullptr);
     java_base.loader = boot;
     java_base.name = SYMBOL("java.base");
 }
@@ -106,7 +106,7 @@ void registry_publish(Class *cls)
     set_module(cls);
     cls->next_in_domain = cls->domain->classes;
     atomic_store_pointer(&cls->domain->classes, cls);
-    counts.loaded += cls->file != NULL;
+    counts.loaded += cls->file != nullptr;
     counts.loaded_bytes += cls->file ? cls->file->bytes.length : 0;
 }
 
@@ -158,7 +158,7 @@ MAY_GC THROWS static Class *add(Thread *t, Loader *loader, Class *cls, bool is_n
         }
     }
     raise_constraint_violation(t, loader, cls, required);
-    return NULL;
+    return nullptr;
 }
 
 MAY_GC THROWS Class *registry_add_initiated(Thread *t, Loader *loader, Class *cls)

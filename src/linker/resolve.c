@@ -22,7 +22,7 @@ MAY_GC THROWS static void *unpack(Thread *t, void *word)
     if (!is_failure(word))
         return word;
     link_failure_raise(t, (const LinkFailure *)((char *)word - FAILED));
-    return NULL;
+    return nullptr;
 }
 
 /* Records this thread's `result`, or the pending error if that is NULL, and returns the outcome that counts: the
@@ -33,7 +33,7 @@ MAY_GC THROWS static void *settle(Thread *t, ConstantPool *pool, uint32_t index,
     if (!result) {
         word = (const char *)link_failure_record(t, pool->holder->domain);
         if (!word)
-            return NULL;
+            return nullptr;
         word += FAILED;
     }
     if (atomic_cas_u32(&pool->resolved[index], 0, meta_address(word)))
@@ -49,7 +49,7 @@ MAY_GC THROWS static Class *load_and_check(Thread *t, Class *user, const Symbol 
         return user;
     Class *cls = loader_load(t, user->loader, name);
     return cls && class_check_package_access(t, user->loader, user, cls) && class_check_access(t, user, cls) ? cls
-                                                                                                             : NULL;
+                                                                                                             : nullptr;
 }
 
 MAY_GC THROWS Class *resolve_class(Thread *t, ConstantPool *pool, uint32_t index)
@@ -63,7 +63,7 @@ MAY_GC THROWS Class *resolve_class(Thread *t, ConstantPool *pool, uint32_t index
 Class *resolved_class(const ConstantPool *pool, uint32_t index)
 {
     void *word = pool_word_load(&pool->resolved[index]);
-    return is_failure(word) ? NULL : word;
+    return is_failure(word) ? nullptr : word;
 }
 
 MAY_GC THROWS Ref *resolve_constant(Thread *t, ConstantPool *pool, uint32_t index)
@@ -71,16 +71,16 @@ MAY_GC THROWS Ref *resolve_constant(Thread *t, ConstantPool *pool, uint32_t inde
     ConstantTag tag = pool->file->tags[index];
     if (tag == CONSTANT_CLASS) {
         const Class *cls = resolve_class(t, pool, index);
-        return cls ? cls->mirror : NULL;
+        return cls ? cls->mirror : nullptr;
     }
     void *word = pool_word_load(&pool->resolved[index]);
     if (word)
         return unpack(t, word);
     Object *value = tag == CONSTANT_STRING ? string_intern_symbol(t, constant_text(pool->file, index))
                                            : call_link_make_constant(t, pool, index);
-    Ref *root = exception_pending(t) ? NULL : domain_add_root(pool->holder->domain, value);
+    Ref *root = exception_pending(t) ? nullptr : domain_add_root(pool->holder->domain, value);
     Ref *winner = settle(t, pool, index, root);
     if (root && winner != root)
-        domain_set_root(root, NULL);
+        domain_set_root(root, nullptr);
     return winner;
 }

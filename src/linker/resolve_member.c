@@ -41,11 +41,11 @@ MAY_GC THROWS static Field *find_field(Thread *t, const Reference *reference)
     field = class_lookup_field(reference->named, reference->name, reference->descriptor);
     if (!field) {
         exception_raise(t, JAVA_LANG "NoSuchFieldError", "%s", reference->name->chars);
-        return NULL;
+        return nullptr;
     }
     if (!field_check_access(t, reference->user, reference->named, field) ||
         !field_check_constraints(t, reference->user, field))
-        return NULL;
+        return nullptr;
     atomic_store_u32(reference->word, meta_address(field));
     return field;
 }
@@ -78,18 +78,18 @@ MAY_GC THROWS static bool check_final_store(Thread *t, const Reference *referenc
 MAY_GC THROWS Field *resolve_field(Thread *t, const MethodBody *user, uint32_t index, Opcode opcode)
 {
     Reference reference;
-    Field *field = open_reference(t, user->pool, index, &reference) ? find_field(t, &reference) : NULL;
+    Field *field = open_reference(t, user->pool, index, &reference) ? find_field(t, &reference) : nullptr;
     if (!field)
-        return NULL;
+        return nullptr;
     bool wants_static = opcode == BC_GETSTATIC || opcode == BC_PUTSTATIC;
     if (field_is_static(field) != wants_static) {
         SCRATCH_ARENA(words);
         exception_raise(t, INCOMPATIBLE_CHANGE, "Expected %s field %s.%s", describe_staticness(wants_static),
                         describe_class(&words, reference.named), reference.name->chars);
-        return NULL;
+        return nullptr;
     }
     bool is_final_store = (opcode == BC_PUTSTATIC || opcode == BC_PUTFIELD) && field->info->access & ACC_FINAL;
-    return !is_final_store || check_final_store(t, &reference, field, user->method) ? field : NULL;
+    return !is_final_store || check_final_store(t, &reference, field, user->method) ? field : nullptr;
 }
 
 /* Throws `before`, the method as the entry names it in quotes, and `after`. */
@@ -138,15 +138,15 @@ MAY_GC THROWS static Method *find_method(Thread *t, const Reference *reference, 
     if (method)
         return method;
     if (!check_kind_of_class(t, reference, tag, opcode))
-        return NULL;
+        return nullptr;
     method = class_lookup_method(reference->named, reference->name, reference->descriptor);
     if (!method) {
         raise_no_such_method(t, reference);
-        return NULL;
+        return nullptr;
     }
     if (!method_check_access(t, reference->user, reference->named, method) ||
         !method_check_constraints(t, reference->user, method))
-        return NULL;
+        return nullptr;
     atomic_store_u32(reference->word, meta_address(method));
     return method;
 }
@@ -174,7 +174,7 @@ MAY_GC THROWS static Method *select_special(Thread *t, const Reference *referenc
         TEXT(rest);
         text_printf(&rest, ", is in an indirect superinterface of %s", describe_class(&words, user));
         raise_about_method(t, INCOMPATIBLE_CHANGE, "Interface method reference: ", reference, rest.chars);
-        return NULL;
+        return nullptr;
     }
     return method_select_special(t, resolved, start);
 }
@@ -196,10 +196,10 @@ MAY_GC THROWS Method *resolve_method(Thread *t, const MethodBody *user, uint32_t
 {
     Reference reference;
     if (!open_reference(t, user->pool, index, &reference))
-        return NULL;
+        return nullptr;
     Method *method = find_method(t, &reference, user->pool->file->tags[index], opcode);
     if (!method || !check_staticness(t, &reference, method, opcode))
-        return NULL;
+        return nullptr;
     return opcode == BC_INVOKESPECIAL ? select_special(t, &reference, method) : method;
 }
 

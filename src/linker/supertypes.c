@@ -74,7 +74,7 @@ static void build(Class *cls, const Class *parent, bool may_be_displayed, Classe
 
 void supertypes_build(Class *cls, Arena *arena)
 {
-    Classes additions = {0};
+    Classes additions = {};
     for (uint32_t i = 0; i < cls->interface_count; i++) {
         add_if_new(&additions, cls->super, cls->interfaces[i]);
         SECONDARY_SUPERTYPES_FOR_EACH (super, cls->interfaces[i])
@@ -85,7 +85,7 @@ void supertypes_build(Class *cls, Arena *arena)
 
 void supertypes_build_array(Class *cls, const Class *parent, Class *const *others, uint32_t count, Arena *arena)
 {
-    Classes additions = {0};
+    Classes additions = {};
     for (uint32_t i = 0; i < count; i++)
         add_if_new(&additions, parent, others[i]);
     build(cls, parent, cls->component->display_index != DISPLAY_DEPTH, &additions, arena);

@@ -19,7 +19,7 @@ static inline Class *supertypes_next_secondary(const Class *cls, uint32_t *curso
         if (super && super != cls)
             return super;
     }
-    return NULL;
+    return nullptr;
 }
 
 #define SECONDARY_SUPERTYPES_FOR_EACH(super, cls)                          \

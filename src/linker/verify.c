@@ -64,14 +64,14 @@ MAY_GC THROWS static bool verify_by_inference(Thread *t, Class *cls, const Class
     Class *stand_in = class_place(cls);
     stand_in->file = file;
     bool is_sound = class_make_mirror(t, stand_in, NULL_HANDLE) && native_verify_by_inference(t, stand_in, complaint);
-    domain_set_root(stand_in->mirror, NULL);
+    domain_set_root(stand_in->mirror, nullptr);
     return is_sound;
 }
 
 MAY_GC THROWS static bool verify(Thread *t, Class *cls, const ClassFile *file)
 {
     if (file->major_version < VERSION_6)
-        return verify_by_inference(t, cls, file, NULL);
+        return verify_by_inference(t, cls, file, nullptr);
     VerifierHost host = {.context = &(Verification){t, cls},
                          .load = host_load,
                          .super = host_super,
@@ -79,7 +79,7 @@ MAY_GC THROWS static bool verify(Thread *t, Class *cls, const ClassFile *file)
                          .is_interface = host_is_interface,
                          .is_protected_elsewhere = host_is_protected_elsewhere,
                          .current = (VerifierClass *)cls};
-    ClassError error = {0};
+    ClassError error = {};
     bool is_sound = verify_class_file(file, &host, &error);
     /* JVMS 4.10 allows this one version to fall back. */
     if (error.error_class && !error.is_unreadable && file->major_version == VERSION_6)

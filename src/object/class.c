@@ -14,7 +14,7 @@ static uint32_t member_hash(const Symbol *name, const Symbol *descriptor)
 static MemberIndex index_members(Arena *arena, const MemberInfo *members, uint32_t count)
 {
     if (count <= UNINDEXED_MEMBERS)
-        return (MemberIndex){0};
+        return (MemberIndex){};
     uint32_t mask = UINT32_MAX >> __builtin_clz(count + count / 2);
     uint16_t *positions = ARENA_NEW(arena, uint16_t, mask + 1);
     for (uint32_t i = 0; i < count; i++) {
@@ -54,14 +54,14 @@ Field *class_declared_field(const Class *cls, const Symbol *name, const Symbol *
 {
     const ClassFile *file = cls->file;
     int32_t position = file ? find_member(&cls->field_index, file->fields, file->field_count, name, descriptor) : -1;
-    return position < 0 ? NULL : &cls->fields[position];
+    return position < 0 ? nullptr : &cls->fields[position];
 }
 
 Method *class_declared_method(const Class *cls, const Symbol *name, const Symbol *descriptor)
 {
     const ClassFile *file = cls->file;
     int32_t position = file ? find_member(&cls->method_index, file->methods, file->method_count, name, descriptor) : -1;
-    return position < 0 ? NULL : &cls->methods[position];
+    return position < 0 ? nullptr : &cls->methods[position];
 }
 
 const Class *class_element(const Class *cls)

@@ -14,7 +14,7 @@ struct RootChunk {
     Ref roots[CHUNK_ROOTS];
 };
 
-_Static_assert(sizeof(RootChunk) == CHUNK_BYTES, "domain_set_root masks a root's address");
+static_assert(sizeof(RootChunk) == CHUNK_BYTES, "domain_set_root masks a root's address");
 
 static Domain *domains;
 static volatile MetaAddress recent_chunks;

@@ -35,7 +35,7 @@ void handle_area_grow(HandleArea *area)
     if (!chunk) {
         chunk = mem_alloc(sizeof(HandleChunk));
         chunk->below = area->chunk;
-        chunk->above = NULL;
+        chunk->above = nullptr;
         if (area->chunk)
             area->chunk->above = chunk;
     }
@@ -50,7 +50,7 @@ void handle_area_shrink(HandleArea *area, Ref *limit)
     /* One spare stays, so that a scope at the edge of a chunk does not allocate each time. */
     if (chunk->above) {
         free_chunks_from(chunk->above->above);
-        chunk->above->above = NULL;
+        chunk->above->above = nullptr;
     }
     area->chunk = chunk;
     area->limit = limit;
@@ -67,7 +67,7 @@ void handle_area_visit(HandleArea *area, RefVisitor *visitor)
 
 bool handle_area_contains(const HandleArea *area, Handle handle)
 {
-    for (const HandleChunk *chunk = area->limit ? area->chunk : NULL; chunk; chunk = chunk->below) {
+    for (const HandleChunk *chunk = area->limit ? area->chunk : nullptr; chunk; chunk = chunk->below) {
         const Ref *end = chunk == area->chunk ? area->top : chunk->places + CHUNK_HANDLES;
         if (handle.place >= chunk->places && handle.place < end)
             return true;
@@ -81,7 +81,7 @@ void handle_area_free(HandleArea *area)
     while (lowest && lowest->below)
         lowest = lowest->below;
     free_chunks_from(lowest);
-    *area = (HandleArea){0};
+    *area = (HandleArea){};
 }
 
 /* Each segment is twice the size of the one before, so a table has few. */

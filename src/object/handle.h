@@ -9,7 +9,7 @@ typedef struct {
     Ref *place; /* NULL stands for null */
 } Handle;
 
-#define NULL_HANDLE ((Handle){NULL})
+#define NULL_HANDLE ((Handle){nullptr})
 
 void handle_area_grow(HandleArea *area);
 /* Frees the chunks above the one that ends at `limit`. */
@@ -29,7 +29,7 @@ static inline Handle handle_new(Thread *t, const Object *object)
 
 static inline Object *handle_get(Handle handle)
 {
-    return handle.place ? ref_decode(*handle.place) : NULL;
+    return handle.place ? ref_decode(*handle.place) : nullptr;
 }
 
 /* For a handle from handle_new. */

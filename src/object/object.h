@@ -56,7 +56,7 @@ static inline Object *ref_decode_nonnull(Ref ref)
 
 static inline Object *ref_decode(Ref ref)
 {
-    return ref ? ref_decode_nonnull(ref) : NULL;
+    return ref ? ref_decode_nonnull(ref) : nullptr;
 }
 
 static inline Ref ref_encode(const Object *object)
@@ -124,7 +124,7 @@ static inline Slot slot_of_object(const Object *object)
     return (Slot){.bits = ref_encode(object)};
 }
 
-#define SLOT_VOID ((Slot){0})
+#define SLOT_VOID ((Slot){})
 
 /* Is shown each place outside the heap that holds a reference, which may be null, and may rewrite it. */
 typedef struct RefVisitor {

@@ -20,7 +20,7 @@ static inline Bytes class_basis(const Class *cls)
 
 static inline ConstantPool *pool_older(const ConstantPool *pool)
 {
-    return pool->revision ? pool->revision->older : NULL;
+    return pool->revision ? pool->revision->older : nullptr;
 }
 
 /* The pool that reflection sees, and that the annotations of every version refer to. */

@@ -21,7 +21,7 @@ MAY_GC static NOINLINE Object *allocate_slowly(Thread *t, const Class *cls, size
 {
     Allocation allocation = heap_allocate(t, size_bytes, is_pretenured);
     if (!allocation.object)
-        return NULL;
+        return nullptr;
     allocation.object->header = meta_address(cls);
     if (allocation.sampled_bytes)
         allocation_sites_note(t, allocation, size_bytes);
@@ -31,7 +31,7 @@ MAY_GC static NOINLINE Object *allocate_slowly(Thread *t, const Class *cls, size
 MAY_GC static Object *allocate_or_null(Thread *t, const Class *cls, size_t size_bytes, bool is_pretenured)
 {
     ASSERT_MAY_GC(t);
-    Object *object = is_pretenured ? NULL : heap_try_allocate(t, size_bytes);
+    Object *object = is_pretenured ? nullptr : heap_try_allocate(t, size_bytes);
     if (UNLIKELY(!object))
         return allocate_slowly(t, cls, size_bytes, is_pretenured);
     object->header = meta_address(cls);
@@ -62,7 +62,7 @@ MAY_GC THROWS COLD static bool inject_failure(Thread *t)
 MAY_GC THROWS static Object *allocate(Thread *t, Class *cls, size_t size_bytes, bool is_pretenured)
 {
     if (UNLIKELY(flags.AllocationFailureInterval) && inject_failure(t))
-        return NULL;
+        return nullptr;
     Object *object = allocate_or_null(t, cls, size_bytes, is_pretenured);
     if (LIKELY(object))
         return object;
@@ -71,7 +71,7 @@ MAY_GC THROWS static Object *allocate(Thread *t, Class *cls, size_t size_bytes, 
         exception_raise_out_of_memory(t, "Java heap space");
     else
         exception_raise_heap_exhausted(t);
-    return NULL;
+    return nullptr;
 }
 
 MAY_GC THROWS Object *object_allocate(Thread *t, Class *cls, size_t size_bytes)
@@ -99,9 +99,9 @@ MAY_GC THROWS Object *object_instantiate(Thread *t, Class *cls, const char *erro
             error_class = strcmp(error_class, JAVA_LANG "InstantiationError") == 0 ? JAVA_LANG "IllegalAccessError"
                                                                                    : JAVA_LANG "IllegalAccessException";
         exception_raise(t, error_class, "%s", text_chars(&name));
-        return NULL;
+        return nullptr;
     }
-    return class_initialize(t, cls) ? object_new(t, cls) : NULL;
+    return class_initialize(t, cls) ? object_new(t, cls) : nullptr;
 }
 
 static Object *with_length(Object *array, int32_t length)
@@ -126,12 +126,12 @@ MAY_GC THROWS static bool check_not_negative(Thread *t, int32_t length)
 MAY_GC THROWS Object *array_new_at_site(Thread *t, Class *array_class, int32_t length, bool is_pretenured)
 {
     if (!check_not_negative(t, length))
-        return NULL;
+        return nullptr;
     if (UNLIKELY(length > ARRAY_MAX_LENGTH)) {
         const char *message = "Requested array size exceeds VM limit";
         exception_report_exhaustion(t, message);
         exception_raise_out_of_memory(t, message);
-        return NULL;
+        return nullptr;
     }
     return with_length(allocate(t, array_class, array_size_bytes(array_class, length), is_pretenured), length);
 }
@@ -144,7 +144,7 @@ MAY_GC THROWS Object *array_new(Thread *t, Class *array_class, int32_t length)
 MAY_GC THROWS Object *array_new_of(Thread *t, Class *component, int32_t length)
 {
     Class *array_class = class_array_of(t, component);
-    return array_class ? array_new(t, array_class, length) : NULL;
+    return array_class ? array_new(t, array_class, length) : nullptr;
 }
 
 MAY_GC THROWS static Object *new_rows(Thread *t, Class *array_class, const int32_t *counts, int dimensions)
@@ -157,7 +157,7 @@ MAY_GC THROWS static Object *new_rows(Thread *t, Class *array_class, const int32
     for (int32_t i = 0; i < counts[0]; i++) {
         Object *row = new_rows(t, array_class->component, counts + 1, dimensions - 1);
         if (!row)
-            return NULL;
+            return nullptr;
         array_store_ref(handle_get(outer), i, row);
     }
     return handle_get(outer);
@@ -167,7 +167,7 @@ MAY_GC THROWS Object *array_new_multi(Thread *t, Class *array_class, const int32
 {
     for (int i = 0; i < dimensions; i++) {
         if (!check_not_negative(t, counts[i]))
-            return NULL;
+            return nullptr;
     }
     return new_rows(t, array_class, counts, dimensions);
 }

@@ -38,7 +38,7 @@ static inline Object *array_try_new(Thread *t, const Class *array_class, int32_t
 {
     Array *array = (Array *)heap_try_allocate(t, array_size_bytes(array_class, length));
     if (!array)
-        return NULL;
+        return nullptr;
     array->object.header = meta_address(array_class);
     array->length = length;
     return &array->object;

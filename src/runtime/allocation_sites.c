@@ -28,7 +28,7 @@ static BacktraceFrame allocating_frame(Thread *t)
     FRAMES_FOR_EACH (frame, t)
         if (frame.body->bytecode && !method_is_hidden(frame.body->method))
             return (BacktraceFrame){meta_address(frame.body), frame.pc};
-    return (BacktraceFrame){0};
+    return (BacktraceFrame){};
 }
 
 static void print_name(Text *text, const AllocationSite *site)
@@ -67,14 +67,14 @@ static Unit *allocating_word(const Thread *t, const Class *cls)
 {
     FrameAnchor at = t->anchor;
     if (!at.frame)
-        return NULL;
-    const Scope *scope = anchor_is_compiled(at) ? site_scope(anchor_compiled_site(at)) : NULL;
+        return nullptr;
+    const Scope *scope = anchor_is_compiled(at) ? site_scope(anchor_compiled_site(at)) : nullptr;
     const Code *code = scope ? code_at_entry(scope->entry) : frame_code(at.frame);
     if (!code->body->bytecode || method_is_hidden(code->body->method))
-        return NULL;
+        return nullptr;
     Decoded decoded = op_decode(code->instructions + (scope ? scope->offset : code_site(code, at.ip)->offset));
     bool allocates = decoded.op == OP_NEW || decoded.op == OP_NEW_ARRAY;
-    return allocates && class_of_new(unit_word(decoded.immediates)) == cls ? (Unit *)decoded.immediates : NULL;
+    return allocates && class_of_new(unit_word(decoded.immediates)) == cls ? (Unit *)decoded.immediates : nullptr;
 }
 
 static void apply_judgement(const Thread *t, const AllocationSite *site, bool is_pretenured)
@@ -90,7 +90,7 @@ static void apply_judgement(const Thread *t, const AllocationSite *site, bool is
             log_write(LOG_GC_AGE, LEVEL_DEBUG, "Born %s: %s", is_pretenured ? "old" : "young", text_chars(&name));
         }
     }
-    const CompiledSite *compiled = anchor_is_compiled(t->anchor) ? anchor_compiled_site(t->anchor) : NULL;
+    const CompiledSite *compiled = anchor_is_compiled(t->anchor) ? anchor_compiled_site(t->anchor) : nullptr;
     if (compiled && (compiled->kind == SITE_NEW || compiled->kind == SITE_NEW_ARRAY) &&
         compiled->reason != NEW_IS_PART && (compiled->reason == NEW_IS_PRETENURED) != is_pretenured)
         compiler_note_outdated(site_method(compiled));
@@ -117,7 +117,7 @@ static bool is_unloaded(const AllocationSite *site)
 static bool drop_unloaded(MapEntry *entry, void *context)
 {
     (void)context;
-    AllocationSite *kept = NULL;
+    AllocationSite *kept = nullptr;
     for (AllocationSite *site = entry->value, *next; site; site = next) {
         next = site->next;
         if (!is_unloaded(site)) {
@@ -134,7 +134,7 @@ static bool drop_unloaded(MapEntry *entry, void *context)
 void allocation_sites_unload(void)
 {
     LOCK_SCOPE(LOCK_SAMPLES);
-    map_remove_if(&sites_by_frame, drop_unloaded, NULL);
+    map_remove_if(&sites_by_frame, drop_unloaded, nullptr);
 }
 
 static int compare_names(const void *a, const void *b)

@@ -17,7 +17,7 @@ enum {
     BELOW_HIDDEN_FRAME = 1 << 30, /* in the PC of frame 0 */
 };
 
-_Static_assert(sizeof(BacktraceFrame) == sizeof(int64_t), "frames are kept in a long[]");
+static_assert(sizeof(BacktraceFrame) == sizeof(int64_t), "frames are kept in a long[]");
 
 /* Remembers the last few domains, which is enough to give most traces one mirror for each. */
 typedef struct {
@@ -44,7 +44,7 @@ static bool needs_mirror(DomainFilter *filter, const Class *cls)
 
 void backtrace_capture(Thread *t, Thread *thread, uint32_t max_depth, Backtrace *trace)
 {
-    DomainFilter filter = {0};
+    DomainFilter filter = {};
     FRAMES_FOR_EACH (cursor, thread) {
         const Method *method = cursor.body->method;
         if (trace->count == max_depth)
@@ -86,7 +86,7 @@ static uint32_t collect(FrameCursor cursor, BacktraceFrame *frames, uint32_t cap
 /* Stores the mirrors that the frames need in `keeper`. Returns the number of frames that it had room for. */
 static uint32_t keep_classes(Object *keeper, const BacktraceFrame *frames, uint32_t depth)
 {
-    DomainFilter filter = {0};
+    DomainFilter filter = {};
     for (uint32_t i = 0; i < depth; i++) {
         if (!needs_mirror(&filter, frame_class(frames[i])))
             continue;
@@ -101,7 +101,7 @@ static uint32_t keep_classes(Object *keeper, const BacktraceFrame *frames, uint3
 MAY_GC static Object *with_mirrors(Thread *t, Object *array)
 {
     uint32_t depth = (uint32_t)array_length(array);
-    DomainFilter filter = {0};
+    DomainFilter filter = {};
     for (uint32_t i = 0; i < depth; i++)
         needs_mirror(&filter, frame_class(ARRAY_ELEMENTS(array, BacktraceFrame)[i]));
     if (!filter.count)
@@ -146,7 +146,7 @@ MAY_GC THROWS bool backtrace_reserve(Thread *t, Handle throwable)
     Object *frames = array_new(t, known.array_of[TYPE_LONG], RESERVED_DEPTH);
     if (frames)
         array_store_ref(object_load_ref(handle_get(throwable), offset_of.Throwable_backtrace), 0, frames);
-    return frames != NULL;
+    return frames != nullptr;
 }
 
 void backtrace_fill_reserved(Thread *t, Object *throwable)

@@ -16,7 +16,7 @@ static int frame_line(BacktraceFrame frame)
 
 MAY_GC THROWS static bool store_name(Thread *t, Handle element, uint32_t offset, const Symbol *name)
 {
-    Object *string = name ? string_intern_symbol(t, name) : NULL;
+    Object *string = name ? string_intern_symbol(t, name) : nullptr;
     object_store_ref(handle_get(element), offset, string);
     return string || !name;
 }
@@ -45,16 +45,16 @@ MAY_GC THROWS Object *backtrace_to_elements(Thread *t, const Backtrace *trace)
 {
     Class *cls = loader_load(t, loader_boot(), SYMBOL("java/lang/StackTraceElement"));
     if (!cls || !class_initialize(t, cls))
-        return NULL;
+        return nullptr;
     HANDLE_SCOPE(t);
     Handle elements = handle_new(t, array_new_of(t, cls, (int32_t)trace->count));
-    Handle element = handle_new(t, NULL);
+    Handle element = handle_new(t, nullptr);
     for (uint32_t i = 0; i < trace->count && !exception_pending(t); i++) {
         handle_set(element, object_new(t, cls));
         if (handle_get(element) && backtrace_fill_element(t, element, trace->items[i]))
             array_store_ref(handle_get(elements), (int32_t)i, handle_get(element));
     }
-    return exception_pending(t) ? NULL : handle_get(elements);
+    return exception_pending(t) ? nullptr : handle_get(elements);
 }
 
 static void print_frame(Text *text, BacktraceFrame frame, bool names_module)

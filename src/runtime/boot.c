@@ -43,7 +43,7 @@ void boot_fail_if_pending(Thread *t)
         text_append(&report, shown ? "\nCaused by: " : "");
         print_throwable(&report, throwable);
         const Object *cause = object_load_ref(throwable, offset_of.Throwable_cause);
-        throwable = cause == throwable ? NULL : cause;
+        throwable = cause == throwable ? nullptr : cause;
     }
     fail_startup("%s", report.chars);
 }
@@ -153,7 +153,7 @@ MAY_GC THROWS bool boot_load_module(Thread *t, const char *name)
 {
     HANDLE_SCOPE(t);
     Class *modules = loader_load(t, loader_boot(), SYMBOL("jdk/internal/module/Modules"));
-    Handle string = handle_new(t, modules ? string_from_utf8(t, name) : NULL);
+    Handle string = handle_new(t, modules ? string_from_utf8(t, name) : nullptr);
     if (!exception_pending(t))
         call_named(t, modules, SYMBOL("loadModule"), SYMBOL("(Ljava/lang/String;)Ljava/lang/Module;"), string);
     return !exception_pending(t);

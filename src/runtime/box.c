@@ -6,10 +6,7 @@
 #include "runtime/allocate.h"
 #include <string.h>
 
-#define BOX(name)                                                \
-    {                                                            \
-        "java/lang/" #name, &known.name, &offset_of.name##_value \
-    }
+#define BOX(name) {"java/lang/" #name, &known.name, &offset_of.name##_value}
 
 static const struct {
     const char *name;
@@ -24,7 +21,7 @@ MAY_GC THROWS Object *box_new(Thread *t, BasicType type, Slot value)
 {
     ASSERT(type >= TYPE_BOOLEAN && type <= TYPE_LONG);
     Class *cls = *boxes[type].cls ?: loader_load(t, loader_boot(), symbol_intern(boxes[type].name));
-    Object *box = cls && class_initialize(t, cls) ? object_new(t, cls) : NULL;
+    Object *box = cls && class_initialize(t, cls) ? object_new(t, cls) : nullptr;
     if (box)
         memcpy((char *)box + *boxes[type].value_offset, &value, (size_t)1 << basic_type_info[type].size_log2);
     return box;

@@ -16,7 +16,8 @@ static inline Object *box_cache(BasicType type)
     uint32_t offset = type == TYPE_INT    ? offset_of.IntegerCache_cache
                       : type == TYPE_LONG ? offset_of.LongCache_cache
                                           : offset_of.CharacterCache_cache;
-    return holder && class_is_initialized(holder) ? object_load_ref(ref_decode_nonnull(*holder->mirror), offset) : NULL;
+    return holder && class_is_initialized(holder) ? object_load_ref(ref_decode_nonnull(*holder->mirror), offset)
+                                                  : nullptr;
 }
 
 /* The value of its first element. */
@@ -29,7 +30,7 @@ static inline int box_cache_least(BasicType type)
 static inline Object *box_in_cache(const Object *cache, BasicType type, int64_t value)
 {
     uint64_t index = value - box_cache_least(type);
-    return index < (uint64_t)array_length(cache) ? array_load_ref(cache, (int32_t)index) : NULL;
+    return index < (uint64_t)array_length(cache) ? array_load_ref(cache, (int32_t)index) : nullptr;
 }
 
 /* Returns the primitive type and stores the value; TYPE_REFERENCE if the object is no box. */

@@ -116,7 +116,7 @@ MAY_GC THROWS Object *call_constructor(Thread *t, Class *cls, const Symbol *desc
     HANDLE_SCOPE(t);
     Handle object = handle_new(t, object_instantiate(t, cls, JAVA_LANG "InstantiationError"));
     if (exception_pending(t))
-        return NULL;
+        return nullptr;
     Method *constructor = find_method(cls, SYMBOL("<init>"), descriptor);
     Slot arguments[constructor->argument_slots];
     arguments[0] = slot_of_object(handle_get(object));
@@ -125,5 +125,5 @@ MAY_GC THROWS Object *call_constructor(Thread *t, Class *cls, const Symbol *desc
     read_parameters(descriptor, list, arguments + 1);
     va_end(list);
     call_exact(t, constructor, arguments);
-    return exception_pending(t) ? NULL : handle_get(object);
+    return exception_pending(t) ? nullptr : handle_get(object);
 }

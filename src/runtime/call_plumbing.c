@@ -7,7 +7,7 @@ static bool extends_accessor(const Class *cls, const Symbol *accessor_name)
         return false;
     while (cls && cls->name != accessor_name)
         cls = cls->super;
-    return cls != NULL;
+    return cls != nullptr;
 }
 
 static bool is_method_accessor(const Class *cls)

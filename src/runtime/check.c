@@ -15,7 +15,7 @@ MAY_GC void check_raise(Thread *t, Check check, int32_t first, int32_t second)
     TEXT(message);
     switch (check) {
     case CHECK_NULL: /* null_message.h makes its message on demand */
-        exception_raise(t, exception_names[check], NULL);
+        exception_raise(t, exception_names[check], nullptr);
         return;
     case CHECK_DIVISOR:
         text_append(&message, "/ by zero");

@@ -31,7 +31,7 @@ static DeadVariable variable_at(const CompiledSite *site, Location location)
         for (const SlotValue *value = scope->values; value < scope->values + scope->value_count; value++)
             if (value->location.kind == location.kind && value->location.index == location.index)
                 return (DeadVariable){meta_address(code_at_entry(scope->entry)->body), scope->pc, value->slot};
-    return (DeadVariable){0};
+    return (DeadVariable){};
 }
 
 void compiled_frame_visit_dead_slots(FrameAnchor at, DeadSlotVisitor *visitor)
@@ -48,7 +48,7 @@ void compiled_frame_visit_dead_slots(FrameAnchor at, DeadSlotVisitor *visitor)
 void compiled_method_invalidate(CompiledMethod *method)
 {
     static const uint8_t call_site_stub[] = {0x41, 0xFF, 0x57, offsetof(Thread, site_stub)};
-    _Static_assert(offsetof(Thread, site_stub) <= INT8_MAX, "the call has a displacement of one byte");
+    static_assert(offsetof(Thread, site_stub) <= INT8_MAX, "the call has a displacement of one byte");
     const uint32_t *words = compiled_link(method, method->call_sites);
     for (uint32_t i = 0; i < method->call_site_count; i++)
         __builtin_memcpy((char *)compiled_link(method, words[i]) - sizeof(call_site_stub), call_site_stub,

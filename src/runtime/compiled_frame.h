@@ -45,7 +45,7 @@ static inline const Scope *site_scope(const CompiledSite *site)
 
 static inline const Scope *scope_caller(const CompiledSite *site, const Scope *scope)
 {
-    return scope->caller ? compiled_link(site_method(site), scope->caller) : NULL;
+    return scope->caller ? compiled_link(site_method(site), scope->caller) : nullptr;
 }
 
 /* The frame that pushed `return_address`, with a call whose site word is at `word`. */
@@ -74,7 +74,7 @@ static inline Slot *saved_registers(FrameAnchor at)
 static inline Frame *bridged_frame(const Frame *compiled)
 {
     return *(const char *const *)compiled == bridge_return ? (Frame *)((char *)compiled + ((const size_t *)compiled)[1])
-                                                           : NULL;
+                                                           : nullptr;
 }
 
 /* The Java frame below this one, past entry frames if asked; or no frame. */
@@ -82,7 +82,7 @@ static inline FrameAnchor frame_caller(const Thread *thread, FrameAnchor at, boo
 {
     enum { CALL_TO_SITE_WORD = 4 };
     if (!at.frame)
-        __builtin_unreachable();
+        unreachable();
     const Frame *callee = anchor_is_compiled(at) ? bridged_frame(at.frame) : at.frame;
     if (callee) {
         at = frame_suspended_caller(callee);

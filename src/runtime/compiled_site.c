@@ -34,7 +34,7 @@ MAY_GC THROWS static void leave_after(Thread *t, Slot result, bool is_reference)
     HANDLE_SCOPE(t);
     const Scope *scope = site_scope(anchor_compiled_site(t->anchor));
     const Unit *ip = code_at_entry(scope->entry)->instructions + scope->offset;
-    Handle object = handle_new(t, is_reference ? ref_decode(result.ref) : NULL);
+    Handle object = handle_new(t, is_reference ? ref_decode(result.ref) : nullptr);
     if (!deoptimize(t))
         return;
     t->anchor.ip = ip;
@@ -68,7 +68,7 @@ MAY_GC static void lock(Thread *t)
 MAY_GC THROWS static Object *new_exception(Thread *t, Check check)
 {
     check_raise(t, check, operand(t, 0).i, operand(t, 1).i);
-    return object_class(exception_peek(t)) == check_exception_class(check) ? exception_take(t) : NULL;
+    return object_class(exception_peek(t)) == check_exception_class(check) ? exception_take(t) : nullptr;
 }
 
 MAY_GC THROWS static Object *new_multi_array(Thread *t)

@@ -20,7 +20,7 @@ static Map records_by_name, records_by_variable;
 static const Symbol *latest_name(const MethodBody *body, DeadVariable variable)
 {
     bool slots_are_locals = body->code->local_count == body->bytecode->max_locals;
-    const Symbol *name = NULL;
+    const Symbol *name = nullptr;
     for (int pc = variable.pc; slots_are_locals && !name && pc >= 0; pc--)
         name = bytecode_local_name(body->pool->file, body->bytecode, (uint32_t)pc, variable.slot);
     return name;

@@ -53,7 +53,7 @@ MAY_GC THROWS static Object *construct(Thread *t, Class *cls, const char *messag
         return call_constructor(t, cls, SYMBOL("()V"));
     HANDLE_SCOPE(t);
     Handle text = handle_new(t, string_from_utf8(t, message));
-    return exception_pending(t) ? NULL : call_constructor(t, cls, SYMBOL("(Ljava/lang/String;)V"), text);
+    return exception_pending(t) ? nullptr : call_constructor(t, cls, SYMBOL("(Ljava/lang/String;)V"), text);
 }
 
 static void throw_if_made(Thread *t, const Object *exception)
@@ -73,7 +73,7 @@ static const char *prepare_message(Text *text, const char *class_name, const cha
 {
     if (format)
         text_vprintf(text, format, arguments);
-    const char *message = format ? text_chars(text) : NULL;
+    const char *message = format ? text_chars(text) : nullptr;
     require_ready(class_name, message);
     return message;
 }
@@ -97,7 +97,7 @@ MAY_GC THROWS static Object *construct_with_cause(Thread *t, Class *cls, const c
         return call_constructor(t, cls, from_cause, cause);
     Object *exception = construct(t, cls, message);
     if (exception_pending(t))
-        return NULL;
+        return nullptr;
     object_store_ref(exception, offset_of.Throwable_cause, handle_get(cause));
     return exception;
 }
@@ -121,8 +121,8 @@ MAY_GC void exception_wrap(Thread *t, const char *class_name, const char *format
 MAY_GC THROWS static Object *new_unconstructed(Thread *t, Class *cls, const char *message)
 {
     HANDLE_SCOPE(t);
-    Handle text = handle_new(t, message ? string_from_utf8(t, message) : NULL);
-    Object *error = exception_pending(t) ? NULL : object_new(t, cls);
+    Handle text = handle_new(t, message ? string_from_utf8(t, message) : nullptr);
+    Object *error = exception_pending(t) ? nullptr : object_new(t, cls);
     if (error)
         object_store_ref(error, offset_of.Throwable_detailMessage, handle_get(text));
     return error;
@@ -155,8 +155,8 @@ MAY_GC void exception_raise_out_of_memory(Thread *t, const char *message)
 
 MAY_GC void exception_raise_stack_overflow(Thread *t)
 {
-    require_ready(JAVA_LANG "StackOverflowError", NULL);
-    raise_unconstructed(t, stack_overflow_class, NULL);
+    require_ready(JAVA_LANG "StackOverflowError", nullptr);
+    raise_unconstructed(t, stack_overflow_class, nullptr);
 }
 
 void exception_raise_heap_exhausted(Thread *t)
@@ -168,7 +168,7 @@ void exception_raise_heap_exhausted(Thread *t)
         return;
     }
     Object *error = ref_decode(*spare_errors[index]);
-    domain_set_root(spare_errors[index], NULL);
+    domain_set_root(spare_errors[index], nullptr);
     backtrace_fill_reserved(t, error);
     exception_throw(t, error);
 }
@@ -176,20 +176,20 @@ void exception_raise_heap_exhausted(Thread *t)
 MAY_GC THROWS static Ref *new_heap_error(Thread *t)
 {
     Object *error = new_unconstructed(t, out_of_memory_class, "Java heap space");
-    return error ? domain_add_root(out_of_memory_class->domain, error) : NULL;
+    return error ? domain_add_root(out_of_memory_class->domain, error) : nullptr;
 }
 
 MAY_GC THROWS static Class *initialized_class(Thread *t, const char *class_name)
 {
     Class *cls = load_exception_class(t, class_name);
-    return cls && class_initialize(t, cls) ? cls : NULL;
+    return cls && class_initialize(t, cls) ? cls : nullptr;
 }
 
 MAY_GC THROWS bool exception_bootstrap(Thread *t)
 {
     out_of_memory_class = initialized_class(t, JAVA_LANG "OutOfMemoryError");
-    stack_overflow_class = out_of_memory_class ? initialized_class(t, JAVA_LANG "StackOverflowError") : NULL;
-    last_resort_error = stack_overflow_class ? new_heap_error(t) : NULL;
+    stack_overflow_class = out_of_memory_class ? initialized_class(t, JAVA_LANG "StackOverflowError") : nullptr;
+    last_resort_error = stack_overflow_class ? new_heap_error(t) : nullptr;
     if (!last_resort_error)
         return false;
     for (int i = 0; i < SPARE_ERROR_COUNT; i++) {

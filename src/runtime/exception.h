@@ -45,7 +45,7 @@ static inline Object *exception_peek(Thread *t)
 static inline Object *exception_take(Thread *t)
 {
     Object *exception = exception_peek(t);
-    exception_throw(t, NULL);
+    exception_throw(t, nullptr);
     return exception;
 }
 

@@ -66,11 +66,11 @@ static Object *find(StringView view, uint32_t hash)
 {
     const Table *current = atomic_load_pointer(&table);
     if (!current)
-        return NULL;
+        return nullptr;
     for (uint32_t probe = hash;; probe++) {
         Entry entry = {.bits = atomic_load_u64(&current->entries[probe & current->mask].bits)};
         if (!entry.bits)
-            return NULL;
+            return nullptr;
         if (entry.hash != hash || !entry.string)
             continue;
         Object *string = ref_decode_nonnull(entry.string);
@@ -125,7 +125,7 @@ static Object *insert(Object *string, uint32_t hash)
     if (rival)
         return rival;
     if ((!table || used_count >= table->mask / 4 * 3) && !rebuild())
-        return NULL;
+        return nullptr;
     uint32_t index = index_of(table, hash, 0);
     used_count += !table->entries[index].bits;
     live_count++;
@@ -137,7 +137,7 @@ static Object *insert(Object *string, uint32_t hash)
 MAY_GC static Object *raise_no_memory(Thread *t)
 {
     exception_raise_out_of_memory(t, "No native memory to intern a string");
-    return NULL;
+    return nullptr;
 }
 
 MAY_GC THROWS Object *string_intern(Thread *t, Handle string)
@@ -149,7 +149,7 @@ MAY_GC THROWS Object *string_intern(Thread *t, Handle string)
 
 MAY_GC THROWS static Object *intern_utf8(Thread *t, const char *chars, size_t size_bytes)
 {
-    AUTO_FREE uint16_t *buffer = NULL;
+    AUTO_FREE uint16_t *buffer = nullptr;
     StringView view;
     if (!view_of_utf8(chars, size_bytes, &view, &buffer))
         return raise_no_memory(t);
@@ -163,7 +163,7 @@ MAY_GC THROWS static Object *intern_utf8(Thread *t, const char *chars, size_t si
         return string;
     string = string_from_view(t, view);
     if (!string)
-        return NULL;
+        return nullptr;
     return insert(string, hash) ?: raise_no_memory(t);
 }
 

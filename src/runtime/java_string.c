@@ -133,9 +133,9 @@ Object *string_try_from_view(Thread *t, StringView view)
     Coder coder = view_narrowest_coder(view);
     int64_t size_bytes = (int64_t)view.length << coder;
     Object *value =
-        size_bytes > ARRAY_MAX_LENGTH ? NULL : array_try_new(t, known.array_of[TYPE_BYTE], (int32_t)size_bytes);
+        size_bytes > ARRAY_MAX_LENGTH ? nullptr : array_try_new(t, known.array_of[TYPE_BYTE], (int32_t)size_bytes);
     if (!value)
-        return NULL;
+        return nullptr;
     view_copy(view, coder, ARRAY_ELEMENTS(value, uint8_t));
     return string_try_wrap(t, value, coder);
 }
@@ -145,7 +145,7 @@ MAY_GC THROWS Object *string_from_view(Thread *t, StringView view)
     Coder coder = view_narrowest_coder(view);
     Object *array = array_new(t, known.array_of[TYPE_BYTE], (int32_t)MIN((int64_t)view.length << coder, INT32_MAX));
     if (!array)
-        return NULL;
+        return nullptr;
     view_copy(view, coder, ARRAY_ELEMENTS(array, uint8_t));
     HANDLE_SCOPE(t);
     Handle value = handle_new(t, array);
@@ -155,12 +155,12 @@ MAY_GC THROWS Object *string_from_view(Thread *t, StringView view)
 
 MAY_GC THROWS Object *string_from_utf8(Thread *t, const char *chars)
 {
-    AUTO_FREE uint16_t *buffer = NULL;
+    AUTO_FREE uint16_t *buffer = nullptr;
     StringView view;
     if (view_of_utf8(chars, strlen(chars), &view, &buffer))
         return string_from_view(t, view);
     exception_raise_out_of_memory(t, "No native memory to decode a string");
-    return NULL;
+    return nullptr;
 }
 
 MAY_GC THROWS Object *string_from_utf16(Thread *t, const uint16_t *units, int32_t length)
@@ -240,7 +240,7 @@ void string_copy_utf8(const Object *string, int32_t start, int32_t count, char *
 char *string_to_utf8(const Object *string)
 {
     if (!string)
-        return NULL;
+        return nullptr;
     int32_t length = string_length(string);
     char *chars = mem_alloc(string_utf8_bytes(string, 0, length) + 1);
     string_copy_utf8(string, 0, length, chars);
@@ -250,14 +250,14 @@ char *string_to_utf8(const Object *string)
 const Symbol *string_to_symbol(const Object *string)
 {
     AUTO_FREE char *chars = string_to_utf8(string);
-    return chars ? symbol_acquire(chars, strlen(chars)) : NULL;
+    return chars ? symbol_acquire(chars, strlen(chars)) : nullptr;
 }
 
 const Symbol *string_to_internal_name(const Object *string)
 {
     AUTO_FREE char *chars = string_to_utf8(string);
     if (!chars)
-        return NULL;
+        return nullptr;
     for (char *dot = chars; (dot = strchr(dot, '.'));)
         *dot = '/';
     return symbol_acquire(chars, strlen(chars));

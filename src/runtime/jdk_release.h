@@ -1,7 +1,6 @@
 /* jdk_release.h: which JDK a home links to. The launcher shares this file, so it uses nothing else of the VM. */
 #ifndef TENURE_RUNTIME_JDK_RELEASE_H
 #define TENURE_RUNTIME_JDK_RELEASE_H
-#include <stdbool.h>
 
 #define JDK_FEATURE_VERSION "17"
 

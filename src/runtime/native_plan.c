@@ -30,6 +30,6 @@ static NativePlan *make_plan(const Method *method)
 NativePlan *native_plan(Method *method)
 {
     if (!atomic_load_pointer(&method->native_binding))
-        atomic_cas_pointer(&method->native_binding, NULL, make_plan(method));
+        atomic_cas_pointer(&method->native_binding, nullptr, make_plan(method));
     return method->native_binding;
 }

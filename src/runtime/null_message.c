@@ -190,9 +190,9 @@ static void step(Analysis *analysis, uint32_t pc)
 static void analyse(Analysis *analysis, uint32_t goal)
 {
     const Bytecode *bytecode = analysis->body->bytecode;
-    flow_to(analysis, 0, (State){0});
+    flow_to(analysis, 0, (State){});
     for (uint32_t i = 0; i < bytecode->handler_count; i++)
-        flow_to(analysis, bytecode->handlers[i].handler_pc, (State){.top = push(analysis, NULL, NO_SOURCE, 1)});
+        flow_to(analysis, bytecode->handlers[i].handler_pc, (State){.top = push(analysis, nullptr, NO_SOURCE, 1)});
     for (uint32_t pc = 0; pc < goal; pc++) {
         if (analysis->states[pc].is_reached)
             step(analysis, pc);

@@ -48,8 +48,8 @@ static bool add_text(Words *words, const char *next, Source source, Text *proble
 static bool add_file(Words *words, const char *path, FlagOrigin origin, Text *problem)
 {
     FILE *file = fopen(path, "re");
-    AUTO_FREE char *text = NULL;
-    ssize_t length = file ? getdelim(&text, &(size_t){0}, '\0', file) : -1;
+    AUTO_FREE char *text = nullptr;
+    ssize_t length = file ? getdelim(&text, &(size_t){}, '\0', file) : -1;
     bool is_read = file && feof(file);
     if (!is_read)
         text_printf(problem, "Could not read options file '%s': %s", path,
@@ -86,14 +86,14 @@ static bool add_variable(Words *words, const char *name, Text *problem)
 /* The last -XX:Flags counts, and all other options override its file. */
 static bool prepend_flags_file(Words *words, Text *problem)
 {
-    const char *path = NULL;
+    const char *path = nullptr;
     VECTOR_FOR_EACH (word, words)
         if (has_prefix(word->text, FLAGS_FILE))
             path = word->text + strlen(FLAGS_FILE);
     if (!path)
         return true;
     Words others = *words;
-    *words = (Words){0};
+    *words = (Words){};
     bool is_good = add_file(words, path, ORIGIN_CONFIG_FILE, problem);
     VECTOR_FOR_EACH (word, &others)
         VECTOR_PUSH(words, *word);

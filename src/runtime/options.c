@@ -199,7 +199,7 @@ static bool exclude_methods(const Option *option)
     const char *separator = colons ?: strrchr(option->value, ',') ?: strrchr(option->value, '.');
     if (!separator)
         return reject(option, "Name the methods to exclude as Class::method");
-    Text pattern = {0};
+    Text pattern = {};
     text_printf(&pattern, "%.*s::%s", (int)(separator - option->value), option->value, separator + (colons ? 2 : 1));
     for (char *slash = pattern.chars; (slash = strchr(slash, '/'));)
         *slash = '.';
@@ -268,20 +268,20 @@ static const Rule rules[] = {
     {"-Djava.ext.dirs=", PREFIX, refuse_unless_empty, "Java 17 has no extension folders; use the class path"},
     {"-Djava.endorsed.dirs=", PREFIX, refuse_unless_empty,
      "Java 17 has no endorsed folders; use --upgrade-module-path"},
-    {"-Dcom.sun.management.", PREFIX, set_management_property, NULL},
-    {"-D", PREFIX, define_property, NULL},
-    {"-XX:CompileCommand=exclude,", PREFIX, exclude_methods, NULL},
-    {"-XX:CompileCommand=quiet", WHOLE, accept, NULL},
+    {"-Dcom.sun.management.", PREFIX, set_management_property, nullptr},
+    {"-D", PREFIX, define_property, nullptr},
+    {"-XX:CompileCommand=exclude,", PREFIX, exclude_methods, nullptr},
+    {"-XX:CompileCommand=quiet", WHOLE, accept, nullptr},
     {"-XX:CompileCommand=", PREFIX, warn, "the only command that Tenure has is exclude,Class::method"},
     {"-XX:StartFlightRecording", PREFIX, refuse, "Tenure does not support JFR, the flight recorder"},
-    {"-XX:Flags=", PREFIX, accept, NULL},
+    {"-XX:Flags=", PREFIX, accept, nullptr},
     {"-XX:+PrintGC", WHOLE, set_log, "gc"},
     {"-XX:+PrintGCDetails", WHOLE, set_log, "gc*"},
-    {"-XX:", PREFIX, set_flag, NULL},
-    {"-Xmx", PREFIX, set_max_heap, NULL},
-    {"-Xms", PREFIX, set_initial_heap, NULL},
-    {"-Xmn", PREFIX, set_young_size, NULL},
-    {"-Xss", PREFIX, set_stack_size, NULL},
+    {"-XX:", PREFIX, set_flag, nullptr},
+    {"-Xmx", PREFIX, set_max_heap, nullptr},
+    {"-Xms", PREFIX, set_initial_heap, nullptr},
+    {"-Xmn", PREFIX, set_young_size, nullptr},
+    {"-Xss", PREFIX, set_stack_size, nullptr},
     {"-Xminf", PREFIX, set_fraction, "MinHeapFreeRatio"},
     {"-Xmaxf", PREFIX, set_fraction, "MaxHeapFreeRatio"},
     {"-Xint", WHOLE, set_alias, "-UseCompiler"},
@@ -292,9 +292,9 @@ static const Rule rules[] = {
     {"-Xverify:all", WHOLE, set_alias, VERIFY_ALL},
     {"-Xverify:remote", WHOLE, set_alias, "-BytecodeVerificationLocal +BytecodeVerificationRemote"},
     {"-Xverify:none", WHOLE, set_alias, VERIFY_NONE},
-    {"-Xlog:help", WHOLE, print_log_help, NULL},
-    {"-Xlog", COLON, set_log, NULL},
-    {"-Xloggc:", PREFIX, set_gc_log_file, NULL},
+    {"-Xlog:help", WHOLE, print_log_help, nullptr},
+    {"-Xlog", COLON, set_log, nullptr},
+    {"-Xloggc:", PREFIX, set_gc_log_file, nullptr},
     {"-verbose", WHOLE, set_log, "class+load,class+unload"},
     {"-verbose:class", WHOLE, set_log, "class+load,class+unload"},
     {"-verbose:gc", WHOLE, set_log, "gc"},
@@ -317,22 +317,22 @@ static const Rule rules[] = {
     {"--module-path=", PREFIX, set_property, "jdk.module.path"},
     {"--upgrade-module-path=", PREFIX, set_property, "jdk.module.upgrade.path"},
     {"--limit-modules=", PREFIX, set_property, "jdk.module.limitmods"},
-    {"--enable-preview", WHOLE, enable_preview, NULL},
+    {"--enable-preview", WHOLE, enable_preview, nullptr},
     {"--illegal-access=", PREFIX, warn, "support was removed in 17.0"},
-    {"-Xbootclasspath/a:", PREFIX, append_boot_class_path, NULL},
-    {"-Xshare:off", WHOLE, accept, NULL},
-    {"-Xshare:auto", WHOLE, accept, NULL},
-    {"-Xshare:on", WHOLE, accept, NULL},
+    {"-Xbootclasspath/a:", PREFIX, append_boot_class_path, nullptr},
+    {"-Xshare:off", WHOLE, accept, nullptr},
+    {"-Xshare:auto", WHOLE, accept, nullptr},
+    {"-Xshare:on", WHOLE, accept, nullptr},
     {"-Xshare:dump", WHOLE, refuse, "Tenure has no shared archive to dump"},
-    {"-server", WHOLE, accept, NULL},
+    {"-server", WHOLE, accept, nullptr},
     {"-Xbatch", WHOLE, set_alias, "-BackgroundCompilation"},
-    {"-Xdebug", WHOLE, accept, NULL},
-    {"-Xnoagent", WHOLE, accept, NULL},
+    {"-Xdebug", WHOLE, accept, nullptr},
+    {"-Xnoagent", WHOLE, accept, nullptr},
     {"-Xnoclassgc", WHOLE, warn, "Tenure always unloads unreachable classes"},
     {"-Xcheck:jni", WHOLE, set_alias, "+CheckJNICalls"},
-    {"-javaagent:", PREFIX, add_java_agent, NULL},
-    {"-agentlib:", PREFIX, add_agent, NULL},
-    {"-agentpath:", PREFIX, add_agent, NULL},
+    {"-javaagent:", PREFIX, add_java_agent, nullptr},
+    {"-agentlib:", PREFIX, add_agent, nullptr},
+    {"-agentpath:", PREFIX, add_agent, nullptr},
     {"-Xrunjdwp", COLON, refuse, "Tenure does not support JDWP, so no debugger can be attached"},
     {"-Xrun", PREFIX, refuse, "Tenure does not have the interface of JVM_OnLoad; use -agentlib"},
 };
@@ -341,11 +341,11 @@ static const Rule rules[] = {
 static const char *match_rule(const Rule *rule, const char *text)
 {
     if (!has_prefix(text, rule->name))
-        return NULL;
+        return nullptr;
     const char *rest = text + strlen(rule->name);
     if (rule->match == COLON && *rest == ':')
         return rest + 1;
-    return rule->match == PREFIX || !*rest ? rest : NULL;
+    return rule->match == PREFIX || !*rest ? rest : nullptr;
 }
 
 static bool apply_word(Word word, bool ignore_unrecognized, Text *problem)
@@ -392,7 +392,7 @@ static bool apply_words(const Words *words, bool ignore_unrecognized, Text *prob
 bool options_parse(const char *const *arguments, size_t count, bool ignore_unrecognized)
 {
     TEXT(problem);
-    Words words = {0};
+    Words words = {};
     bool is_good =
         option_words_gather(&words, arguments, count, &problem) && apply_words(&words, ignore_unrecognized, &problem);
     option_words_free(&words);

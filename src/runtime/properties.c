@@ -17,13 +17,13 @@ static Map positions;
 static Property *find_property(const char *key)
 {
     uintptr_t position = (uintptr_t)map_get(&positions, symbol_intern(key));
-    return position ? &options.properties.items[position - 1] : NULL;
+    return position ? &options.properties.items[position - 1] : nullptr;
 }
 
 const char *options_property(const char *key)
 {
     const Property *property = find_property(key);
-    return property ? property->value : NULL;
+    return property ? property->value : nullptr;
 }
 
 void options_set_property(const char *key, const char *value)

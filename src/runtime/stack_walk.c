@@ -16,9 +16,9 @@ static void move_to(FrameCursor *cursor, FrameAnchor at)
     while (at.frame && !anchor_is_compiled(at) && frame_code(at.frame)->body->method->polymorphic)
         at = frame_caller(cursor->thread, at, true);
     cursor->at = at;
-    cursor->scope = NULL;
+    cursor->scope = nullptr;
     if (!at.frame) {
-        cursor->body = NULL;
+        cursor->body = nullptr;
     } else if (anchor_is_compiled(at)) {
         move_to_scope(cursor, site_scope(anchor_compiled_site(at)));
     } else {
@@ -87,7 +87,7 @@ static void visit_copy(Ref object, RefVisitor *visitor)
 
 void frames_visit_roots(Thread *thread, RefVisitor *visitor, bool keep_classes)
 {
-    const CompiledMethod *previous = NULL;
+    const CompiledMethod *previous = nullptr;
     ANCHORS_FOR_EACH (at, thread) {
         if (!anchor_is_compiled(at)) {
             visit_frame(at, visitor);

@@ -37,7 +37,7 @@ MAY_GC static void release_monitors(Thread *t, const Frame *frame)
     bool has_overflowed = (char *)frame_slot(frame, code->slot_count) < t->stack.limit;
     if (released > own || (released < own && !has_overflowed)) {
         exception_take(t);
-        exception_raise(t, JAVA_LANG "IllegalMonitorStateException", NULL);
+        exception_raise(t, JAVA_LANG "IllegalMonitorStateException", nullptr);
     }
 }
 
@@ -55,7 +55,8 @@ static bool passes_through(Thread *t, FrameAnchor at)
     for (const Scope *scope = site_scope(site); scope; scope = scope_caller(site, scope)) {
         const Code *code = code_at_entry(scope->entry);
         for (const Catch *handler = handlers_at(code, code->instructions + scope->offset); handler->target; handler++) {
-            const Class *caught = handler->class_index ? resolved_class(code->body->pool, handler->class_index) : NULL;
+            const Class *caught =
+                handler->class_index ? resolved_class(code->body->pool, handler->class_index) : nullptr;
             if (!caught || class_is_subtype(thrown, caught))
                 return false;
         }

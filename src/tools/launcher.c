@@ -38,7 +38,7 @@ typedef struct {
 
 #define AS_TOOL(name, expands_wildcards, ...) {#name, expands_wildcards, {__VA_ARGS__}},
 static const Tool tools[] = {JDK_TOOLS(AS_TOOL)};
-static const Tool java = {"java", true, {NULL}};
+static const Tool java = {"java", true, {nullptr}};
 
 /* libjli's interface, for which no header ships. */
 typedef struct {
@@ -56,7 +56,7 @@ int JLI_Launch(int argc, char **argv, int tool_argc, const char *const *tool_arg
                const char *launcher_name, jboolean is_tool, jboolean expand_wildcards, jboolean is_windowed,
                jint unused);
 
-#define JLI(function) ((__typeof__(function) *)dlsym(libjli, #function))
+#define JLI(function) ((typeof(function) *)dlsym(libjli, #function))
 
 static const Tool *find_tool(const char *name)
 {
@@ -104,7 +104,7 @@ static JliList *expand_arguments(void *libjli, const Tool *tool, int argc, char 
         for (size_t k = 0; expansion && k < expansion->size; k++)
             add(list, expansion->elements[k]);
     }
-    add(list, NULL);
+    add(list, nullptr);
     return list;
 }
 
@@ -146,6 +146,6 @@ int main(int argc, char **argv)
     while (tool->arguments[tool_argc])
         tool_argc++;
     JliList *list = expand_arguments(libjli, tool, argc, argv);
-    return JLI(JLI_Launch)((int)list->size - 1, list->elements, tool_argc, tool->arguments, 0, NULL, release.version,
+    return JLI(JLI_Launch)((int)list->size - 1, list->elements, tool_argc, tool->arguments, 0, nullptr, release.version,
                            "0.0", tool->name, "openjdk", tool_argc > 0, tool->expands_wildcards, JNI_FALSE, 0);
 }

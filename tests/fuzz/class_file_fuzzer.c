@@ -5,7 +5,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     SCRATCH_ARENA(arena);
-    ClassError error = {0};
+    ClassError error = {};
     ParseOptions options = {.is_privileged = size % 2, .allows_preview = true};
     const ClassFile *file = class_file_parse(&arena, (Bytes){data, (uint32_t)size}, options, &error);
     GUARANTEE(file ? !error.error_class : error.error_class && error.message.length);

@@ -4,8 +4,8 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GcLog) log = gc_log_read((const char *[]){file_of_input(data, size), NULL}, &error);
+    g_autoptr(GError) error = nullptr;
+    g_autoptr(GcLog) log = gc_log_read((const char *[]){file_of_input(data, size), nullptr}, &error);
     GUARANTEE(!log != !error);
     if (log && log->pauses->len) {
         Figures figures = figures_of(log);

@@ -36,7 +36,7 @@ int fuzz_rename(const char *from, const char *to)
 /* The table of properties only grows, and parses nothing. */
 const char *options_property(const char *key)
 {
-    return NULL;
+    return nullptr;
 }
 
 void options_set_property(const char *key, const char *value)
@@ -54,7 +54,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     size_t words_size = MIN(strlen(text.chars) + 1, size);
     file_data = data + words_size;
     file_size = size - words_size;
-    VECTOR(const char *) words = {0};
+    VECTOR(const char *) words = {};
     for (char *rest = text.chars, *word; (word = strsep(&rest, "\n"));)
         VECTOR_PUSH(&words, mem_copy_string(word)); /* each in a block of its own, for the sanitizer */
     options_parse(words.items, words.count, size % 2);

@@ -45,8 +45,8 @@ static void mutate_method(const Bytecode *bytecode, uint64_t *seed)
 
 static const ClassFile *parse(Arena *arena, const uint8_t *data, size_t size)
 {
-    ClassError error = {0};
-    const ClassFile *file = class_file_parse(arena, (Bytes){data, (uint32_t)size}, (ParseOptions){0}, &error);
+    ClassError error = {};
+    const ClassFile *file = class_file_parse(arena, (Bytes){data, (uint32_t)size}, (ParseOptions){}, &error);
     text_free(&error.message);
     return file;
 }
@@ -55,9 +55,9 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
 {
     SCRATCH_ARENA(arena);
     uint64_t state = (seed | UINT64_C(1) << 32) * UINT64_C(0x9E3779B97F4A7C15);
-    const ClassFile *file = random_below(&state, 8) ? parse(&arena, data, size) : NULL;
+    const ClassFile *file = random_below(&state, 8) ? parse(&arena, data, size) : nullptr;
     const Bytecode *bytecode =
-        file && file->method_count ? file->methods[random_below(&state, file->method_count)].bytecode : NULL;
+        file && file->method_count ? file->methods[random_below(&state, file->method_count)].bytecode : nullptr;
     is_mutant_of_a_method = bytecode;
     if (bytecode)
         mutate_method(bytecode, &state);
@@ -93,7 +93,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (file->major_version >= VERSION_6 && file->super_class &&
         jdk_class(constant_text(file, file->super_class)->chars)) {
         TEXT(loaded);
-        ClassError error = {0};
+        ClassError error = {};
         if (verify_against_jdk(file, &loaded, &error) && is_mutant_of_a_method)
             keep_accepted(data, size);
         text_free(&error.message);

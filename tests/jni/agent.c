@@ -45,12 +45,12 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved)
         say("breakpoints:",
             (*jvmti)->AddCapabilities(jvmti, &(jvmtiCapabilities){.can_generate_breakpoint_events = 1}));
     say("steps without the capability:",
-        (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_SINGLE_STEP, NULL));
+        (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_SINGLE_STEP, nullptr));
     jvmtiEventCallbacks callbacks = {.VMStart = on_start, .VMInit = on_init, .VMDeath = on_death};
     (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);
     const jvmtiEvent events[] = {JVMTI_EVENT_VM_START, JVMTI_EVENT_VM_INIT, JVMTI_EVENT_VM_DEATH};
     for (size_t i = 0; i < sizeof events / sizeof *events; i++)
-        (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, events[i], NULL);
+        (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, events[i], nullptr);
     return JNI_OK;
 }
 

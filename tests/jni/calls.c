@@ -105,7 +105,7 @@ NATIVE(jobject, relayFew, GROUP(0), GROUP(1))
 NATIVE(jobject, relaySix, jint i, jfloat f, jlong j, jobject l, jdouble d, jchar c, jobject absent)
 {
     jmethodID id = JNI(GetStaticMethodID, self, "six", "(IFJLjava/lang/Object;DC)Ljava/util/List;");
-    return absent ? NULL : JNI(CallStaticObjectMethod, self, id, i, f, j, l, d, c);
+    return absent ? nullptr : JNI(CallStaticObjectMethod, self, id, i, f, j, l, d, c);
 }
 
 /* Both kinds of register run out. */
@@ -133,7 +133,7 @@ DEFINE_NARROWING(Int)
 
 NATIVE(jboolean, isNull, jobject object)
 {
-    return object == NULL;
+    return object == nullptr;
 }
 
 NATIVE(jobject, receiverAfter, jobject runnable)
@@ -192,9 +192,9 @@ NATIVE(void, run, jobject runnable)
 NATIVE(jthrowable, caught, jobject runnable)
 {
     run_runnable(env, runnable);
-    jthrowable thrown = JNI(ExceptionCheck) ? JNI(ExceptionOccurred) : NULL;
+    jthrowable thrown = JNI(ExceptionCheck) ? JNI(ExceptionOccurred) : nullptr;
     JNI(ExceptionClear);
-    return JNI(ExceptionOccurred) ? NULL : thrown;
+    return JNI(ExceptionOccurred) ? nullptr : thrown;
 }
 
 NATIVE(jobject, raise, jthrowable exception)
@@ -205,7 +205,7 @@ NATIVE(jobject, raise, jthrowable exception)
 
 NATIVE(void, raiseNew, jclass cls, jstring message)
 {
-    JNI(ThrowNew, cls, message ? CHARS(message) : NULL);
+    JNI(ThrowNew, cls, message ? CHARS(message) : nullptr);
 }
 
 NATIVE(void, raiseAndGoOn, jthrowable exception)
@@ -254,23 +254,23 @@ static void *visit_vm(void *argument)
     Visit *visit = argument;
     JavaVM *vm = visit->vm;
     JNIEnv *env;
-    JavaVMAttachArgs how = {JNI_VERSION_10, "visitor", NULL};
+    JavaVMAttachArgs how = {JNI_VERSION_10, "visitor", nullptr};
     if ((*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_10) != JNI_EDETACHED ||
         (visit->as_daemon ? (*vm)->AttachCurrentThreadAsDaemon : (*vm)->AttachCurrentThread)(vm, (void **)&env, &how))
-        return NULL;
-    jboolean sees_class_path = JNI(FindClass, "jni/CallTest") != NULL;
+        return nullptr;
+    jboolean sees_class_path = JNI(FindClass, "jni/CallTest") != nullptr;
     JNI(MonitorEnter, visit->lock);
     run_runnable(env, visit->runnable);
     visit->was_correct = (*vm)->DetachCurrentThread(vm) == JNI_OK && sees_class_path;
-    return NULL;
+    return nullptr;
 }
 
 NATIVE(jboolean, runAttached, jboolean as_daemon, jobject lock, jobject runnable)
 {
     Visit visit = {.runnable = JNI(NewGlobalRef, runnable), .lock = JNI(NewGlobalRef, lock), .as_daemon = as_daemon};
     pthread_t thread;
-    if (JNI(GetJavaVM, &visit.vm) == JNI_OK && pthread_create(&thread, NULL, visit_vm, &visit) == 0)
-        pthread_join(thread, NULL);
+    if (JNI(GetJavaVM, &visit.vm) == JNI_OK && pthread_create(&thread, nullptr, visit_vm, &visit) == 0)
+        pthread_join(thread, nullptr);
     JNI(DeleteGlobalRef, visit.runnable);
     JNI(DeleteGlobalRef, visit.lock);
     return visit.was_correct;

@@ -10,7 +10,7 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved)
     JNIEnv *env;
     if ((*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_10) != JNI_OK)
         return JNI_ERR;
-    on_load_saw_class_path = JNI(FindClass, "support/Check") != NULL;
+    on_load_saw_class_path = JNI(FindClass, "support/Check") != nullptr;
     return JNI_VERSION_10;
 }
 
@@ -40,8 +40,8 @@ NATIVE(jclass, find, jstring name)
 
 NATIVE(jclass, define, jstring name, jobject loader, jbyteArray file)
 {
-    jbyte *bytes = JNI(GetByteArrayElements, file, NULL);
-    jclass cls = JNI(DefineClass, name ? CHARS(name) : NULL, loader, bytes, JNI(GetArrayLength, file));
+    jbyte *bytes = JNI(GetByteArrayElements, file, nullptr);
+    jclass cls = JNI(DefineClass, name ? CHARS(name) : nullptr, loader, bytes, JNI(GetArrayLength, file));
     JNI(ReleaseByteArrayElements, file, bytes, JNI_ABORT);
     return cls;
 }
@@ -49,9 +49,9 @@ NATIVE(jclass, define, jstring name, jobject loader, jbyteArray file)
 NATIVE(void, defineWhileThrowing, jthrowable pending, jobject loader, jbyteArray file)
 {
     jsize length = JNI(GetArrayLength, file);
-    jbyte *bytes = JNI(GetByteArrayElements, file, NULL);
+    jbyte *bytes = JNI(GetByteArrayElements, file, nullptr);
     JNI(Throw, pending);
-    JNI(DefineClass, NULL, loader, bytes, length);
+    JNI(DefineClass, nullptr, loader, bytes, length);
     JNI(ReleaseByteArrayElements, file, bytes, JNI_ABORT);
 }
 
@@ -84,15 +84,15 @@ NATIVE(jobject, method, jclass cls, jstring name, jstring descriptor, jboolean i
 {
     jmethodID id =
         (is_static ? (*env)->GetStaticMethodID : (*env)->GetMethodID)(env, cls, CHARS(name), CHARS(descriptor));
-    jobject method = id ? JNI(ToReflectedMethod, cls, id, is_static) : NULL;
-    return method && JNI(FromReflectedMethod, method) == id ? method : NULL;
+    jobject method = id ? JNI(ToReflectedMethod, cls, id, is_static) : nullptr;
+    return method && JNI(FromReflectedMethod, method) == id ? method : nullptr;
 }
 
 NATIVE(jobject, field, jclass cls, jstring name, jstring descriptor, jboolean is_static)
 {
     jfieldID id = (is_static ? (*env)->GetStaticFieldID : (*env)->GetFieldID)(env, cls, CHARS(name), CHARS(descriptor));
-    jobject field = id ? JNI(ToReflectedField, cls, id, is_static) : NULL;
-    return field && JNI(FromReflectedField, field) == id ? field : NULL;
+    jobject field = id ? JNI(ToReflectedField, cls, id, is_static) : nullptr;
+    return field && JNI(FromReflectedField, field) == id ? field : nullptr;
 }
 
 #define SWAP_FIELDS(Name, Type, descriptor, member)                                   \

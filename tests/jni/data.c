@@ -15,14 +15,14 @@ enum { MAX_ELEMENTS = 64 };
         Type buffer[MAX_ELEMENTS];                                         \
         JNI(Get##Name##ArrayRegion, array, start, count, buffer);          \
         if (JNI(ExceptionCheck))                                           \
-            return NULL;                                                   \
+            return nullptr;                                                \
         jarray slice = JNI(New##Name##Array, count);                       \
         JNI(Set##Name##ArrayRegion, slice, 0, count, buffer);              \
         return slice;                                                      \
     }                                                                      \
     NATIVE(void, shift##Name, jarray array, jint mode)                     \
     {                                                                      \
-        Type *elements = JNI(Get##Name##ArrayElements, array, NULL);       \
+        Type *elements = JNI(Get##Name##ArrayElements, array, nullptr);    \
         if (JNI(GetArrayLength, array) > 1)                                \
             elements[0] = elements[1];                                     \
         JNI(Release##Name##ArrayElements, array, elements, mode);          \
@@ -36,7 +36,7 @@ PRIMITIVES(DEFINE_ARRAY_NATIVES)
 
 NATIVE(void, clear, jintArray array, jint start, jint count)
 {
-    JNI(SetIntArrayRegion, array, start, count, (jint[MAX_ELEMENTS]){0});
+    JNI(SetIntArrayRegion, array, start, count, (jint[MAX_ELEMENTS]){});
 }
 
 NATIVE(jobjectArray, filled, jint length, jclass component, jobject element)
@@ -56,7 +56,7 @@ NATIVE(void, store, jobjectArray array, jint index, jobject element)
 
 NATIVE(jstring, copyThroughChars, jstring string)
 {
-    const jchar *units = JNI(GetStringChars, string, NULL);
+    const jchar *units = JNI(GetStringChars, string, nullptr);
     jstring copy = JNI(NewString, units, JNI(GetStringLength, string));
     JNI(ReleaseStringChars, string, units);
     return copy;
@@ -66,7 +66,7 @@ NATIVE(jstring, copyThroughCritical, jstring string)
 {
     jchar buffer[MAX_ELEMENTS];
     jsize length = JNI(GetStringLength, string);
-    const jchar *units = JNI(GetStringCritical, string, NULL);
+    const jchar *units = JNI(GetStringCritical, string, nullptr);
     memcpy(buffer, units, length * sizeof(jchar));
     JNI(ReleaseStringCritical, string, units);
     return JNI(NewString, buffer, length);
@@ -76,7 +76,7 @@ NATIVE(jstring, copyThroughCritical, jstring string)
 NATIVE(jbyteArray, encode, jstring string)
 {
     jsize size = JNI(GetStringUTFLength, string) + 1;
-    const char *chars = JNI(GetStringUTFChars, string, NULL);
+    const char *chars = JNI(GetStringUTFChars, string, nullptr);
     jbyteArray bytes = JNI(NewByteArray, size);
     JNI(SetByteArrayRegion, bytes, 0, size, (const jbyte *)chars);
     JNI(ReleaseStringUTFChars, string, chars);
@@ -87,21 +87,21 @@ NATIVE(jstring, substring, jstring string, jint start, jint count)
 {
     jchar buffer[MAX_ELEMENTS];
     JNI(GetStringRegion, string, start, count, buffer);
-    return JNI(ExceptionCheck) ? NULL : JNI(NewString, buffer, count);
+    return JNI(ExceptionCheck) ? nullptr : JNI(NewString, buffer, count);
 }
 
 NATIVE(jstring, substringThroughUtf, jstring string, jint start, jint count)
 {
     char buffer[3 * MAX_ELEMENTS] = "";
     JNI(GetStringUTFRegion, string, start, count, buffer);
-    return JNI(ExceptionCheck) ? NULL : JNI(NewStringUTF, buffer);
+    return JNI(ExceptionCheck) ? nullptr : JNI(NewStringUTF, buffer);
 }
 
 NATIVE(void, addCritical, jintArray sums, jintArray terms)
 {
     jsize length = JNI(GetArrayLength, sums);
-    jint *sum = JNI(GetPrimitiveArrayCritical, sums, NULL);
-    jint *term = JNI(GetPrimitiveArrayCritical, terms, NULL);
+    jint *sum = JNI(GetPrimitiveArrayCritical, sums, nullptr);
+    jint *term = JNI(GetPrimitiveArrayCritical, terms, nullptr);
     for (jsize i = 0; i < length; i++)
         sum[i] += term[i];
     JNI(ReleasePrimitiveArrayCritical, terms, term, JNI_ABORT);
@@ -114,8 +114,8 @@ static atomic_bool is_holding;
 NATIVE(void, holdCritical, jcharArray array, jstring string)
 {
     jsize length = JNI(GetStringLength, string);
-    jchar *elements = JNI(GetPrimitiveArrayCritical, array, NULL);
-    const jchar *units = JNI(GetStringCritical, string, NULL);
+    jchar *elements = JNI(GetPrimitiveArrayCritical, array, nullptr);
+    const jchar *units = JNI(GetStringCritical, string, nullptr);
     for (is_holding = 1; is_holding;)
         usleep(1000);
     memcpy(elements, units, length * sizeof(jchar));

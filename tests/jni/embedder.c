@@ -41,23 +41,23 @@ static void *visit(void *argument)
 {
     JavaVM *vm = argument;
     JNIEnv *env;
-    CHECK((*vm)->AttachCurrentThread(vm, (void **)&env, NULL) == JNI_OK);
+    CHECK((*vm)->AttachCurrentThread(vm, (void **)&env, nullptr) == JNI_OK);
     check_property(env);
     CHECK((*vm)->DetachCurrentThread(vm) == JNI_OK);
     CHECK((*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_10) == JNI_EDETACHED);
-    return NULL;
+    return nullptr;
 }
 
 int main(int count, char **words)
 {
-    void *library = count > 1 ? dlopen(words[1], RTLD_NOW | RTLD_GLOBAL) : NULL;
-    CHECK(library != NULL);
-    __typeof__(JNI_CreateJavaVM) *create = dlsym(library, "JNI_CreateJavaVM");
-    __typeof__(JNI_GetCreatedJavaVMs) *list = dlsym(library, "JNI_GetCreatedJavaVMs");
+    void *library = count > 1 ? dlopen(words[1], RTLD_NOW | RTLD_GLOBAL) : nullptr;
+    CHECK(library != nullptr);
+    typeof(JNI_CreateJavaVM) *create = dlsym(library, "JNI_CreateJavaVM");
+    typeof(JNI_GetCreatedJavaVMs) *list = dlsym(library, "JNI_GetCreatedJavaVMs");
     JavaVMOption options[count];
-    options[0] = (JavaVMOption){"-Dgreeting=hello", NULL};
+    options[0] = (JavaVMOption){"-Dgreeting=hello", nullptr};
     for (int i = 2; i < count; i++)
-        options[i - 1] = (JavaVMOption){words[i], NULL};
+        options[i - 1] = (JavaVMOption){words[i], nullptr};
     JavaVMInitArgs arguments = {JNI_VERSION_10, count - 1, options, JNI_FALSE};
 
     JavaVM *vm, *other;
@@ -71,7 +71,7 @@ int main(int count, char **words)
     check_exception(env);
 
     pthread_t thread;
-    CHECK(pthread_create(&thread, NULL, visit, vm) == 0 && pthread_join(thread, NULL) == 0);
+    CHECK(pthread_create(&thread, nullptr, visit, vm) == 0 && pthread_join(thread, nullptr) == 0);
     CHECK((*vm)->DestroyJavaVM(vm) == JNI_OK);
     CHECK(list(&other, 1, &vm_count) == JNI_OK && vm_count == 0);
     return 0;

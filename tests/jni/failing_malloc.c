@@ -4,7 +4,6 @@
  * Usage: failing_malloc [VM OPTION]... */
 #include "natives.h"
 #include <errno.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,8 +14,8 @@
 
 enum { UNTOUCHED = 10, SURVIVED, WRONG, TRIAL_SECONDS = 60 };
 
-static __thread long countdown; /* to the allocation that fails; 0 if none is to */
-static __thread bool keeps_failing, has_failed;
+static thread_local long countdown; /* to the allocation that fails; 0 if none is to */
+static thread_local bool keeps_failing, has_failed;
 
 static bool must_fail(void)
 {
@@ -34,17 +33,17 @@ void *__libc_realloc(void *block, size_t size);
 
 void *malloc(size_t size)
 {
-    return must_fail() ? NULL : __libc_malloc(size);
+    return must_fail() ? nullptr : __libc_malloc(size);
 }
 
 void *calloc(size_t nmemb, size_t size)
 {
-    return must_fail() ? NULL : __libc_calloc(nmemb, size);
+    return must_fail() ? nullptr : __libc_calloc(nmemb, size);
 }
 
 void *realloc(void *ptr, size_t size)
 {
-    return must_fail() ? NULL : __libc_realloc(ptr, size);
+    return must_fail() ? nullptr : __libc_realloc(ptr, size);
 }
 
 void *mmap(void *addr, size_t len, int prot, int flags, int fd, off_t offset)
@@ -63,17 +62,17 @@ static bool call_java(JNIEnv *env, const char *name)
 static bool use_strings(JNIEnv *env, const char *text)
 {
     jstring string = JNI(NewStringUTF, text);
-    const char *chars = string ? JNI(GetStringUTFChars, string, NULL) : NULL;
+    const char *chars = string ? JNI(GetStringUTFChars, string, nullptr) : nullptr;
     if (!chars)
         return false;
     bool is_same = strcmp(chars, text) == 0;
     JNI(ReleaseStringUTFChars, string, chars);
-    const jchar *units = JNI(GetStringChars, string, NULL);
+    const jchar *units = JNI(GetStringChars, string, nullptr);
     if (!units)
         return false;
     jstring copy = JNI(NewString, units, JNI(GetStringLength, string));
     JNI(ReleaseStringChars, string, units);
-    units = copy ? JNI(GetStringCritical, copy, NULL) : NULL;
+    units = copy ? JNI(GetStringCritical, copy, nullptr) : nullptr;
     if (!units)
         return false;
     is_same &= units[0] == (jchar)text[0];
@@ -84,7 +83,7 @@ static bool use_strings(JNIEnv *env, const char *text)
 static bool use_arrays_and_buffers(JNIEnv *env, const char *text)
 {
     jintArray array = JNI(NewIntArray, 1000);
-    jint *elements = array ? JNI(GetIntArrayElements, array, NULL) : NULL;
+    jint *elements = array ? JNI(GetIntArrayElements, array, nullptr) : nullptr;
     if (!elements)
         return false;
     elements[999] = 7;
@@ -107,7 +106,7 @@ static bool use_references(JNIEnv *env, const char *unused)
     }
     for (int i = 0; i < COUNT && is_sound; i++)
         is_sound = JNI(MonitorExit, starved) == JNI_OK;
-    JNI(PopLocalFrame, NULL);
+    JNI(PopLocalFrame, nullptr);
     return is_sound;
 }
 
@@ -125,8 +124,8 @@ static bool register_native(JNIEnv *env, const char *caller)
 static bool find_class(JNIEnv *env, const char *name)
 {
     jclass cls = JNI(FindClass, name);
-    jmethodID constructor = cls ? JNI(GetMethodID, cls, "<init>", "()V") : NULL;
-    jfieldID field = constructor ? JNI(GetFieldID, cls, "grid", "[[I") : NULL;
+    jmethodID constructor = cls ? JNI(GetMethodID, cls, "<init>", "()V") : nullptr;
+    jfieldID field = constructor ? JNI(GetFieldID, cls, "grid", "[[I") : nullptr;
     return field && JNI(NewObject, cls, constructor) && JNI(ToReflectedField, cls, field, JNI_FALSE);
 }
 
@@ -186,17 +185,17 @@ int main(int count, char **words)
     /* A fork has no other thread, so nothing may need one. */
     JavaVMOption options[count + 3];
     int option_count = 0;
-    for (char **word = (char *[]){"-Xint", "-Xms64m", "-XX:ParallelGCThreads=1", "-XX:-UsePerfData", NULL}; *word;
+    for (char **word = (char *[]){"-Xint", "-Xms64m", "-XX:ParallelGCThreads=1", "-XX:-UsePerfData", nullptr}; *word;
          word++)
-        options[option_count++] = (JavaVMOption){*word, NULL};
+        options[option_count++] = (JavaVMOption){*word, nullptr};
     for (int i = 1; i < count; i++)
-        options[option_count++] = (JavaVMOption){words[i], NULL};
+        options[option_count++] = (JavaVMOption){words[i], nullptr};
     JavaVM *vm;
     JNIEnv *env;
     if (JNI_CreateJavaVM(&vm, (void **)&env, &(JavaVMInitArgs){JNI_VERSION_10, option_count, options, JNI_FALSE}) ||
         !(starved = JNI(FindClass, "jni/Starved")))
         return 1;
-    setvbuf(stdout, NULL, _IONBF, 0);
+    setvbuf(stdout, nullptr, _IONBF, 0);
     int wrong_count = 0;
     for (const Step *step = steps; step != steps + sizeof steps / sizeof *steps; step++) {
         for (int kind = 0; kind < 2; kind++) {

@@ -39,11 +39,11 @@ static void misuse_references(JNIEnv *env, const char *mistake, jobject object)
     if (IS("object as class"))
         JNI(GetSuperclass, object);
     if (IS("null string"))
-        JNI(GetStringLength, NULL);
+        JNI(GetStringLength, nullptr);
     if (IS("bad text"))
         JNI(NewStringUTF, "caf\xE9");
-    if (IS("unattached thread") && pthread_create(&thread, NULL, use_env, env) == 0)
-        pthread_join(thread, NULL);
+    if (IS("unattached thread") && pthread_create(&thread, nullptr, use_env, env) == 0)
+        pthread_join(thread, nullptr);
 }
 
 static void misuse_members(JNIEnv *env, const char *mistake, jclass cls, jobject object)
@@ -57,9 +57,9 @@ static void misuse_members(JNIEnv *env, const char *mistake, jclass cls, jobject
     if (IS("field value"))
         JNI(SetStaticObjectField, cls, text, object);
     if (IS("null method"))
-        JNI(CallVoidMethod, object, NULL);
+        JNI(CallVoidMethod, object, nullptr);
     if (IS("result type"))
-        JNI(CallStaticLongMethod, cls, take, 1.0, NULL);
+        JNI(CallStaticLongMethod, cls, take, 1.0, nullptr);
     if (IS("argument"))
         JNI(CallStaticIntMethod, cls, take, 1.0, object);
     if (IS("unchecked call") || IS("none"))
@@ -75,13 +75,13 @@ static void misuse_members(JNIEnv *env, const char *mistake, jclass cls, jobject
 static void misuse_array(JNIEnv *env, const char *mistake, jintArray array)
 {
     if (IS("element type"))
-        JNI(GetLongArrayElements, array, NULL);
-    jint *elements = JNI(GetIntArrayElements, array, NULL);
+        JNI(GetLongArrayElements, array, nullptr);
+    jint *elements = JNI(GetIntArrayElements, array, nullptr);
     elements[IS("overrun") ? JNI(GetArrayLength, array) : 0] = 7;
     JNI(ReleaseIntArrayElements, array, elements, 0);
     if (IS("double release"))
         JNI(ReleaseIntArrayElements, array, elements, 0);
-    void *pinned = JNI(GetPrimitiveArrayCritical, array, NULL);
+    void *pinned = JNI(GetPrimitiveArrayCritical, array, nullptr);
     if (IS("critical call"))
         JNI(GetArrayLength, array);
     if (!IS("open critical"))

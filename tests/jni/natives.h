@@ -6,10 +6,10 @@
 #define JNI(function, ...) (*env)->function(env __VA_OPT__(, ) __VA_ARGS__)
 
 /* A native method of the class in package `jni` that the file names as TEST. */
-#define NATIVE(Type, name, ...) NATIVE_OF(TEST, Type, name, ##__VA_ARGS__)
+#define NATIVE(Type, name, ...) NATIVE_OF(TEST, Type, name __VA_OPT__(, ) __VA_ARGS__)
 #define NATIVE_OF(...) NATIVE_EXPANDED(__VA_ARGS__)
 #define NATIVE_EXPANDED(test, Type, name, ...) \
-    JNIEXPORT Type JNICALL Java_jni_##test##_##name(JNIEnv *env, jobject self, ##__VA_ARGS__)
+    JNIEXPORT Type JNICALL Java_jni_##test##_##name(JNIEnv *env, jobject self __VA_OPT__(, ) __VA_ARGS__)
 
 /*  in function names    C type    descriptor    member of jvalue */
 #define PRIMITIVES(X)            \

@@ -42,7 +42,7 @@ NATIVE(jint, placesForSlidingWindow, jint count)
     enum { MAX_PLACES = 100 };
     jobject places[MAX_PLACES];
     jint place_count = 0;
-    jobject previous = NULL;
+    jobject previous = nullptr;
     for (jint i = 0; i < count && place_count < MAX_PLACES; i++) {
         jobject next = JNI(NewLocalRef, self);
         JNI(DeleteLocalRef, previous);
@@ -65,7 +65,7 @@ NATIVE(jboolean, churn, jint megabytes, jboolean in_frames)
         if (!array)
             return JNI_FALSE;
         if (in_frames)
-            JNI(PopLocalFrame, NULL);
+            JNI(PopLocalFrame, nullptr);
         else
             JNI(DeleteLocalRef, array);
     }
@@ -85,15 +85,15 @@ NATIVE(jobjectArray, copyAcross, jobjectArray array, jobject runnable)
     jobject elements[length];
     JNI(DeleteLocalRef, JNI(NewLocalRef, array));
     if (JNI(PushLocalFrame, length) != JNI_OK || JNI(EnsureLocalCapacity, length + 8) != JNI_OK)
-        return NULL;
+        return nullptr;
     for (jsize i = 0; i < length; i++) {
         jobject first = JNI(GetObjectArrayElement, array, i);
         elements[i] = JNI(NewLocalRef, first);
         JNI(DeleteLocalRef, first);
-        JNI(SetObjectArrayElement, array, i, NULL);
+        JNI(SetObjectArrayElement, array, i, nullptr);
     }
     run_runnable(env, runnable);
-    jobjectArray copy = JNI(NewObjectArray, length, JNI(FindClass, "java/lang/Object"), NULL);
+    jobjectArray copy = JNI(NewObjectArray, length, JNI(FindClass, "java/lang/Object"), nullptr);
     for (jsize i = 0; i < length; i++)
         JNI(SetObjectArrayElement, copy, i, elements[i]);
     copy = JNI(PopLocalFrame, copy);

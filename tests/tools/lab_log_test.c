@@ -24,22 +24,22 @@ static char *real_log(size_t index)
 {
     g_autofree char *path = g_strdup_printf("../lab/logs/%s.log", real_logs[index].name);
     char *text;
-    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    assert_true(g_file_get_contents(path, &text, nullptr, nullptr));
     return text;
 }
 
 static void put(const char *name, const char *text, gssize length, time_t modified)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = g_build_filename(folder, name, nullptr);
     g_unlink(path); /* GLib does not truncate */
-    assert_true(g_file_set_contents_full(path, text, length, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    assert_true(g_file_set_contents_full(path, text, length, G_FILE_SET_CONTENTS_NONE, 0600, nullptr));
     assert_int_equal(utime(path, &(struct utimbuf){modified, modified}), 0);
 }
 
 /* Reads gc.log and its archives, and deletes them. */
 static GcLog *read_folder(GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, "gc.log", NULL);
+    g_autofree char *path = g_build_filename(folder, "gc.log", nullptr);
     g_autoptr(GPtrArray) paths = log_files_with_archives(path);
     GcLog *log = gc_log_read((const char **)paths->pdata, error);
     for (guint i = 0; i < paths->len; i++)
@@ -50,7 +50,7 @@ static GcLog *read_folder(GError **error)
 static GcLog *read_text(const char *text)
 {
     put("gc.log", text, -1, 0);
-    GcLog *log = read_folder(NULL);
+    GcLog *log = read_folder(nullptr);
     assert_non_null(log);
     return log;
 }
@@ -74,8 +74,8 @@ static void assert_reads_as(GcLog *log, const char *clean_text)
 
 static char *replace(const char *text, const char *pattern, const char *replacement)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
-    char *result = g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, nullptr);
+    char *result = g_regex_replace(regex, text, -1, 0, replacement, 0, nullptr);
     assert_string_not_equal(result, text);
     return result;
 }
@@ -155,7 +155,7 @@ TEST(test_line_that_is_cut_off_does_not_count)
     g_autofree char *whole_lines = g_strndup(text, line - text);
     for (const char *cut = line; cut < end; cut++) {
         put("gc.log", text, cut - text, 0);
-        assert_reads_as(read_folder(NULL), whole_lines);
+        assert_reads_as(read_folder(nullptr), whole_lines);
     }
 }
 
@@ -183,7 +183,7 @@ TEST(test_rotated_log_reads_the_same_whatever_the_files_dates)
     for (int round = 0; round < 280; round++) {
         g_autofree char *text = real_log(round % G_N_ELEMENTS(real_logs));
         rotate(text, &seed, 0, round % 2 ? 1000 : 0);
-        assert_reads_as(read_folder(NULL), text);
+        assert_reads_as(read_folder(nullptr), text);
     }
 }
 
@@ -195,7 +195,7 @@ TEST(test_archives_of_an_earlier_run_are_left_out)
         g_autofree char *text = real_log(index), *earlier = replace(text, "[0-9]ms$", "0ms");
         rotate(earlier, &seed, 100, 1000);
         rotate(text, &seed, 0, 2000);
-        g_autoptr(GcLog) log = read_folder(NULL);
+        g_autoptr(GcLog) log = read_folder(nullptr);
         assert_float_equal(figures_of(log).pauses.total_seconds * 1e3, real_logs[index].total_millis, 1e-4);
     }
 }
@@ -256,7 +256,7 @@ TEST(test_sites_and_dead_slots_keep_their_names)
 
 TEST(test_logs_that_cannot_be_read_are_named)
 {
-    g_autoptr(GString) newest_first = g_string_new(NULL);
+    g_autoptr(GString) newest_first = g_string_new(nullptr);
     for (int id = 20000; id >= 0; id--)
         g_string_append_printf(newest_first, "GC(%d) Pause Young 9M->1M(20M) 1.000ms\n", id);
     const char *const cases[][2] = {
@@ -265,7 +265,7 @@ TEST(test_logs_that_cannot_be_read_are_named)
         {newest_first->str, "out of order"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         put("gc.log", cases[i][0], -1, 0);
         assert_null(read_folder(&error));
         assert_non_null(strstr(error->message, cases[i][1]));
@@ -289,8 +289,8 @@ int main(void)
         cmocka_unit_test(test_sites_and_dead_slots_keep_their_names),
         cmocka_unit_test(test_logs_that_cannot_be_read_are_named),
     };
-    folder = g_dir_make_tmp(NULL, NULL);
-    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    folder = g_dir_make_tmp(nullptr, nullptr);
+    int failed = cmocka_run_group_tests(tests, nullptr, nullptr);
     g_rmdir(folder);
     return failed;
 }

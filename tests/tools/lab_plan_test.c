@@ -53,8 +53,8 @@ TEST(test_our_flags_come_after_the_jobs_options_and_before_its_program)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_auto(GStrv) arguments = g_strsplit(cases[i][0], " ", -1);
         g_autoptr(GPtrArray) command =
-            job_command(&(Job){.arguments = arguments}, &(Jvm){.words = (char *[]){"java", NULL}},
-                        (const char *[]){"-Xmx64m", NULL});
+            job_command(&(Job){.arguments = arguments}, &(Jvm){.words = (char *[]){"java", nullptr}},
+                        (const char *[]){"-Xmx64m", nullptr});
         g_autofree char *text = g_strjoinv(" ", (char **)command->pdata + 2);
         assert_string_equal(text, cases[i][1]);
     }
@@ -62,8 +62,8 @@ TEST(test_our_flags_come_after_the_jobs_options_and_before_its_program)
 
 TEST(test_cells_stay_text)
 {
-    g_autoptr(GString) csv = g_string_new(NULL);
-    for (const char **cell = (const char *[]){"plain", "", "=1+1", " @SUM(A1)", "-Xint", "a,\"b\"\nc", "x;=1", NULL};
+    g_autoptr(GString) csv = g_string_new(nullptr);
+    for (const char **cell = (const char *[]){"plain", "", "=1+1", " @SUM(A1)", "-Xint", "a,\"b\"\nc", "x;=1", nullptr};
          *cell; cell++)
         csv_add_text(csv, *cell);
     assert_string_equal(csv->str, "plain,,'=1+1,' @SUM(A1),'-Xint,\"a,\"\"b\"\"\nc\",\"x;=1\",");
@@ -77,5 +77,5 @@ int main(void)
         cmocka_unit_test(test_our_flags_come_after_the_jobs_options_and_before_its_program),
         cmocka_unit_test(test_cells_stay_text),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

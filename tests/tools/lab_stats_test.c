@@ -6,7 +6,7 @@
 
 static Sample sample_of(const double *values, size_t count)
 {
-    Sample sample = {0};
+    Sample sample = {};
     for (size_t i = 0; i < count; i++)
         sample_add(&sample, values[i]);
     return sample;
@@ -118,5 +118,5 @@ int main(void)
         cmocka_unit_test(test_percentiles_are_by_nearest_rank),
         cmocka_unit_test(test_utilisation_agrees_with_trying_every_window),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

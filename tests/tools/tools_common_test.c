@@ -8,18 +8,18 @@
 
 static ChildResult run_script(const char *script, ChildSpec spec)
 {
-    const char *argv[] = {"sh", "-c", script, NULL};
+    const char *argv[] = {"sh", "-c", script, nullptr};
     spec.argv = argv;
     ChildResult result;
-    assert_true(child_run(&spec, &result, NULL));
+    assert_true(child_run(&spec, &result, nullptr));
     return result;
 }
 
 /* An orphan stays a zombie where nothing reaps it. */
 static bool is_dead(const char *pid)
 {
-    g_autofree char *path = g_strdup_printf("/proc/%s/stat", pid), *status = NULL;
-    return !g_file_get_contents(path, &status, NULL, NULL) || strstr(status, ") Z ");
+    g_autofree char *path = g_strdup_printf("/proc/%s/stat", pid), *status = nullptr;
+    return !g_file_get_contents(path, &status, nullptr, nullptr) || strstr(status, ") Z ");
 }
 
 static bool until_ready(const char *line, void *count)
@@ -30,7 +30,7 @@ static bool until_ready(const char *line, void *count)
 
 TEST(test_streams_and_exit_code_are_captured)
 {
-    g_auto(ChildResult) result = run_script("echo out; echo err >&2; exit 3", (ChildSpec){0});
+    g_auto(ChildResult) result = run_script("echo out; echo err >&2; exit 3", (ChildSpec){});
     assert_int_equal(result.end, CHILD_EXITED);
     assert_int_equal(result.code, 3);
     assert_string_equal(result.out->str, "out\n");
@@ -42,7 +42,7 @@ TEST(test_streams_and_exit_code_are_captured)
 
 TEST(test_signal_is_named)
 {
-    g_auto(ChildResult) result = run_script("kill -TERM $$", (ChildSpec){0});
+    g_auto(ChildResult) result = run_script("kill -TERM $$", (ChildSpec){});
     g_autofree char *description = child_describe_end(&result);
     assert_string_equal(description, "killed by SIGTERM");
 }
@@ -56,7 +56,7 @@ TEST(test_time_limit_ends_the_child)
 
 TEST(test_grandchild_does_not_outlive_the_child)
 {
-    g_auto(ChildResult) result = run_script("sleep 900 & printf $!", (ChildSpec){0});
+    g_auto(ChildResult) result = run_script("sleep 900 & printf $!", (ChildSpec){});
     assert_int_equal(result.end, CHILD_EXITED);
     while (!is_dead(result.out->str))
         g_usleep(1000);
@@ -73,24 +73,24 @@ TEST(test_watcher_sees_lines_and_can_stop_the_child)
 
 TEST(test_only_the_end_of_a_flood_is_kept)
 {
-    g_auto(ChildResult) result = run_script("head -c 9000000 /dev/zero; printf end", (ChildSpec){0});
+    g_auto(ChildResult) result = run_script("head -c 9000000 /dev/zero; printf end", (ChildSpec){});
     assert_in_range(result.out->len, CHILD_KEPT_BYTES, 2 * CHILD_KEPT_BYTES);
     assert_string_equal(result.out->str + result.out->len - 3, "end");
 }
 
 TEST(test_missing_program_is_an_error)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     ChildResult result;
-    assert_false(child_run(&(ChildSpec){.argv = (const char *[]){"/no/such/vm", NULL}}, &result, &error));
+    assert_false(child_run(&(ChildSpec){.argv = (const char *[]){"/no/such/vm", nullptr}}, &result, &error));
     assert_non_null(strstr(error->message, "/no/such/vm"));
 }
 
 TEST(test_shell_reads_joined_words_back)
 {
     g_autofree char *command =
-        shell_join((const char *[]){"printf", "<%s>", "-Xmx1g", "", "a b", "it's", "$HOME", "*", "~", "x\ny", NULL});
-    g_auto(ChildResult) result = run_script(command, (ChildSpec){0});
+        shell_join((const char *[]){"printf", "<%s>", "-Xmx1g", "", "a b", "it's", "$HOME", "*", "~", "x\ny", nullptr});
+    g_auto(ChildResult) result = run_script(command, (ChildSpec){});
     assert_string_equal(result.out->str, "<-Xmx1g><><a b><it's><$HOME><*><~><x\ny>");
     assert_non_null(strstr(command, " -Xmx1g "));
 }
@@ -106,7 +106,8 @@ TEST(test_durations_are_read_with_their_units)
         assert_true(duration_parse(cases[i].text, &seconds));
         assert_float_equal(seconds, cases[i].seconds, 1e-6);
     }
-    for (const char **bad = (const char *[]){"", "0", "-1", "s", "1x", "1,5s", "1h30", "inf", "1e3", NULL}; *bad; bad++)
+    for (const char **bad = (const char *[]){"", "0", "-1", "s", "1x", "1,5s", "1h30", "inf", "1e3", nullptr}; *bad;
+         bad++)
         assert_false(duration_parse(*bad, &seconds));
     g_autofree char *text = duration_format(185.2);
     assert_string_equal(text, "3 min 5 s");
@@ -135,5 +136,5 @@ int main(void)
         cmocka_unit_test(test_durations_are_read_with_their_units),
         cmocka_unit_test(test_pace_leaves_out_the_steps_of_an_earlier_process),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -32,7 +32,7 @@ static void check_random_use(bool is_metadata)
     struct {
         unsigned char *start;
         size_t length;
-    } blocks[ARENAS][BLOCKS] = {0};
+    } blocks[ARENAS][BLOCKS] = {};
     for (int i = 0; i < ARENAS; i++)
         arenas[i] = (Arena){.is_metadata = is_metadata};
     uint64_t seed = 1;
@@ -104,7 +104,7 @@ static void *fill_cells(void *cells)
         *cell = arena_alloc(&shared, 24);
         **cell = cell;
     }
-    return NULL;
+    return nullptr;
 }
 
 TEST(test_threads_never_get_the_same_metadata)
@@ -112,9 +112,9 @@ TEST(test_threads_never_get_the_same_metadata)
     static void **cells[3][CELLS];
     pthread_t threads[COUNT_OF(cells)];
     for (size_t i = 0; i < COUNT_OF(cells); i++)
-        pthread_create(&threads[i], NULL, fill_cells, cells[i]);
+        pthread_create(&threads[i], nullptr, fill_cells, cells[i]);
     for (size_t i = 0; i < COUNT_OF(cells); i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     for (size_t i = 0; i < COUNT_OF(cells); i++)
         for (size_t k = 0; k < CELLS; k++)
             assert_ptr_equal(*cells[i][k], &cells[i][k]);
@@ -131,5 +131,5 @@ int main(void)
         cmocka_unit_test(test_exhaustion_is_reported_before_the_address_limit),
         cmocka_unit_test(test_threads_never_get_the_same_metadata),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -37,7 +37,7 @@ static void *flip_elements(void *unused)
 TEST(test_elements_are_not_torn)
 {
     pthread_t writer;
-    assert_int_equal(pthread_create(&writer, NULL, flip_elements, NULL), 0);
+    assert_int_equal(pthread_create(&writer, nullptr, flip_elements, nullptr), 0);
     static uint64_t copy[RACED_ELEMENTS];
     uint64_t seed = 1, torn = 0;
     for (int round = 0; round < 20000; round++) {
@@ -47,7 +47,7 @@ TEST(test_elements_are_not_torn)
             torn += copy[i] != 0 && copy[i] != UINT64_MAX;
     }
     atomic_store_u32(&is_race_over, true);
-    pthread_join(writer, NULL);
+    pthread_join(writer, nullptr);
     assert_int_equal(torn, 0);
 }
 
@@ -57,5 +57,5 @@ int main(void)
         cmocka_unit_test(test_every_size_and_overlap_matches_memmove),
         cmocka_unit_test(test_elements_are_not_torn),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

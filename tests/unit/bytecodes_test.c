@@ -17,7 +17,7 @@ static void check_decoding(Bytecode bytecode, uint32_t pc, Instruction expected)
 
 static bool is_refused(Bytecode bytecode)
 {
-    return !bytecode_decode(&bytecode, 0, &(Instruction){0});
+    return !bytecode_decode(&bytecode, 0, &(Instruction){});
 }
 
 TEST(test_spellings_are_removed)
@@ -68,5 +68,5 @@ int main(void)
         cmocka_unit_test(test_switches_are_aligned),
         cmocka_unit_test(test_malformed_instructions_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -44,5 +44,5 @@ int main(void)
         SCRATCH_TEST(test_version_2_takes_the_tightest_ancestor),
         SCRATCH_TEST(test_version_1_container_sees_its_group_as_the_root),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -18,7 +18,7 @@ static const char *const samples[] = {
 static const char *parse_verdict(Bytes bytes, ParseOptions options, Text *message)
 {
     SCRATCH_ARENA(arena);
-    ClassError error = {0};
+    ClassError error = {};
     const ClassFile *file = class_file_parse(&arena, bytes, options, &error);
     assert_true(!file != !error.error_class);
     for (uint32_t i = 0; file && i < file->method_count; i++) {
@@ -71,7 +71,7 @@ TEST(test_only_privileged_classes_speak_to_the_vm)
     assert_int_equal(declared_member(method, "invoke", descriptor)->vm_annotations,
                      VM_CALLER_SENSITIVE | VM_FORCE_INLINE);
     SCRATCH_ARENA(arena);
-    const ClassFile *plain = class_file_parse(&arena, method->bytes, (ParseOptions){0}, &(ClassError){0});
+    const ClassFile *plain = class_file_parse(&arena, method->bytes, (ParseOptions){}, &(ClassError){});
     assert_int_equal(declared_member(plain, "invoke", descriptor)->vm_annotations, 0);
     class_file_release(plain);
 }
@@ -97,7 +97,7 @@ TEST(test_a_refused_file_keeps_no_symbols)
     AUTO_RELEASE const Symbol *name = symbol_acquire("orElseGet", strlen("orElseGet"));
     uint32_t references = name->references;
     TEXT(message);
-    assert_non_null(parse_verdict((Bytes){whole.data, whole.length - 1}, (ParseOptions){0}, &message));
+    assert_non_null(parse_verdict((Bytes){whole.data, whole.length - 1}, (ParseOptions){}, &message));
     assert_int_equal(name->references, references);
 }
 
@@ -125,7 +125,7 @@ TEST(test_preview_files_need_permission)
     copy[4] = copy[5] = UINT8_MAX;
     TEXT(message);
     assert_null(parse_verdict((Bytes){copy, whole.length}, (ParseOptions){.allows_preview = true}, &message));
-    assert_string_equal(parse_verdict((Bytes){copy, whole.length}, (ParseOptions){0}, &message),
+    assert_string_equal(parse_verdict((Bytes){copy, whole.length}, (ParseOptions){}, &message),
                         "java/lang/UnsupportedClassVersionError");
 }
 
@@ -140,5 +140,5 @@ int main(void)
         cmocka_unit_test(test_mutants_pass_or_get_a_message),
         cmocka_unit_test(test_preview_files_need_permission),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

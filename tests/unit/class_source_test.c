@@ -130,7 +130,7 @@ TEST(test_the_jdk_image_knows_classes_and_packages)
     assert_null(image_module_of_package(jdk_image(), "java", 4));
     assert_null(image_module_of_package(jdk_image(), "java.lang", 9));
     assert_null(image_module_of_package(jdk_image(), "", 0));
-    assert_null(image_find_class(jdk_image(), "java.sql", "java/lang/Object", NULL).data);
+    assert_null(image_find_class(jdk_image(), "java.sql", "java/lang/Object", nullptr).data);
     for (int i = 0; i < 1000; i++) {
         TEXT(name);
         text_printf(&name, "java/lang/Missing%d", i);
@@ -190,5 +190,5 @@ int main(void)
         cmocka_unit_test(test_the_jdk_image_knows_classes_and_packages),
         SCRATCH_TEST(test_a_compressed_image_is_read_and_a_damaged_one_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

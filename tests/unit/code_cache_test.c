@@ -18,7 +18,7 @@ TEST(test_blocks_can_be_executed)
 
 TEST(test_random_blocks_are_disjoint_and_join_again)
 {
-    uint8_t *blocks[BLOCK_COUNT] = {0};
+    uint8_t *blocks[BLOCK_COUNT] = {};
     size_t sizes[BLOCK_COUNT];
     uint64_t seed = 1;
     unsigned refusals = 0;
@@ -28,13 +28,13 @@ TEST(test_random_blocks_are_disjoint_and_join_again)
             for (size_t i = 0; i < sizes[index]; i++)
                 assert_int_equal(blocks[index][i], index);
             code_cache_free(blocks[index], sizes[index]);
-            blocks[index] = NULL;
+            blocks[index] = nullptr;
             continue;
         }
         sizes[index] = 1 + random_below(&seed, LARGEST_BYTES);
         bool has_room = code_cache_has_room(sizes[index]);
         blocks[index] = code_cache_alloc(sizes[index]);
-        assert_int_equal(blocks[index] != NULL, has_room);
+        assert_int_equal(blocks[index] != nullptr, has_room);
         assert_int_equal((uintptr_t)blocks[index] % 64, 0);
         assert_true(code_cache_used_bytes() <= CAPACITY_BYTES);
         if (blocks[index])
@@ -58,5 +58,5 @@ int main(void)
         cmocka_unit_test(test_blocks_can_be_executed),
         cmocka_unit_test(test_random_blocks_are_disjoint_and_join_again),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -43,9 +43,9 @@ static bool constrain(Loader *first, Loader *second)
 /* What some loader of the part has loaded, or NULL. */
 static const Class *loaded_in_part(const uint32_t *parts, uint32_t part)
 {
-    const Class *cls = NULL;
+    const Class *cls = nullptr;
     for (int i = 0; i < LOADERS && !cls; i++)
-        cls = parts[i] == part ? map_get(&loaders[i].classes, SYMBOL("p/Shared")) : NULL;
+        cls = parts[i] == part ? map_get(&loaders[i].classes, SYMBOL("p/Shared")) : nullptr;
     return cls;
 }
 
@@ -104,5 +104,5 @@ int main(void)
         cmocka_unit_test(test_unloaded_class_no_longer_binds_but_the_group_remains),
         cmocka_unit_test(test_letters_inside_a_name_start_no_other_name),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -23,7 +23,7 @@ static bool is_odd_and_count(MapEntry *entry, void *visits)
 TEST(test_map_agrees_with_an_array)
 {
     static uintptr_t model[KEYS];
-    Map map = {0};
+    Map map = {};
     uint64_t seed = 1;
     for (uintptr_t step = 1; step <= 100000; step++) {
         uint32_t number = random_below(&seed, KEYS);
@@ -69,7 +69,7 @@ TEST(test_symbols_keep_their_address_while_others_come_and_go)
         assert_ptr_equal(symbol, held[number]);
         symbol_release(symbol);
         symbol_release(symbol);
-        held[number] = NULL;
+        held[number] = nullptr;
     }
 }
 
@@ -100,7 +100,7 @@ TEST(test_every_byte_of_a_symbol_affects_its_hash)
 
 TEST(test_vector_may_push_its_own_element)
 {
-    VECTOR(int) vector = {0};
+    VECTOR(int) vector = {};
     VECTOR_PUSH(&vector, 1);
     for (int i = 1; i < 1000; i++)
         VECTOR_PUSH(&vector, vector.items[i - 1] + 1);
@@ -135,5 +135,5 @@ int main(void)
         cmocka_unit_test(test_vector_may_push_its_own_element),
         cmocka_unit_test(test_text_is_whole_at_every_length),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -36,7 +36,7 @@ TEST(test_descriptors)
 
 TEST(test_at_most_255_dimensions)
 {
-    char descriptor[MAX_ARRAY_DIMENSIONS + 3] = {0};
+    char descriptor[MAX_ARRAY_DIMENSIONS + 3] = {};
     memset(descriptor, '[', MAX_ARRAY_DIMENSIONS + 1);
     descriptor[MAX_ARRAY_DIMENSIONS + 1] = 'I';
     assert_false(syntax_is_field_descriptor(descriptor));
@@ -82,5 +82,5 @@ int main(void)
         cmocka_unit_test(test_modified_utf8),
         cmocka_unit_test(test_a_parenthesis_in_a_class_name_does_not_end_the_parameters),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

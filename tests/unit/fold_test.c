@@ -128,7 +128,7 @@ static Node *evaluate(const Node *node, Node *const *arguments)
     if (!node->input_count)
         return node->op == IR_PARAMETER ? arguments[node->value] : (Node *)node;
     Node *copy = node_copy(graph, node);
-    Range ranges[4] = {0};
+    Range ranges[4] = {};
     for (uint32_t i = 0; i < node->input_count; i++) {
         int64_t value = (copy->inputs[i] = evaluate(node->inputs[i], arguments))->value;
         int64_t other = random_below(&seed, 2) ? value : any_integer(copy->inputs[i]->type);
@@ -168,5 +168,5 @@ int main(void)
         cmocka_unit_test(test_two_shifts_become_a_rotation),
         cmocka_unit_test(test_rewrites_and_ranges_hold_for_random_expressions),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

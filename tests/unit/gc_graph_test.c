@@ -60,7 +60,7 @@ static Object *new_object(Thread *t, const Class *cls, int32_t length)
                             : (cls->instance_bytes ?: array_size_bytes(cls, length));
     Object *object = mock_allocate(t, cls, size_bytes);
     if (!object)
-        return NULL;
+        return nullptr;
     const char *body = (const char *)(object + 1);
     assert_true(body[0] == 0 && memcmp(body, body + 1, size_bytes - sizeof(Object) - 1) == 0);
     object->hash = model.count;
@@ -73,7 +73,7 @@ static Object *new_object(Thread *t, const Class *cls, int32_t length)
     }
     for (int32_t i = 0; cls == mock.bytes && i < length; i++)
         ARRAY_ELEMENTS(object, uint8_t)[i] = (uint8_t)(object->hash + (uint32_t)i);
-    uint32_t *edges = cls == mock.bytes ? NULL : mem_alloc_zeroed((size_t)length + 1, sizeof(uint32_t));
+    uint32_t *edges = cls == mock.bytes ? nullptr : mem_alloc_zeroed((size_t)length + 1, sizeof(uint32_t));
     VECTOR_PUSH(&model, (ModelObject){.cls = cls, .length = length, .edges = edges});
     return object;
 }
@@ -129,7 +129,7 @@ static void compare_object(IdVector *reached, uint32_t id)
 
 static void compare_with_model(bool has_collected_fully)
 {
-    IdVector reached = {0};
+    IdVector reached = {};
     visit++;
     for (int root = 0; root < ROOT_COUNT; root++)
         reach(&reached, root_ids[root], *roots[root].place);
@@ -152,10 +152,10 @@ static void compare_with_model(bool has_collected_fully)
 
 static void drop_pending_references(void)
 {
-    for (Object *next = NULL, *reference = heap_take_pending_references(); reference; reference = next) {
+    for (Object *next = nullptr, *reference = heap_take_pending_references(); reference; reference = next) {
         assert_true(object_class(reference) == mock.weak && !object_load_ref(reference, REFERENT_OFFSET));
         next = object_load_ref(reference, DISCOVERED_OFFSET);
-        object_store_ref(reference, DISCOVERED_OFFSET, NULL);
+        object_store_ref(reference, DISCOVERED_OFFSET, nullptr);
     }
 }
 
@@ -181,9 +181,9 @@ static void allocate_step(void)
     drop_pending_references();
     if (!object) {
         for (int32_t i = 0; i < TABLE_LENGTH; i++)
-            store(handle_get(roots[0]), i, NULL);
+            store(handle_get(roots[0]), i, nullptr);
         for (int i = 0; i < ROOT_COUNT; i++)
-            set_root(random_root(), NULL);
+            set_root(random_root(), nullptr);
         return;
     }
     if (object_class(object) != mock.bytes && model.items[object->hash].length && random_below(&seed, 3) == 0)
@@ -214,11 +214,11 @@ static void step(void)
 static void churn(void)
 {
     mock.thread_count = 40;
-    VECTOR_PUSH(&model, (ModelObject){0});
+    VECTOR_PUSH(&model, (ModelObject){});
     for (int root = 0; root < ROOT_COUNT; root++) {
-        roots[root] = is_domain_root(root) ? (Handle){domain_add_root(mock.boot, NULL)}
-                      : root % 10 == 2     ? global_handle_new(GLOBAL_STRONG, NULL)
-                                           : handle_new(embedder_thread((uint32_t)root % mock.thread_count), NULL);
+        roots[root] = is_domain_root(root) ? (Handle){domain_add_root(mock.boot, nullptr)}
+                      : root % 10 == 2     ? global_handle_new(GLOBAL_STRONG, nullptr)
+                                           : handle_new(embedder_thread((uint32_t)root % mock.thread_count), nullptr);
     }
     set_root(0, new_object(main_thread, mock.references, TABLE_LENGTH));
     for (int i = 1; i <= step_count; i++) {
@@ -289,5 +289,5 @@ int main(void)
         cmocka_unit_test(test_graph_survives_pretenuring),
         cmocka_unit_test(test_graph_survives_unverified),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

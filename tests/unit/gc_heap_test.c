@@ -62,7 +62,7 @@ HEAP_TEST(test_5000_threads_share_a_2_mb_heap, VERIFIED "MaxHeapSize=2m")
 
 HEAP_TEST(test_list_of_ten_million_nodes, "MaxHeapSize=600m NewSize=400m ParallelGCThreads=8")
 {
-    Handle list = handle_new(main_thread, NULL);
+    Handle list = handle_new(main_thread, nullptr);
     assert_int_equal(build_list(list, 10000000), 10000000);
     collect_young();
     collect_fully();
@@ -81,12 +81,12 @@ HEAP_TEST(test_large_objects_die_young_and_come_back_zeroed, VERIFIED "MaxHeapSi
 
 HEAP_TEST(test_max_heap_is_filled_and_never_passed, VERIFIED "MaxHeapSize=8m")
 {
-    Handle list = handle_new(main_thread, NULL);
+    Handle list = handle_new(main_thread, nullptr);
     int32_t count = build_list(list, INT32_MAX);
     assert_in_range((size_t)count * NODE_BYTES, 8 * MB * 97 / 100, 8 * MB);
     assert_in_range(collection_count(COLLECTOR_FULL), 1, 15);
     check_list(list, count);
-    handle_set(list, NULL);
+    handle_set(list, nullptr);
     assert_non_null(mock_array(mock.bytes, 8 * MB - 64 * KB));
     assert_true(blocks.touched_count <= blocks.max_count);
 }
@@ -94,7 +94,7 @@ HEAP_TEST(test_max_heap_is_filled_and_never_passed, VERIFIED "MaxHeapSize=8m")
 HEAP_TEST(test_large_objects_are_packed_before_the_heap_gives_up, VERIFIED "MaxHeapSize=8m")
 {
     size_t count = 0;
-    for (Object *array = NULL; (array = mock_array(mock.bytes, LARGE_OBJECT_BYTES)); count++)
+    for (Object *array = nullptr; (array = mock_array(mock.bytes, LARGE_OBJECT_BYTES)); count++)
         hold(array);
     assert_in_range(count * LARGE_OBJECT_BYTES, 8 * MB * 95 / 100, 8 * MB);
 }
@@ -110,7 +110,7 @@ HEAP_TEST(test_large_allocation_does_not_fail_through_fragmentation, VERIFIED "M
 
 HEAP_TEST(test_thrashing_ends_in_failure, "MaxHeapSize=8m UseAdaptiveSizePolicy=false")
 {
-    Handle list = handle_new(main_thread, NULL);
+    Handle list = handle_new(main_thread, nullptr);
     int32_t count = 8 * MB / NODE_BYTES / 1000 * 988;
     assert_int_equal(build_list(list, count), count);
     while (new_node(0))
@@ -142,13 +142,13 @@ HEAP_TEST(test_pinned_object_stays_while_others_move, VERIFIED)
 
 HEAP_TEST(test_full_collection_leaves_dense_data_in_place, VERIFIED "NewSize=32m")
 {
-    Handle dropped = handle_new(main_thread, NULL), list = handle_new(main_thread, NULL);
+    Handle dropped = handle_new(main_thread, nullptr), list = handle_new(main_thread, nullptr);
     build_list(dropped, 100000);
     build_list(list, 200000);
     const Object *middle = handle_get(list);
     while (id_of(middle) > 100000)
         middle = object_load_ref(middle, node_offsets[0]);
-    handle_set(dropped, NULL);
+    handle_set(dropped, nullptr);
     Handle handle = hold(middle);
     collect_fully();
     assert_ptr_equal(handle_get(handle), middle);
@@ -160,7 +160,7 @@ HEAP_TEST(test_full_collection_leaves_dense_data_in_place, VERIFIED "NewSize=32m
 
 HEAP_TEST(test_data_that_all_survives_is_promoted_without_copying, VERIFIED)
 {
-    Handle list = handle_new(main_thread, NULL);
+    Handle list = handle_new(main_thread, nullptr);
     build_list(list, 200000);
     assert_int_equal(collection_count(COLLECTOR_YOUNG), 1);
     const Object *head = handle_get(list);
@@ -186,9 +186,9 @@ static Object *referent_of(Handle reference)
 static int take_pending_count(void)
 {
     int count = 0;
-    for (Object *next = NULL, *reference = heap_take_pending_references(); reference; reference = next, count++) {
+    for (Object *next = nullptr, *reference = heap_take_pending_references(); reference; reference = next, count++) {
         next = object_load_ref(reference, DISCOVERED_OFFSET);
-        object_store_ref(reference, DISCOVERED_OFFSET, NULL);
+        object_store_ref(reference, DISCOVERED_OFFSET, nullptr);
     }
     return count;
 }
@@ -203,7 +203,7 @@ static void settle_in_order_of_strength(void (*collect)(void))
     assert_int_equal(take_pending_count(), 0);
     assert_ptr_equal(referent_of(weak), handle_get(target));
 
-    handle_set(target, NULL);
+    handle_set(target, nullptr);
     collect();
     assert_int_equal(take_pending_count(), 2);
     assert_null(referent_of(weak));
@@ -214,7 +214,7 @@ static void settle_in_order_of_strength(void (*collect)(void))
     assert_ptr_equal(handle_get(global), referent_of(final));
     assert_int_equal(mock.weak_table[0], *global.place);
 
-    handle_set(final, NULL);
+    handle_set(final, nullptr);
     collect();
     assert_int_equal(take_pending_count(), 1);
     assert_true(!referent_of(phantom) && !handle_get(global) && !mock.weak_table[0]);
@@ -237,7 +237,7 @@ HEAP_TEST(test_many_references_all_become_pending, VERIFIED "ParallelGCThreads=8
     for (int i = 0; i < COUNT; i++) {
         Handle target = hold(new_node(i));
         new_reference(kinds[i % 3], target);
-        handle_set(target, NULL);
+        handle_set(target, nullptr);
     }
     collect_young();
     collect_fully();
@@ -247,7 +247,7 @@ HEAP_TEST(test_many_references_all_become_pending, VERIFIED "ParallelGCThreads=8
 HEAP_TEST(test_soft_references_are_cleared_only_for_room, VERIFIED "MaxHeapSize=8m")
 {
     Handle target = hold(mock_array(mock.bytes, 5 * MB)), soft = new_reference(mock.soft, target);
-    handle_set(target, NULL);
+    handle_set(target, nullptr);
     collect_young();
     collect_fully();
     assert_non_null(referent_of(soft));
@@ -282,7 +282,7 @@ HEAP_TEST(test_domain_lives_as_long_as_an_instance_a_mirror_or_its_loader, VERIF
         collect_fully();
         assert_int_equal(id_of(ref_decode(*root)), 5);
         assert_int_equal(mock.unloadings, anchor);
-        handle_set(handle, NULL);
+        handle_set(handle, nullptr);
         collect_fully();
         assert_null(handle_get(watched));
         assert_int_equal(mock.unloadings, anchor + 1);
@@ -303,14 +303,14 @@ HEAP_TEST(test_metadata_growth_unloads_classes, "")
 
 static int visit_count;
 
-static void count_visit(__attribute__((unused)) RefVisitor *visitor, __attribute__((unused)) Ref *place)
+static void count_visit([[maybe_unused]] RefVisitor *visitor, [[maybe_unused]] Ref *place)
 {
     visit_count++;
 }
 
 HEAP_TEST(test_young_collections_skip_domain_roots_that_are_old, "MaxTenuringThreshold=0")
 {
-    Ref *root = NULL;
+    Ref *root = nullptr;
     for (int i = 0; i < 1000; i++)
         root = domain_add_root(mock.boot, new_node(i));
     collect_young();
@@ -350,7 +350,7 @@ HEAP_TEST(test_handle_scopes_nest_across_chunks, "")
     assert_true(global_handle_is(GLOBAL_STRONG, global));
     assert_false(global_handle_is(GLOBAL_WEAK, global) || global_handle_is(GLOBAL_STRONG, outer));
     global_handle_free(GLOBAL_STRONG, global);
-    assert_ptr_equal(global_handle_new(GLOBAL_STRONG, NULL).place, global.place);
+    assert_ptr_equal(global_handle_new(GLOBAL_STRONG, nullptr).place, global.place);
 }
 
 /* Each array has 8 pages of cards. Its memory is never written, and so never backed. */
@@ -373,7 +373,7 @@ HEAP_TEST(test_young_collections_read_only_the_cards_that_were_written, "MaxHeap
         assert_ptr_not_equal(array_load_ref(handle_get(arrays[8]), LENGTH / 2), node);
         assert_int_equal(id_of(array_load_ref(handle_get(arrays[8]), LENGTH / 2)), round);
     }
-    setrlimit(RLIMIT_NOFILE, &(struct rlimit){0});
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){});
     assert_true(card_pages_to_scan().count >= 8 * ARRAYS);
 }
 
@@ -417,5 +417,5 @@ int main(void)
         cmocka_unit_test(test_many_global_handles_are_shared_out),
         cmocka_unit_test(test_handle_scopes_nest_across_chunks),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

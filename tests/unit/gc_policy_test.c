@@ -192,12 +192,12 @@ static SiteHistory judged(SiteHistory history, CollectionKind kind, uint32_t pro
     PolicyConfig config = heap_of(GB, GB);
     history.promoted_count += promoted_count;
     history.died_count += died_count;
-    return policy_judge_site(&config, &(Plan){0}, kind, history);
+    return policy_judge_site(&config, &(Plan){}, kind, history);
 }
 
 TEST(test_a_site_is_pretenured_on_enough_evidence_and_needs_more_after_a_reversal)
 {
-    SiteHistory fresh = {0}, pretenured = judged(judged(fresh, COLLECT_YOUNG, 15, 0), COLLECT_YOUNG, 1, 0);
+    SiteHistory fresh = {}, pretenured = judged(judged(fresh, COLLECT_YOUNG, 15, 0), COLLECT_YOUNG, 1, 0);
     assert_true(pretenured.is_pretenured);
     assert_false(judged(fresh, COLLECT_YOUNG, 15, 0).is_pretenured);
     assert_false(judged(fresh, COLLECT_YOUNG, 80, 20).is_pretenured);
@@ -339,5 +339,5 @@ int main(void)
         cmocka_unit_test(test_buffers_and_workers_grow_with_demand),
         cmocka_unit_test(test_default_heap_fits_a_limit_on_addresses),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

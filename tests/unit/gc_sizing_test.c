@@ -4,8 +4,7 @@
 #include "gc/sizing.h"
 #include "unit.h"
 
-CgroupLimits cgroup_read_limits(__attribute__((unused)) const char *membership,
-                                __attribute__((unused)) const char *mount)
+CgroupLimits cgroup_read_limits([[maybe_unused]] const char *membership, [[maybe_unused]] const char *mount)
 {
     return (CgroupLimits){.memory_bytes = 200 * MB, .processors = 1};
 }
@@ -19,5 +18,5 @@ TEST(test_heap_and_workers_follow_the_control_group)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_heap_and_workers_follow_the_control_group)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

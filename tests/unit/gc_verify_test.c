@@ -127,5 +127,5 @@ int main(void)
         cmocka_unit_test(test_vacated_space_is_poisoned),
 #endif
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

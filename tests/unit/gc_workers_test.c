@@ -10,7 +10,7 @@ static volatile uint64_t item_count, helped_count;
 static uint32_t branching;
 static bool waits_for_help;
 
-static void count_task(__attribute__((unused)) Worker *worker, uint32_t task)
+static void count_task([[maybe_unused]] Worker *worker, uint32_t task)
 {
     atomic_add_u32(&task_runs[task], 1);
 }
@@ -33,7 +33,7 @@ static void drain(Worker *worker)
 
 static WorkItem root_height;
 
-static void push_root(Worker *worker, __attribute__((unused)) uint32_t task)
+static void push_root(Worker *worker, [[maybe_unused]] uint32_t task)
 {
     worker_push(worker, root_height);
 }
@@ -79,7 +79,7 @@ TEST(test_each_task_runs_once_in_each_phase)
     enum { PHASES = 300 };
     workers_begin_pause();
     for (int i = 0; i < PHASES; i++)
-        workers_run(&(Phase){TASK_COUNT, 100, count_task, NULL});
+        workers_run(&(Phase){TASK_COUNT, 100, count_task, nullptr});
     workers_end_pause();
     for (int task = 0; task < TASK_COUNT; task++)
         assert_int_equal(task_runs[task], PHASES);
@@ -93,5 +93,5 @@ int main(void)
         cmocka_unit_test(test_tree_from_one_root_is_shared_and_traversed_once),
         cmocka_unit_test(test_each_task_runs_once_in_each_phase),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

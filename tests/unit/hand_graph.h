@@ -31,7 +31,7 @@ static inline State *state_of(uint32_t count, Node *const *values)
     State *state = ARENA_NEW(&arena, State, 1);
     *state = (State){.value_count = count,
                      .slots = slots,
-                     .values = count ? arena_copy(&arena, values, count * sizeof(Node *)) : NULL};
+                     .values = count ? arena_copy(&arena, values, count * sizeof(Node *)) : nullptr};
     return state;
 }
 
@@ -39,14 +39,14 @@ static inline Node *add(IrOp op, IrType type, uint32_t count, Node *const *input
 {
     Node *node = node_new(graph, op, type, count, inputs);
     if (node_has(node, IR_MAY_GC) || op == IR_GUARD)
-        node->state = state_of(0, NULL);
+        node->state = state_of(0, nullptr);
     node_append(here, node);
     return node;
 }
 
 static inline Node *parameter(IrType type)
 {
-    Node *node = add(IR_PARAMETER, type, 0, NULL);
+    Node *node = add(IR_PARAMETER, type, 0, nullptr);
     node->value = graph->parameter_slots++;
     return node;
 }
@@ -102,7 +102,7 @@ static inline Node *new_object(void)
 static inline Node *jump(IrBlock *to)
 {
     graph_add_edge(graph, here, to);
-    return add(IR_JUMP, IR_VOID, 0, NULL);
+    return add(IR_JUMP, IR_VOID, 0, nullptr);
 }
 
 /* Goes on where the relation holds, and returns the other side. */
@@ -129,7 +129,7 @@ static inline void join(IrBlock *other)
 static inline Node *open_loop(void)
 {
     IrBlock *header = graph_new_block(graph, 1000);
-    jump(header)->state = state_of(0, NULL);
+    jump(header)->state = state_of(0, nullptr);
     here = header;
     return add(IR_PHI, IR_I32, INPUTS(number(0)));
 }
@@ -137,7 +137,7 @@ static inline Node *open_loop(void)
 static inline void close_loop(Node *counter, Node *limit)
 {
     Node *next = binary(IR_ADD, counter, number(1));
-    add(IR_POLL, IR_VOID, 0, NULL);
+    add(IR_POLL, IR_VOID, 0, nullptr);
     IrBlock *exit = branch(IS_LT, next, limit, 0.999F);
     jump(counter->block);
     node_add_input(graph, counter, next);

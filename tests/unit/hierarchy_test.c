@@ -84,7 +84,7 @@ TEST(test_subtype_test_agrees_with_the_declarations)
 
 static Method *instance_method(const Class *cls)
 {
-    return cls->method_count && !(cls->methods->access & (ACC_STATIC | ACC_PRIVATE)) ? cls->methods : NULL;
+    return cls->method_count && !(cls->methods->access & (ACC_STATIC | ACC_PRIVATE)) ? cls->methods : nullptr;
 }
 
 /* JVMS 5.4.5, word for word. */
@@ -117,7 +117,7 @@ static const Method *select_by_definition(uint32_t receiver, const Method *resol
         if (instance_method(cls) && can_override(cls->methods, resolved))
             return cls->methods;
     }
-    const Method *selected = NULL;
+    const Method *selected = nullptr;
     uint32_t count = 0;
     for (uint32_t interface = 1; interface < CLASSES; interface += 2) {
         if (is_maximally_specific(receiver, interface) && !(classes[interface]->methods->access & ACC_ABSTRACT)) {
@@ -125,7 +125,7 @@ static const Method *select_by_definition(uint32_t receiver, const Method *resol
             count++;
         }
     }
-    return count == 1 ? selected : NULL;
+    return count == 1 ? selected : nullptr;
 }
 
 static uint32_t selected_defaults;
@@ -162,7 +162,7 @@ TEST(test_index_finds_each_overload_and_no_other)
         class_index_members(&cls, &arena);
         for (uint32_t i = 0; i < METHODS; i++) {
             assert_ptr_equal(class_declared_method(&cls, infos[i].name, infos[i].descriptor),
-                             i < count ? &cls.methods[i] : NULL);
+                             i < count ? &cls.methods[i] : nullptr);
             assert_null(class_declared_method(&cls, infos[i ^ 1].name, infos[i].descriptor));
         }
     }
@@ -175,5 +175,5 @@ int main(void)
         cmocka_unit_test(test_selection_agrees_with_the_specification),
         cmocka_unit_test(test_index_finds_each_overload_and_no_other),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -25,10 +25,10 @@ static inline Bytes jdk_bytes(const char *name)
 {
     static Arena arena;
     const char *slash = strrchr(name, '/');
-    const char *module = slash ? image_module_of_package(jdk_image(), name, (size_t)(slash - name)) : NULL;
+    const char *module = slash ? image_module_of_package(jdk_image(), name, (size_t)(slash - name)) : nullptr;
     if (module)
         return image_find_class(jdk_image(), module, name, &arena);
-    return more_classes ? class_source_find_class(more_classes, name, &arena) : (Bytes){0};
+    return more_classes ? class_source_find_class(more_classes, name, &arena) : (Bytes){};
 }
 
 /* NULL if the JDK has no such class. */
@@ -39,7 +39,7 @@ static inline const ClassFile *jdk_class(const char *name)
     AUTO_RELEASE const Symbol *key = symbol_acquire(name, strlen(name));
     const ClassFile *file = map_get(&parsed, key);
     if (!file && jdk_bytes(name).data) {
-        ClassError error = {0};
+        ClassError error = {};
         file = class_file_parse(&arena, jdk_bytes(name), (ParseOptions){.is_privileged = true}, &error);
         assert_string_equal(text_chars(&error.message), "");
         map_put(&parsed, file->name, (void *)file);
@@ -56,7 +56,7 @@ static inline const MemberInfo *declared_member(const ClassFile *file, const cha
         if (strcmp(members[i].name->chars, name) == 0 && strcmp(members[i].descriptor->chars, descriptor) == 0)
             return &members[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 typedef struct {
@@ -74,7 +74,7 @@ static inline VerifierClass *jdk_load(void *context, const Symbol *name)
 static inline VerifierClass *jdk_super(VerifierClass *cls)
 {
     const ClassFile *file = (const ClassFile *)cls;
-    return file->super_class ? (VerifierClass *)jdk_class(constant_text(file, file->super_class)->chars) : NULL;
+    return file->super_class ? (VerifierClass *)jdk_class(constant_text(file, file->super_class)->chars) : nullptr;
 }
 
 static inline const Symbol *jdk_name(VerifierClass *cls)

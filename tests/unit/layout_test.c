@@ -46,7 +46,7 @@ static uint32_t occupy(uint8_t *bytes, const Field *field, uint32_t start, uint3
 /* Returns the bytes that the header and the fields need. */
 static uint32_t check_instance(const Class *cls)
 {
-    uint8_t bytes[MAX_BYTES] = {0};
+    uint8_t bytes[MAX_BYTES] = {};
     uint32_t used = sizeof(Object), end = cls->instance_bytes;
     for (const Class *holder = cls; holder; holder = holder->super) {
         for (const Field *field = holder->fields; field < holder->fields + holder->field_count; field++)
@@ -67,7 +67,7 @@ static uint32_t check_instance(const Class *cls)
 
 static void check_statics(const Class *cls)
 {
-    uint8_t bytes[MAX_BYTES] = {0};
+    uint8_t bytes[MAX_BYTES] = {};
     uint32_t used = STATICS_START;
     for (const Field *field = cls->fields; field < cls->fields + cls->field_count; field++)
         used += field_is_static(field) ? occupy(bytes, field, STATICS_START, cls->mirror_bytes) : 0;
@@ -78,7 +78,7 @@ static void check_statics(const Class *cls)
 
 static Class *random_subclass(uint64_t *seed, Class *super, char prefix)
 {
-    char letters[2 * MAX_FIELDS + 1] = {0}, *at = letters;
+    char letters[2 * MAX_FIELDS + 1] = {}, *at = letters;
     for (uint32_t count = random_below(seed, MAX_FIELDS); count; count--) {
         if (!random_below(seed, 4))
             *at++ = prefix;
@@ -91,7 +91,7 @@ TEST(test_fields_never_overlap_and_waste_less_than_a_word)
 {
     uint64_t seed = 1;
     for (int round = 0; round < 1000; round++) {
-        Class *cls = NULL;
+        Class *cls = nullptr;
         for (int depth = 0; depth < MAX_DEPTH; depth++) {
             cls = random_subclass(&seed, cls, 's');
             assert_int_equal(cls->instance_bytes, align_up(check_instance(cls), OBJECT_ALIGNMENT));
@@ -105,7 +105,7 @@ TEST(test_reference_runs_are_exact_around_padding)
 {
     uint64_t seed = 2;
     for (int round = 0; round < 500; round++) {
-        Class *cls = NULL;
+        Class *cls = nullptr;
         for (int depth = 0; depth < MAX_DEPTH; depth++) {
             cls = random_subclass(&seed, cls, 'c');
             assert_true(check_instance(cls) <= cls->instance_bytes);
@@ -116,14 +116,14 @@ TEST(test_reference_runs_are_exact_around_padding)
 
 TEST(test_interleaved_references_make_one_run)
 {
-    const Class *cls = lay_out(NULL, "LBLJLILSL", 0);
+    const Class *cls = lay_out(nullptr, "LBLJLILSL", 0);
     assert_int_equal(cls->ref_run_count, 1);
     assert_int_equal(cls->ref_runs[0].count, 5);
 }
 
 TEST(test_contended_field_is_padded_from_all_others)
 {
-    Class *cls = lay_out(NULL, "IcBI", 0);
+    Class *cls = lay_out(nullptr, "IcBI", 0);
     const Class *subclass = lay_out(cls, "B", 0);
     assert_true(cls->fields[1].offset >= cls->fields[2].offset + CONTENDED_PADDING_BYTES);
     assert_true(subclass->fields[0].offset > cls->fields[1].offset + CONTENDED_PADDING_BYTES);
@@ -131,7 +131,7 @@ TEST(test_contended_field_is_padded_from_all_others)
 
 TEST(test_contended_class_is_padded_at_both_ends)
 {
-    const Class *cls = lay_out(NULL, "J", VM_CONTENDED);
+    const Class *cls = lay_out(nullptr, "J", VM_CONTENDED);
     assert_int_equal(cls->fields[0].offset, sizeof(Object) + CONTENDED_PADDING_BYTES);
     assert_int_equal(cls->instance_bytes, cls->fields[0].offset + sizeof(int64_t) + CONTENDED_PADDING_BYTES);
 }
@@ -145,5 +145,5 @@ int main(void)
         cmocka_unit_test(test_contended_field_is_padded_from_all_others),
         cmocka_unit_test(test_contended_class_is_padded_at_both_ends),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

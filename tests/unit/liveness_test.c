@@ -118,5 +118,5 @@ int main(void)
         cmocka_unit_test(test_each_call_of_a_subroutine_has_its_own_maps),
         cmocka_unit_test(test_dead_locals_are_kept_only_if_they_are_references_on_every_path),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -48,7 +48,7 @@ TEST(test_decorations_have_hotspots_formats)
             "^(\\[[0-9-]{10}T[0-9:]{8}\\.[0-9]{3}[-+][0-9]{4}]){2}\\[[0-9]+\\.[0-9]{3}s]"
             "(\\[[0-9]+ms]){2}(\\[[0-9]+ns]){2}(\\[[0-9]+]){2} x\n$",
             REG_EXTENDED);
-    assert_int_equal(regexec(&pattern, scratch_read(path.chars), 0, NULL, 0), 0);
+    assert_int_equal(regexec(&pattern, scratch_read(path.chars), 0, nullptr, 0), 0);
     regfree(&pattern);
 }
 
@@ -91,5 +91,5 @@ int main(void)
         SCRATCH_TEST(test_rotation_archives_the_old_file_then_wraps),
         SCRATCH_TEST(test_bad_settings_name_their_fault),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -13,7 +13,7 @@ static int wait_status_of(void (*run)(void))
 {
     pid_t child = fork();
     if (!child) {
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+        setrlimit(RLIMIT_CORE, &(struct rlimit){});
         run();
         _exit(0);
     }
@@ -81,5 +81,5 @@ int main(void)
 #endif
         cmocka_unit_test(test_debug_build_aborts_on_locks_out_of_order),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -44,33 +44,33 @@ static struct {
 
 static Thread *const main_thread = (Thread *)mock.threads;
 
-void embedder_stop_world(__attribute__((unused)) Thread *t)
+void embedder_stop_world([[maybe_unused]] Thread *t)
 {
 }
 
-bool embedder_await_other_pause(__attribute__((unused)) Thread *t)
+bool embedder_await_other_pause([[maybe_unused]] Thread *t)
 {
     return false;
 }
 
-void embedder_step_aside(__attribute__((unused)) Thread *t)
+void embedder_step_aside([[maybe_unused]] Thread *t)
 {
 }
 
-void embedder_step_back(__attribute__((unused)) Thread *t)
+void embedder_step_back([[maybe_unused]] Thread *t)
 {
 }
 
-void embedder_await_change(__attribute__((unused)) volatile uint32_t *word, __attribute__((unused)) uint32_t seen)
+void embedder_await_change([[maybe_unused]] volatile uint32_t *word, [[maybe_unused]] uint32_t seen)
 {
     fail_msg("there is no other thread to wait for");
 }
 
-void embedder_announce_change(__attribute__((unused)) volatile uint32_t *word)
+void embedder_announce_change([[maybe_unused]] volatile uint32_t *word)
 {
 }
 
-void embedder_resume_world(__attribute__((unused)) Thread *t)
+void embedder_resume_world([[maybe_unused]] Thread *t)
 {
     for (uint32_t i = mock.sleeping_count; i < mock.thread_count; i++)
         mock.threads[mock.thread_count - 1 - i].roots_are_old = false;
@@ -90,18 +90,18 @@ Thread *embedder_thread(uint32_t index)
     return (Thread *)&mock.threads[index];
 }
 
-void embedder_visit_thread(Thread *thread, RefVisitor *visitor, __attribute__((unused)) bool keep_classes)
+void embedder_visit_thread(Thread *thread, RefVisitor *visitor, [[maybe_unused]] bool keep_classes)
 {
     atomic_add_u32(&mock.thread_visits, 1);
     handle_area_visit(&thread_mutator(thread)->handles, visitor);
 }
 
-void embedder_visit_dead_slots(__attribute__((unused)) Thread *thread, __attribute__((unused)) DeadSlotVisitor *visitor)
+void embedder_visit_dead_slots([[maybe_unused]] Thread *thread, [[maybe_unused]] DeadSlotVisitor *visitor)
 {
 }
 
-void embedder_note_dead_bytes(__attribute__((unused)) DeadVariable variable, __attribute__((unused)) size_t size_bytes,
-                              __attribute__((unused)) uint64_t pause)
+void embedder_note_dead_bytes([[maybe_unused]] DeadVariable variable, [[maybe_unused]] size_t size_bytes,
+                              [[maybe_unused]] uint64_t pause)
 {
 }
 
@@ -207,20 +207,20 @@ static inline void collect_young(void)
 static inline int run_scenario(const char *settings, void (*scenario)(void))
 {
     FILE *output = tmpfile();
-    fflush(NULL);
+    fflush(nullptr);
     pid_t child = fork();
     if (child == 0) {
         dup2(fileno(output), STDOUT_FILENO);
         dup2(fileno(output), STDERR_FILENO);
         setenv("CMOCKA_TEST_ABORT", "1", true);
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+        setrlimit(RLIMIT_CORE, &(struct rlimit){});
         signal(SIGSEGV, SIG_DFL);
         char name[64], value[64];
         for (int length = 0; sscanf(settings, " %63[^=]=%63s%n", name, value, &length) == 2; settings += length)
             assert_true(flag_find(name) != FLAG_COUNT && flag_set(flag_find(name), value, ORIGIN_COMMAND_LINE));
         mock_boot();
         scenario();
-        fflush(NULL);
+        fflush(nullptr);
         _exit(0);
     }
     int status = 0;

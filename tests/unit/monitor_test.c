@@ -42,13 +42,13 @@ static void pause_and_move_shared(Thread *t)
     safepoint_begin(t, "Test");
     monitor_table_deflate();
     Object moved = objects[shared];
-    objects[shared] = (Object){0};
+    objects[shared] = (Object){};
     shared = shared % (OBJECT_COUNT - 1) + 1;
     objects[shared] = moved;
     THREADS_FOR_EACH (thread) {
-        follow_shared(NULL, &thread->awaited_object);
+        follow_shared(nullptr, &thread->awaited_object);
         for (HeldLock *held = thread->locks.base; held != thread->locks.top; held++)
-            follow_shared(NULL, &held->object);
+            follow_shared(nullptr, &held->object);
     }
     monitor_table_visit(&(RefVisitor){follow_shared});
     safepoint_end(t);

@@ -91,5 +91,5 @@ int main(void)
         cmocka_unit_test(test_bad_flags_name_their_fault),
         cmocka_unit_test(test_only_unknown_options_can_be_ignored),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -83,7 +83,7 @@ TEST(test_store_is_forwarded_until_its_place_may_change)
         Node *other = parameter(IR_REF);
         store_field(object, 8, number(7));
         if (between == POLL || between == FENCE)
-            add(between == POLL ? IR_POLL : IR_FENCE, IR_VOID, 0, NULL);
+            add(between == POLL ? IR_POLL : IR_FENCE, IR_VOID, 0, nullptr);
         else if (between == VOLATILE_LOAD)
             load_field(other, 12)->access.is_volatile = true;
         else
@@ -183,7 +183,7 @@ TEST(test_load_leaves_a_loop_only_with_its_null_check)
         close_loop(i, load_field(object, 8));
         finish(i);
         if (!may_move_checks)
-            graph->entry->last->state = NULL;
+            graph->entry->last->state = nullptr;
         run(pass_hoist);
         assert_int_equal(count_ops(IR_LOAD, 1), !may_move_checks);
         assert_int_equal(check->reason == TRAP_HOISTED, may_move_checks);
@@ -266,5 +266,5 @@ int main(void)
         cmocka_unit_test(test_only_a_balanced_diamond_becomes_a_select),
         cmocka_unit_test(test_unrolled_loop_polls_once_a_turn),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

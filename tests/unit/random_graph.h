@@ -66,7 +66,7 @@ static Node *expression(Maker *m, IrType type, uint32_t depth);
 static Node *comparison(Maker *m, IrOp op, IrType type, uint32_t depth)
 {
     IrType compared = any_type(m, IR_F64);
-    Node *inputs[4] = {0};
+    Node *inputs[4] = {};
     for (uint32_t i = 0; i < (op == IR_SELECT ? 4 : 2); i++)
         inputs[i] = expression(m, i < 2 ? compared : type, depth);
     Node *node = add(m, op, type, op == IR_SELECT ? 4 : 2, inputs);
@@ -159,7 +159,7 @@ static State *any_state(Maker *m, uint32_t depth)
 {
     uint16_t *slots = ARENA_NEW(m->graph->arena, uint16_t, MAX_VARIABLES);
     State *state = ARENA_NEW(m->graph->arena, State, 1);
-    *state = (State){.caller = depth ? any_state(m, depth - 1) : NULL, .code = m->callee, .slots = slots};
+    *state = (State){.caller = depth ? any_state(m, depth - 1) : nullptr, .code = m->callee, .slots = slots};
     state->depth = depth;
     state->values = ARENA_NEW(m->graph->arena, Node *, MAX_VARIABLES);
     for (uint32_t i = 0; i < m->variable_count; i++)
@@ -182,13 +182,13 @@ static IrBlock *new_merge(Maker *m, float frequency)
 {
     IrBlock *merge = graph_new_block(m->graph, frequency);
     for (uint32_t i = 0; i < m->variable_count; i++)
-        node_append(merge, node_new(m->graph, IR_PHI, VARIABLE_TYPES[i % TYPE_CYCLE], 0, NULL));
+        node_append(merge, node_new(m->graph, IR_PHI, VARIABLE_TYPES[i % TYPE_CYCLE], 0, nullptr));
     return merge;
 }
 
 static void jump_to(Maker *m, IrBlock *merge)
 {
-    add(m, IR_JUMP, IR_VOID, 0, NULL);
+    add(m, IR_JUMP, IR_VOID, 0, nullptr);
     graph_add_edge(m->graph, m->block, merge);
     Node *phi = merge->first;
     for (uint32_t i = 0; i < m->variable_count; i++, phi = phi->next)
@@ -286,7 +286,7 @@ static void statement(Maker *m, uint32_t depth)
     } else if (choice == 1) {
         make_guard(m);
     } else if (choice <= 3) {
-        add(m, IR_POLL, IR_VOID, 0, NULL)->state = any_state(m, roll(m, 2));
+        add(m, IR_POLL, IR_VOID, 0, nullptr)->state = any_state(m, roll(m, 2));
     } else if (choice <= 5 && type != IR_REF) {
         access_memory(m, IR_STORE, type, 1);
     } else {
@@ -308,11 +308,11 @@ static void make_graph(Maker *m)
     graph->parameter_slots = m->variable_count = TYPE_CYCLE * (1 + roll(m, MAX_VARIABLES / TYPE_CYCLE));
     graph->max_depth = 1;
     for (uint32_t i = 0; i < m->variable_count; i++) {
-        m->variables.of[i] = add(m, IR_PARAMETER, VARIABLE_TYPES[i % TYPE_CYCLE], 0, NULL);
+        m->variables.of[i] = add(m, IR_PARAMETER, VARIABLE_TYPES[i % TYPE_CYCLE], 0, nullptr);
         m->variables.of[i]->value = i;
     }
     statements(m, 3);
-    add(m, IR_POLL, IR_VOID, 0, NULL)->state = any_state(m, 1);
+    add(m, IR_POLL, IR_VOID, 0, nullptr)->state = any_state(m, 1);
     unary(m, IR_RETURN, IR_VOID, IR_I64, 2);
     graph_analyze(graph);
 }

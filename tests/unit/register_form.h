@@ -35,8 +35,8 @@ static inline Code *translate(const char *descriptor, Bytecode bytecode)
                        .argument_slots = descriptor_parameter_slots(descriptor),
                        .result_type = descriptor_type(descriptor_result(descriptor))};
     bytecode.max_stack = 4;
-    *method->body = (MethodBody){method, &pool, arena_copy(&domain.arena, &bytecode, sizeof bytecode), NULL};
-    return code_translate(NULL, method->body);
+    *method->body = (MethodBody){method, &pool, arena_copy(&domain.arena, &bytecode, sizeof bytecode), nullptr};
+    return code_translate(nullptr, method->body);
 }
 
 static inline uint32_t instruction_number(const Code *code, MetaAddress address)

@@ -12,10 +12,10 @@ enum { HEAP_BYTES = 64 << 20, MANY = 20000 };
 
 static Thread thread;
 
-static int make_heap(__attribute__((unused)) void **fixture)
+static int make_heap([[maybe_unused]] void **fixture)
 {
     static Arena metadata = {.is_metadata = true};
-    char *memory = mmap(NULL, (size_t)CARD_TABLE_BYTES + HEAP_BYTES, PROT_READ | PROT_WRITE,
+    char *memory = mmap(nullptr, (size_t)CARD_TABLE_BYTES + HEAP_BYTES, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     heap_base = memory + CARD_TABLE_BYTES;
     thread.mutator.buffer = (AllocationBuffer){.top = heap_base + OBJECT_ALIGNMENT, .limit = heap_base + HEAP_BYTES};
@@ -85,7 +85,7 @@ static bool is_young(Ref ref)
     return ref >= first_young;
 }
 
-static void count_and_clear(__attribute__((unused)) RefVisitor *self, Ref *place)
+static void count_and_clear([[maybe_unused]] RefVisitor *self, Ref *place)
 {
     visit_count++;
     *place = *place >= first_dead ? 0 : *place;
@@ -94,7 +94,7 @@ static void count_and_clear(__attribute__((unused)) RefVisitor *self, Ref *place
 static uint32_t collect(bool young_only)
 {
     visit_count = 0;
-    intern_table_visit(&(WeakVisitor){{count_and_clear}, is_young, young_only, NULL});
+    intern_table_visit(&(WeakVisitor){{count_and_clear}, is_young, young_only, nullptr});
     return visit_count;
 }
 
@@ -131,5 +131,5 @@ int main(void)
         cmocka_unit_test(test_a_symbol_and_a_string_intern_alike),
         cmocka_unit_test(test_young_pauses_visit_only_young_entries_across_growth),
     };
-    return cmocka_run_group_tests(tests, make_heap, NULL);
+    return cmocka_run_group_tests(tests, make_heap, nullptr);
 }

@@ -19,14 +19,14 @@ static inline void *team_run_member(void *work)
     Thread *t = thread_attach();
     ((TeamWork *)work)(t);
     thread_detach(t);
-    return NULL;
+    return nullptr;
 }
 
 static inline Team team_start(int size, TeamWork *work)
 {
     Team team = {.size = size};
     for (int i = 0; i < size; i++)
-        GUARANTEE(pthread_create(&team.members[i], NULL, team_run_member, (void *)work) == 0);
+        GUARANTEE(pthread_create(&team.members[i], nullptr, team_run_member, (void *)work) == 0);
     return team;
 }
 
@@ -34,7 +34,7 @@ static inline void team_join(Thread *t, const Team *team)
 {
     thread_enter_safe(t);
     for (int i = 0; i < team->size; i++)
-        pthread_join(team->members[i], NULL);
+        pthread_join(team->members[i], nullptr);
     thread_leave_safe(t);
 }
 

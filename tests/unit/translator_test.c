@@ -175,5 +175,5 @@ int main(void)
         cmocka_unit_test(test_no_fusion_holds_an_op_that_is_replaced),
         cmocka_unit_test(test_each_instruction_gets_the_longest_fusion_that_matches),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

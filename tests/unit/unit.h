@@ -9,7 +9,7 @@
 #include <cmocka.h>
 
 /* Declares a test that takes no fixture. */
-#define TEST(name) static void name(__attribute__((unused)) void **fixture)
+#define TEST(name) static void name([[maybe_unused]] void **fixture)
 
 /* A number below `bound`, by xorshift; `seed` is not 0. */
 static inline uint32_t random_below(uint64_t *seed, uint32_t bound)

@@ -13,7 +13,7 @@ TEST(test_the_classes_that_start_up_uses_are_sound)
         if (!jdk_class(name))
             continue;
         TEXT(loaded);
-        ClassError error = {0};
+        ClassError error = {};
         if (!verify_against_jdk(jdk_class(name), &loaded, &error))
             fail_msg("%s: %s", name, text_chars(&error.message));
         count++;
@@ -32,14 +32,14 @@ TEST(test_mutants_are_judged_without_harm)
         AUTO_FREE uint8_t *copy = mutated_copy(whole, &seed);
         SCRATCH_ARENA(arena);
         TEXT(loaded);
-        ClassError error = {0};
-        const ClassFile *file = class_file_parse(&arena, (Bytes){copy, whole.length}, (ParseOptions){0}, &error);
+        ClassError error = {};
+        const ClassFile *file = class_file_parse(&arena, (Bytes){copy, whole.length}, (ParseOptions){}, &error);
         if (file) {
             bool is_sound = verify_against_jdk(file, &loaded, &error);
             assert_true(error.error_class ? !is_sound && strstr(error.message.chars, "Location:")
                                           : !error.message.length);
             sound += is_sound;
-            ill_typed += error.error_class != NULL;
+            ill_typed += error.error_class != nullptr;
             class_file_release(file);
         }
         text_free(&error.message);
@@ -61,11 +61,11 @@ static bool verify_code(const char *descriptor, Bytecode bytecode, Text *loaded,
 static void check_loads(const char *descriptor, bool is_sound, const char *expected)
 {
     TEXT(loaded);
-    ClassError error = {0};
+    ClassError error = {};
     Bytecode bytecode = {(const uint8_t[]){BC_ALOAD_0, BC_ARETURN}, 2, .max_stack = 1, .max_locals = 1};
     assert_int_equal(verify_code(descriptor, bytecode, &loaded, &error), is_sound);
     assert_string_equal(text_chars(&loaded), expected);
-    assert_int_equal(!error.error_class, is_sound || strstr(expected, "Missing") != NULL);
+    assert_int_equal(!error.error_class, is_sound || strstr(expected, "Missing") != nullptr);
     text_free(&error.message);
 }
 
@@ -106,7 +106,7 @@ TEST(test_the_most_locals_frames_and_handlers_at_once)
                          .max_locals = LIMIT,
                          .handler_count = LIMIT};
     TEXT(loaded);
-    ClassError error = {0};
+    ClassError error = {};
     assert_false(verify_code("()V", bytecode, &loaded, &error));
     assert_string_equal(text_chars(&error.message),
                         "Bad type on operand stack\nException Details:\n  Location:\n"
@@ -123,5 +123,5 @@ int main(void)
         cmocka_unit_test(test_classes_are_loaded_only_when_the_answer_needs_them),
         cmocka_unit_test(test_the_most_locals_frames_and_handlers_at_once),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -20,7 +20,7 @@ static Assembler *begin(Trial *trial)
 
 static void finish(Trial *trial)
 {
-    x86_jump(&trial->a, NULL);
+    x86_jump(&trial->a, nullptr);
     x86_lay_out(&trial->a, 0);
     trial->block = arena_alloc(&trial->arena, trial->a.data_end);
     x86_copy_out(&trial->a, trial->block);
@@ -69,7 +69,7 @@ static void check_address(Trial *trial, Register reg, Operand address)
 TEST(test_every_base_and_index_is_addressed)
 {
     static const int32_t displacements[] = {0, 1, -128, 127, 128, -129, INT32_MIN, INT32_MAX};
-    Trial trial = {0};
+    Trial trial = {};
     uint64_t seed = 1;
     for (int base = RAX; base <= R15 + 1; base++)
         for (int index = RAX; index <= R15 + 1; index++)
@@ -82,7 +82,7 @@ TEST(test_every_base_and_index_is_addressed)
 
 TEST(test_prefixes_and_byte_registers)
 {
-    Trial trial = {0};
+    Trial trial = {};
     Assembler *a = begin(&trial);
     x86_emit(a, X86_MOVZX_BYTE, RAX, in_register(RSI));
     x86_emit(a, X86_MOVSX_BYTE, R9, in_register(RBX));
@@ -108,7 +108,7 @@ TEST(test_prefixes_and_byte_registers)
 
 TEST(test_moves_between_all_kinds_of_place)
 {
-    Trial trial = {0};
+    Trial trial = {};
     Assembler *a = begin(&trial);
     x86_move(a, WIDE, in_register(R8), in_register(R8));
     x86_move(a, WIDE, in_register(R8), immediate(0));
@@ -128,9 +128,9 @@ TEST(test_moves_between_all_kinds_of_place)
 
 TEST(test_homes_and_labels_are_settled_late)
 {
-    Trial trial = {0};
-    Home near = {0}, far = {0};
-    Label label = {0};
+    Trial trial = {};
+    Home near = {}, far = {};
+    Label label = {};
     Assembler *a = begin(&trial);
     x86_move(a, 0, in_register(RBX), at_home(&near, 0));
     x86_arithmetic(a, ALU_CMP, 0, at_home(&far, 4), immediate(1));
@@ -146,7 +146,7 @@ TEST(test_homes_and_labels_are_settled_late)
 
 TEST(test_a_branch_is_short_exactly_while_it_reaches)
 {
-    Trial trial = {0};
+    Trial trial = {};
     for (uint32_t gap = 120; gap < 135; gap++) {
         Assembler *a = begin(&trial);
         Fragment *target = x86_label(a);
@@ -170,7 +170,7 @@ TEST(test_avx512_forms_and_their_displacements)
         ADD_INTS = VEX | EVEX_512 | PREFIX_66 | MAP_0F | 0xFE,
         LOAD_LONGS = VEX | EVEX_512 | PREFIX_F3 | MAP_0F | 0x6F | WIDE
     };
-    Trial trial = {0};
+    Trial trial = {};
     Assembler *a = begin(&trial);
     x86_emit(a, ADD_INTS | 9 << VEX_REGISTER_SHIFT, XMM0 + 12, in_register(XMM0 + 3));
     x86_emit(a, ADD_INTS | EVEX_MASKED | 1 << VEX_REGISTER_SHIFT, XMM1, in_register(XMM15));
@@ -182,7 +182,7 @@ TEST(test_avx512_forms_and_their_displacements)
 
 TEST(test_a_patchable_call_keeps_its_displacement_within_16_bytes)
 {
-    Trial trial = {0};
+    Trial trial = {};
     for (uint32_t before = 0; before < 32; before++) {
         Label target = {.position = 0x1000};
         Assembler *a = begin(&trial);
@@ -202,7 +202,7 @@ TEST(test_a_patchable_call_keeps_its_displacement_within_16_bytes)
 
 TEST(test_a_loop_is_turned_to_end_at_its_test_and_slow_paths_go_last)
 {
-    Trial trial = {0};
+    Trial trial = {};
     Assembler *a = begin(&trial);
     Fragment *head = x86_fragment(a, 4), *slow = x86_fragment(a, 0), *end = x86_fragment(a, 1);
     x86_begin(a, head);
@@ -231,5 +231,5 @@ int main(void)
         cmocka_unit_test(test_a_patchable_call_keeps_its_displacement_within_16_bytes),
         cmocka_unit_test(test_a_loop_is_turned_to_end_at_its_test_and_slow_paths_go_last),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -83,7 +83,7 @@ static int64_t evaluate_access(const Node *node)
 
 static Node *evaluate_node(Graph *graph, const Node *node, const Slot *arguments)
 {
-    Node missing = {0}, *inputs[4] = {&missing, &missing, &missing, &missing}, copy = *node;
+    Node missing = {}, *inputs[4] = {&missing, &missing, &missing, &missing}, copy = *node;
     for (uint32_t i = 0; i < node->input_count; i++)
         inputs[i] = evaluated(node->inputs[i]);
     copy.inputs = inputs;
@@ -99,7 +99,7 @@ static Node *evaluate_node(Graph *graph, const Node *node, const Slot *arguments
             graph, node->type,
             (int64_t)callee_result((int32_t)inputs[1]->value, (int32_t)inputs[2]->value, (int32_t)inputs[3]->value));
     if (node->op == IR_POLL)
-        return NULL;
+        return nullptr;
     if (node->op >= IR_LOAD)
         return node_constant(graph, node->type, evaluate_access(node));
     return fold_constants(graph, &copy);
@@ -237,7 +237,7 @@ static uint8_t *write_stub(uint8_t *memory, Stub stub)
     else
         write_site_stub(&a, stub == STUB_CALLEE);
     x86_emit_short(&a, X86_RET, 0);
-    x86_jump(&a, NULL);
+    x86_jump(&a, nullptr);
     x86_lay_out(&a, stub * STUB_BYTES);
     assert_true(a.data_end <= (stub + 1) * STUB_BYTES + (stub == STUB_ENTRY) * STUB_BYTES);
     x86_copy_out(&a, memory);
@@ -252,13 +252,13 @@ static Run finish_run(void)
     for (size_t i = 0; i < COUNT_OF(run.memory); i++)
         show(VARIABLE_TYPES[i / MEMORY_CELLS], run.memory[i]);
     Run finished = run;
-    run = (Run){0};
+    run = (Run){};
     return finished;
 }
 
 static void check_graph(uint64_t seed, const Code *callee, uint8_t *memory, Enter enter)
 {
-    Compilation compilation = {0};
+    Compilation compilation = {};
     Maker maker = {.graph = graph_new(&compilation.arena, BUDGET_FULL), .callee = callee, .memory = run.memory};
     maker.seed = seed * UINT64_C(0x9E3779B97F4A7C15);
     make_graph(&maker);
@@ -291,8 +291,8 @@ static void check_graph(uint64_t seed, const Code *callee, uint8_t *memory, Ente
 static void check_graphs(uint64_t first_seed)
 {
     enum { ALL_STUB_BYTES = (STUB_COUNT + 1) * STUB_BYTES };
-    uint8_t *memory =
-        mmap(NULL, ALL_STUB_BYTES + CODE_BYTES, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    uint8_t *memory = mmap(nullptr, ALL_STUB_BYTES + CODE_BYTES, PROT_READ | PROT_WRITE | PROT_EXEC,
+                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     assert_ptr_not_equal(memory, MAP_FAILED);
     Arena metadata = {.is_metadata = true};
     Code *callee = ARENA_NEW(&metadata, Code, 1);
@@ -313,7 +313,7 @@ TEST(test_random_graphs_run_as_they_evaluate)
 
 TEST(test_they_do_without_optional_instructions)
 {
-    x86_features = (X86Features){0};
+    x86_features = (X86Features){};
     check_graphs(1 + GRAPHS);
 }
 
@@ -323,5 +323,5 @@ int main(void)
         cmocka_unit_test(test_random_graphs_run_as_they_evaluate),
         cmocka_unit_test(test_they_do_without_optional_instructions),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -46,7 +46,7 @@ static gpointer catch_signals(G_GNUC_UNUSED gpointer unused)
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         if (signal(numbers[i], kill_groups_and_die) == SIG_IGN) /* as under nohup */
             signal(numbers[i], SIG_IGN);
-    return NULL;
+    return nullptr;
 }
 
 static gint *register_group(pid_t group)
@@ -76,7 +76,7 @@ static gpointer wait_for_end(gpointer data)
     TEMP_FAILURE_RETRY(waitid(P_PID, child->pid, &info, WEXITED | WNOWAIT));
     child->ended_micros = g_get_monotonic_time();
     eventfd_write(child->ended_fd, 1);
-    return NULL;
+    return nullptr;
 }
 
 static void pass_line(Child *child, Stream *stream)
@@ -162,19 +162,19 @@ static double seconds_of(struct timeval time)
 bool child_run(const ChildSpec *spec, ChildResult *result, GError **error)
 {
     static GOnce signals = G_ONCE_INIT;
-    g_once(&signals, catch_signals, NULL);
+    g_once(&signals, catch_signals, nullptr);
 
     Child child = {.spec = spec, .parent = getpid()};
     gint64 start_micros = g_get_monotonic_time();
     if (!g_spawn_async_with_pipes(spec->directory, (char **)spec->argv, (char **)spec->envp,
                                   G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, set_up_child,
-                                  &child, &child.pid, NULL, &child.streams[0].fd, &child.streams[1].fd, error))
+                                  &child, &child.pid, nullptr, &child.streams[0].fd, &child.streams[1].fd, error))
         return false;
     gint *entry = register_group(child.pid);
     for (Stream *stream = child.streams; stream < child.streams + 2; stream++) {
         fcntl(stream->fd, F_SETFL, O_NONBLOCK);
-        stream->kept = g_string_new(NULL);
-        stream->line = g_string_new(NULL);
+        stream->kept = g_string_new(nullptr);
+        stream->line = g_string_new(nullptr);
     }
     child.ended_fd = eventfd(0, EFD_CLOEXEC);
     if (child.ended_fd < 0)
@@ -188,7 +188,7 @@ bool child_run(const ChildSpec *spec, ChildResult *result, GError **error)
     close(child.ended_fd);
 
     int status = 0;
-    struct rusage usage = {0};
+    struct rusage usage = {};
     TEMP_FAILURE_RETRY(wait4(child.pid, &status, 0, &usage));
     *result = (ChildResult){
         .end = end == CHILD_EXITED && WIFSIGNALED(status) ? CHILD_SIGNALLED : end,
@@ -225,5 +225,5 @@ void child_result_clear(ChildResult *result)
         g_string_free(result->out, TRUE);
         g_string_free(result->err, TRUE);
     }
-    *result = (ChildResult){0};
+    *result = (ChildResult){};
 }

@@ -5,7 +5,6 @@
 #ifndef TENURE_TOOLS_COMMON_CHILD_H
 #define TENURE_TOOLS_COMMON_CHILD_H
 #include <glib.h>
-#include <stdbool.h>
 
 enum {
     CHILD_MAX_AT_ONCE = 1024,

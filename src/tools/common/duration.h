@@ -1,7 +1,6 @@
 /* duration.h: lengths of time, as people type and read them. */
 #ifndef TENURE_TOOLS_COMMON_DURATION_H
 #define TENURE_TOOLS_COMMON_DURATION_H
-#include <stdbool.h>
 
 /* Reads "90", "90s", "250ms", "1.5m", "2h" or "1h30m". Returns false for anything else, and for zero. */
 bool duration_parse(const char *text, double *seconds);

@@ -1,7 +1,6 @@
 #include "tools/common/progress.h"
 #include "tools/common/duration.h"
 #include <math.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -36,7 +35,7 @@ double progress_seconds_left(const Progress *progress)
 
 static char *format_line(const Progress *progress, const char *format, va_list arguments)
 {
-    GString *line = g_string_new(NULL);
+    GString *line = g_string_new(nullptr);
     g_string_printf(line, progress->total ? "[%d/%d" : "[%d", progress->done, progress->total);
     double left = progress_seconds_left(progress);
     if (left > 0) {

@@ -1,6 +1,5 @@
 #include "tools/common/shell.h"
 #include <glib.h>
-#include <stdbool.h>
 
 /* As the first word, NAME=value would be an assignment. */
 static bool is_plain(const char *word, bool is_first)
@@ -11,7 +10,7 @@ static bool is_plain(const char *word, bool is_first)
 
 char *shell_join(const char *const *words)
 {
-    GString *command = g_string_new(NULL);
+    GString *command = g_string_new(nullptr);
     for (const char *const *word = words; *word; word++) {
         g_autofree char *quoted = is_plain(*word, word == words) ? g_strdup(*word) : g_shell_quote(*word);
         g_string_append_printf(command, "%s%s", word == words ? "" : " ", quoted);

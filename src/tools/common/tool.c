@@ -17,12 +17,12 @@ void tool_fail(int exit_code, const char *format, ...)
 
 char *tool_home_path(const char *relative)
 {
-    GError *error = NULL;
+    GError *error = nullptr;
     g_autofree char *program = g_file_read_link("/proc/self/exe", &error);
     if (!program)
         tool_fail(TOOL_EXIT_FAILURE, "%s", error->message);
-    g_autofree char *path = g_build_filename(program, "..", "..", relative, NULL);
-    return g_canonicalize_filename(path, NULL);
+    g_autofree char *path = g_build_filename(program, "..", "..", relative, nullptr);
+    return g_canonicalize_filename(path, nullptr);
 }
 
 double tool_duration_option(const char *option, const char *text, double fallback)

@@ -2,7 +2,6 @@
 #ifndef TENURE_TOOLS_LAB_AXIS_H
 #define TENURE_TOOLS_LAB_AXIS_H
 #include <glib.h>
-#include <stdbool.h>
 
 typedef struct {
     char *name; /* "Xmx", "MaxTenuringThreshold", "Dproperty.name" or "flags" */

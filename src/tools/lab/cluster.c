@@ -13,7 +13,7 @@ int command_run(const Options *options)
         usage_fail(options, "give a sweep's folder and the number of a run.");
     g_auto(Store) store = store_open(options->operands->pdata[0]);
     gint64 run;
-    if (!g_ascii_string_to_signed(options->operands->pdata[1], 10, 1, plan_run_count(&store.plan), &run, NULL))
+    if (!g_ascii_string_to_signed(options->operands->pdata[1], 10, 1, plan_run_count(&store.plan), &run, nullptr))
         usage_fail(options, "the sweep has runs 1 to %d, and no run '%s'.", plan_run_count(&store.plan),
                    (char *)options->operands->pdata[1]);
     Progress progress = progress_start(0, 1, 0);

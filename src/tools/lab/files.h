@@ -3,7 +3,6 @@
 #define TENURE_TOOLS_LAB_FILES_H
 #include <glib.h>
 #include <jansson.h>
-#include <stdbool.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 

@@ -42,7 +42,7 @@ static void add_pause(Builder *builder, const LogEvent *event)
     GArray *pauses = builder->log->pauses;
     const Details *details = &builder->current;
     Pause pause = {event->pause, event->id, event->seconds, details->old_after + details->humongous_after, NAN};
-    const Pause *last = pauses->len ? gc_log_pause(builder->log, pauses->len - 1) : NULL;
+    const Pause *last = pauses->len ? gc_log_pause(builder->log, pauses->len - 1) : nullptr;
     if (last && last->id == pause.id && last->line.name == pause.line.name &&
         last->line.seconds == pause.line.seconds && !(last->end_seconds < pause.end_seconds))
         return; /* two outputs went to one file */
@@ -219,12 +219,12 @@ static void note_what_is_missing(GcLog *log, int gap_count)
 static GcLog *refuse(GError **error, const char *path, const char *reason)
 {
     g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s %s", path, reason);
-    return NULL;
+    return nullptr;
 }
 
 static bool is_supported(const char *collector)
 {
-    return !collector || g_strv_contains((const char *[]){"Serial", "Parallel", "G1", NULL}, collector);
+    return !collector || g_strv_contains((const char *[]){"Serial", "Parallel", "G1", nullptr}, collector);
 }
 
 GcLog *gc_log_read(const char *const *paths, GError **error)
@@ -238,7 +238,7 @@ GcLog *gc_log_read(const char *const *paths, GError **error)
     for (guint i = 0; i < file_count; i++) {
         files[i].path = paths[i];
         if (!log_file_read(&files[i], (guint16)i, events, error))
-            return NULL;
+            return nullptr;
     }
 
     prefer(events, is_text);

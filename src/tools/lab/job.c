@@ -5,34 +5,34 @@
 static char *find_program(const char *path)
 {
     g_autofree char *program =
-        g_file_test(path, G_FILE_TEST_IS_DIR) ? g_build_filename(path, "bin", "java", NULL) : g_strdup(path);
+        g_file_test(path, G_FILE_TEST_IS_DIR) ? g_build_filename(path, "bin", "java", nullptr) : g_strdup(path);
     g_autofree char *found = g_find_program_in_path(program);
-    return found ? g_canonicalize_filename(found, NULL) : NULL;
+    return found ? g_canonicalize_filename(found, nullptr) : nullptr;
 }
 
 /* A java is known by its home's name. */
 static char *name_after(char **words)
 {
-    g_autofree char *real = realpath(words[0], NULL), *options = g_strjoinv(" ", words + 1);
+    g_autofree char *real = realpath(words[0], nullptr), *options = g_strjoinv(" ", words + 1);
     g_autoptr(GString) path = g_string_new(real ? real : words[0]);
     if (g_str_has_suffix(path->str, "/bin/java"))
         g_string_truncate(path, path->len - strlen("/bin/java"));
     g_autofree char *name = g_path_get_basename(path->str);
-    return g_strconcat(name, *options ? " " : "", options, NULL);
+    return g_strconcat(name, *options ? " " : "", options, nullptr);
 }
 
 Jvm jvm_find(const char *text)
 {
     g_autofree char *tenure = tool_home_path("bin/tenure");
     const char *command = text ? text : tenure;
-    Jvm jvm = {0};
+    Jvm jvm = {};
     size_t name_length = strcspn(command, "=/ ");
     if (name_length && command[name_length] == '=') {
         jvm.name = g_strndup(command, name_length);
         command += name_length + 1;
     }
-    if (g_file_test(command, G_FILE_TEST_EXISTS) || !g_shell_parse_argv(command, NULL, &jvm.words, NULL))
-        jvm.words = g_strdupv((char *[]){(char *)command, NULL});
+    if (g_file_test(command, G_FILE_TEST_EXISTS) || !g_shell_parse_argv(command, nullptr, &jvm.words, nullptr))
+        jvm.words = g_strdupv((char *[]){(char *)command, nullptr});
     char *program = find_program(jvm.words[0]);
     if (!program)
         tool_fail(TOOL_EXIT_USAGE, "there is no JVM at '%s'. Give the path of a java, or of its home.", jvm.words[0]);
@@ -66,8 +66,8 @@ static char **end_of_options(char **arguments)
                                                "--patch-module",
                                                "--enable-native-access",
                                                "--source",
-                                               NULL};
-    static const char *const name_the_program[] = {"-jar", "-m", "--module", NULL};
+                                               nullptr};
+    static const char *const name_the_program[] = {"-jar", "-m", "--module", nullptr};
     char **word = arguments;
     while (*word && **word == '-' && !g_strv_contains(name_the_program, *word) && !g_str_has_prefix(*word, "--module="))
         word += word[1] && g_strv_contains(take_a_value, *word) ? 2 : 1;
@@ -85,16 +85,16 @@ static const char *value_in(const char *word, const char *name)
         if (strcmp(name, synonyms[i][0]) == 0)
             name = synonyms[i][1];
     if (!g_str_has_prefix(word, "-XX:"))
-        return NULL;
+        return nullptr;
     word += strlen("-XX:");
     if (*word && strchr("+-", *word))
-        return strcmp(word + 1, name) == 0 ? word : NULL;
-    return g_str_has_prefix(word, name) && word[strlen(name)] == '=' ? word + strlen(name) + 1 : NULL;
+        return strcmp(word + 1, name) == 0 ? word : nullptr;
+    return g_str_has_prefix(word, name) && word[strlen(name)] == '=' ? word + strlen(name) + 1 : nullptr;
 }
 
 static const char *last_value(char *const *words, char *const *end, const char *name)
 {
-    const char *value = NULL;
+    const char *value = nullptr;
     for (; words != end && *words; words++)
         value = value_in(*words, name) ?: value;
     return value;
@@ -113,8 +113,8 @@ static void refuse_setting_in(char **words, const char *name, const char *source
 
 static void refuse_setting_in_text(const char *text, const char *name, const char *source)
 {
-    g_auto(GStrv) words = NULL;
-    if (text && g_shell_parse_argv(text, NULL, &words, NULL))
+    g_auto(GStrv) words = nullptr;
+    if (text && g_shell_parse_argv(text, nullptr, &words, nullptr))
         refuse_setting_in(words, name, source);
 }
 
@@ -122,8 +122,8 @@ void job_require_settable(const Job *job, const char *name)
 {
     refuse_setting_in_text(g_getenv("_JAVA_OPTIONS"), name, "_JAVA_OPTIONS");
     for (char **word = end_of_options(job->arguments); *word && **word == '@'; word = end_of_options(word + 1)) {
-        g_autofree char *text = NULL;
-        if (g_file_get_contents(*word + 1, &text, NULL, NULL))
+        g_autofree char *text = nullptr;
+        if (g_file_get_contents(*word + 1, &text, nullptr, nullptr))
             refuse_setting_in_text(g_strdelimit(text, "\r", ' '), name, *word);
         refuse_setting_in(word + 1, name, "an argument after an @file");
     }
@@ -152,14 +152,14 @@ GPtrArray *job_command(const Job *job, const Jvm *jvm, const char *const *flags)
 {
     GPtrArray *command = strings_new();
     char **program = end_of_options(job->arguments);
-    add_words(command, jvm->words, NULL);
+    add_words(command, jvm->words, nullptr);
     /* An OutOfMemoryError that a pool or a handler swallows must not pass for success. The job may turn this off. */
     strings_add(command, "-XX:+ExitOnOutOfMemoryError");
     add_words(command, job->arguments, program);
-    const char *max_heap = last_value((char **)flags, NULL, "Xmx");
-    if (max_heap && !last_value((char **)flags, NULL, "Xms") && initial_heap_follows(job, max_heap))
+    const char *max_heap = last_value((char **)flags, nullptr, "Xmx");
+    if (max_heap && !last_value((char **)flags, nullptr, "Xms") && initial_heap_follows(job, max_heap))
         strings_add(command, "-Xms%s", max_heap);
-    add_words(command, (char **)flags, NULL);
-    add_words(command, program, NULL);
+    add_words(command, (char **)flags, nullptr);
+    add_words(command, program, nullptr);
     return command;
 }

@@ -2,7 +2,6 @@
 #ifndef TENURE_TOOLS_LAB_JOB_H
 #define TENURE_TOOLS_LAB_JOB_H
 #include <glib.h>
-#include <stdbool.h>
 
 typedef struct {
     char *name;

@@ -20,7 +20,7 @@ GPtrArray *log_files_with_archives(const char *path)
 {
     GPtrArray *paths = strings_new();
     g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, nullptr);
     for (const char *entry; entries && (entry = g_dir_read_name(entries));)
         if (g_str_has_prefix(entry, name) &&
             g_regex_match_simple("^" ARCHIVE_SUFFIX, entry + strlen(name), G_REGEX_RAW, 0))
@@ -75,7 +75,7 @@ bool log_file_read(LogFile *file, guint16 number, GArray *events, GError **error
 {
     struct stat status;
     int fd = strcmp(file->path, "-") == 0 ? dup(STDIN_FILENO) : open(file->path, O_RDONLY | O_CLOEXEC);
-    gzFile input = fd >= 0 && fstat(fd, &status) == 0 ? gzdopen(fd, "r") : NULL;
+    gzFile input = fd >= 0 && fstat(fd, &status) == 0 ? gzdopen(fd, "r") : nullptr;
     const char *problem = g_strerror(errno);
     if (input) {
         file->modified_seconds = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9;

@@ -25,7 +25,7 @@ static void add_event(GArray *events, LogEvent *event, LogEventKind kind)
 void log_json_parse(const char *line, guint16 file, GArray *events)
 {
     const char *start = strstr(line, "{\"id\":"), *kind, *cause;
-    g_autoptr(json_t) record = start ? json_loads(start, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
+    g_autoptr(json_t) record = start ? json_loads(start, JSON_DISABLE_EOF_CHECK, nullptr) : nullptr;
     json_t *before_json, *after_json, *ages;
     double start_nanos, pause_nanos;
     Pools before, after;

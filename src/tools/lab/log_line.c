@@ -38,7 +38,7 @@ static bool take_size(Cursor *at, double *bytes)
 {
     static const char units[] = "BKMGT";
     Cursor next = *at;
-    const char *unit = take_number(&next, bytes) && *next ? strchr(units, *next) : NULL;
+    const char *unit = take_number(&next, bytes) && *next ? strchr(units, *next) : nullptr;
     if (!unit)
         return false;
     *bytes = ldexp(*bytes, 10 * (int)(unit - units));
@@ -71,7 +71,7 @@ static bool read_date(const char *start, const char *end, double *seconds)
     g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(text, utc);
     if (date)
         *seconds = (double)g_date_time_to_unix(date) + g_date_time_get_microsecond(date) / 1e6;
-    return date != NULL;
+    return date != nullptr;
 }
 
 static Clock read_clock(const char *start, const char *end, double *seconds)
@@ -120,7 +120,7 @@ static void read_decorators(const char *line, const char *message, LogEvent *eve
 static bool read_pause(Cursor at, PauseLine *pause)
 {
     Cursor name = at, arrow = strstr(at, "->");
-    Cursor sizes = arrow ? memrchr(at, ' ', arrow - at) : NULL;
+    Cursor sizes = arrow ? memrchr(at, ' ', arrow - at) : nullptr;
     at = sizes;
     if (!sizes || !take_size(&at, &pause->before_bytes) || !take(&at, "->") || !take_size(&at, &pause->after_bytes) ||
         !take(&at, "(") || !take_size(&at, &pause->capacity_bytes) || !take(&at, ")") ||
@@ -189,7 +189,7 @@ static bool read_collection_message(Cursor at, LogEvent *event)
 /* The last "GC(N) " counts: one before it belongs to a line that was cut off. */
 static const char *find_collection(const char *line, Cursor *message, gint64 *id)
 {
-    const char *found = NULL;
+    const char *found = nullptr;
     for (const char *mark = line; (mark = strstr(mark, "GC(")); mark++) {
         Cursor at = mark + strlen("GC(");
         double number;
@@ -238,7 +238,7 @@ static const char *source_name(const char *name)
     static const char letters[] = "ZBCSIJFD";
     static const char *const primitives[] = {"boolean", "byte", "char", "short", "int", "long", "float", "double"};
     const char *element = name + strspn(name, "["), *letter = strchr(letters, *element);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     if (element > name && *element == 'L' && g_str_has_suffix(element, ";"))
         g_string_append_len(text, element + 1, (gssize)strlen(element) - 2);
     else if (element > name && strlen(element) == 1 && letter)
@@ -293,13 +293,13 @@ static const char *find_run_message(const char *line, LogEvent *event)
         if (read_run_message(at, event))
             return at;
     }
-    return NULL;
+    return nullptr;
 }
 
 bool log_line_parse(const char *line, LogEvent *event)
 {
     *event = (LogEvent){.id = -1, .seconds = NAN};
-    Cursor rest = NULL;
+    Cursor rest = nullptr;
     const char *message = find_run_message(line, event);
     if (!message && (message = find_collection(line, &rest, &event->id)) && !read_collection_message(rest, event))
         return false;

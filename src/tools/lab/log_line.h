@@ -2,7 +2,6 @@
 #ifndef TENURE_TOOLS_LAB_LOG_LINE_H
 #define TENURE_TOOLS_LAB_LOG_LINE_H
 #include <glib.h>
-#include <stdbool.h>
 
 typedef enum { PAUSE_YOUNG, PAUSE_MIXED, PAUSE_FULL, PAUSE_MARKING, PAUSE_KIND_COUNT } PauseKind;
 

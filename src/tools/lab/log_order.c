@@ -25,7 +25,7 @@ static bool continues(const Stretch *stretch, const LogEvent *event, bool may_sk
 static GArray *cut_into_stretches(const GArray *events, const LogFile *files)
 {
     GArray *stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
-    Stretch *last = NULL;
+    Stretch *last = nullptr;
     for (guint i = 0; i < events->len && stretches->len <= MAX_LOG_STRETCHES; i++) {
         const LogEvent *event = event_at(events, i);
         bool is_filtered = stretches->len > MAX_LOG_STRETCHES / 2; /* so many gaps come from grep, not from cat */
@@ -81,12 +81,12 @@ static bool adjoins(const Stretch *a, const Stretch *b)
 
 static Stretch *find_latest(const GArray *events, const GArray *stretches)
 {
-    Stretch *latest = NULL;
+    Stretch *latest = nullptr;
     STRETCHES_FOR_EACH (stretch, stretches)
         if (stretch->has_ids && (!latest || is_at_least_as_new(stretch, latest)))
             latest = stretch;
     /* The current file ends a run. Copied archives, and the parts of a joined file, may come in any order. */
-    for (Stretch *from = NULL; latest != from;) {
+    for (Stretch *from = nullptr; latest != from;) {
         from = latest;
         STRETCHES_FOR_EACH (next, stretches)
             if ((latest->file->is_archive || next->file == latest->file) && follows(events, latest, next) &&
@@ -108,7 +108,7 @@ static bool has_several_runs(const GArray *events, const GArray *stretches)
 /* The dates of files do not survive every copying, so they decide only where the contents cannot. */
 static Stretch *find_predecessor(const GArray *events, const GArray *stretches, const Stretch *of, bool goes_by_dates)
 {
-    Stretch *best = NULL;
+    Stretch *best = nullptr;
     STRETCHES_FOR_EACH (stretch, stretches) {
         if (stretch->is_chosen || !can_precede(events, stretch, of))
             continue;
@@ -137,7 +137,7 @@ GArray *log_order_latest_run(const GArray *events, const LogFile *files, int *ga
 {
     g_autoptr(GArray) stretches = cut_into_stretches(events, files);
     if (stretches->len > MAX_LOG_STRETCHES)
-        return NULL;
+        return nullptr;
     GArray *run = g_array_new(FALSE, FALSE, sizeof(Stretch));
     *gap_count = 0;
     bool goes_by_dates = has_several_runs(events, stretches);

@@ -47,7 +47,7 @@ static void describe_allocation(GPtrArray *summary, const Figures *figures)
 {
     if (!(figures->allocated_bytes > 0))
         return;
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     g_string_printf(text, "The program allocated about %s", say_bytes(figures->allocated_bytes).text);
     if (figures->span_seconds > 0)
         g_string_append_printf(text, ", or %s a second",
@@ -59,7 +59,7 @@ static void describe_allocation(GPtrArray *summary, const Figures *figures)
 
 static void describe_profiles(GPtrArray *summary, const GcLog *log)
 {
-    const AllocationSite *sites = (AllocationSite *)log->sites->data, *top_site = NULL;
+    const AllocationSite *sites = (AllocationSite *)log->sites->data, *top_site = nullptr;
     double promoted_bytes = 0;
     for (guint i = 0; i < log->sites->len; i++) {
         promoted_bytes += sites[i].promoted_bytes;
@@ -69,7 +69,7 @@ static void describe_profiles(GPtrArray *summary, const GcLog *log)
     if (top_site)
         strings_add(summary, "Most promoted: %s from %s, with %s of the sites' promoted bytes.", top_site->class_name,
                     top_site->place, say_percent(top_site->promoted_bytes / promoted_bytes).text);
-    const DeadSlot *slots = (DeadSlot *)log->dead_slots->data, *top_slot = NULL;
+    const DeadSlot *slots = (DeadSlot *)log->dead_slots->data, *top_slot = nullptr;
     for (guint i = 0; i < log->dead_slots->len; i++)
         if (slots[i].bytes > (top_slot ? top_slot->bytes : 0))
             top_slot = &slots[i];

@@ -46,7 +46,7 @@ static json_t *view_pauses(const GcLog *log, guint max_points)
     for (int kind = 0; kind < PAUSE_KIND_COUNT; kind++)
         json_object_set_new(kinds, kind_names[kind], json_array());
     for (guint i = 0; i < log->pauses->len;) {
-        const Pause *longest[PAUSE_KIND_COUNT] = {NULL};
+        const Pause *longest[PAUSE_KIND_COUNT] = {nullptr};
         for (guint end = end_of_slice(log, i, max_points); i < end; i++) {
             const Pause *pause = gc_log_pause(log, i), **rival = &longest[pause->line.kind];
             if (!*rival || pause->line.seconds > (*rival)->line.seconds)
@@ -103,7 +103,8 @@ static json_t *view_pause_figures(const char *name, PauseFigures figures)
 static json_t *view_causes(const GcLog *log)
 {
     enum { MAX_CAUSES = 50 };
-    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
+    g_autoptr(GHashTable) by_name =
+        g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, (GDestroyNotify)g_array_unref);
     for (guint i = 0; i < log->pauses->len; i++) {
         const PauseLine *line = &gc_log_pause(log, i)->line;
         const char *name = g_hash_table_size(by_name) < MAX_CAUSES || g_hash_table_contains(by_name, line->name)

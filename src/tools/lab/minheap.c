@@ -17,7 +17,7 @@ typedef struct {
 static Outcome try_flag(Search *search, const char *flag)
 {
     Trial trial = search->trial;
-    trial.flags = (const char *[]){flag, NULL};
+    trial.flags = (const char *[]){flag, nullptr};
     trial.label = flag ? flag : "as given";
     trial.progress = &search->progress;
     Outcome outcome = trial_run(&trial);
@@ -39,7 +39,7 @@ HeapBounds minheap_search(const Job *job, const Jvm *jvm, int runs, double timeo
 {
     job_require_settable(job, "Xmx");
     Search search = {{.job = job, .jvm = jvm, .timeout_seconds = timeout_seconds}, progress_start(0, 0, 0), runs};
-    Outcome first = try_flag(&search, NULL);
+    Outcome first = try_flag(&search, nullptr);
     if (first.status != STATUS_OK)
         tool_fail(
             TOOL_EXIT_FAILURE, "the job fails as it is given, before its heap is made smaller: %s%s", first.detail,
@@ -51,7 +51,7 @@ HeapBounds minheap_search(const Job *job, const Jvm *jvm, int runs, double timeo
     /* What a collection leaves is near the answer, or above it. */
     double limit_mb = fmin(ceil(first.measures[MEASURE_HEAP_LIMIT]), MAX_HEAP_MB);
     double guess_mb = fmax(first.measures[MEASURE_PEAK_AFTER] * 1.25, FIRST_GUESS_MB);
-    HeapBounds bounds = {0};
+    HeapBounds bounds = {};
     while (!bounds.works_mb) {
         if (bounds.fails_mb >= limit_mb)
             tool_fail(TOOL_EXIT_FAILURE,
@@ -67,7 +67,7 @@ HeapBounds minheap_search(const Job *job, const Jvm *jvm, int runs, double timeo
 
 int command_minheap(const Options *options)
 {
-    Job job = {options->jvm_arguments, NULL, option_text(options, OPTION_FIXED_HEAP) != NULL};
+    Job job = {options->jvm_arguments, nullptr, option_text(options, OPTION_FIXED_HEAP) != nullptr};
     g_auto(Jvm) jvm = jvm_find(option_text(options, OPTION_VM));
     HeapBounds bounds = minheap_search(&job, &jvm, option_integer(options, OPTION_RUNS, 1, 100, 1),
                                        option_seconds(options, OPTION_TIMEOUT, 0));

@@ -36,7 +36,7 @@ static const OptionUse uses[] = {
     {OPTION_OUT, IN(SWEEP), "DIR", "where results go; the same command resumes a killed sweep"},
     {OPTION_OUT, IN(REPORT), "FILE", "write the page, one file that needs no network"},
     {OPTION_OUT, IN(MERGE), "DIR", "gather the runs here (default: in the first DIR)"},
-    {OPTION_FORCE, IN(REPORT), NULL, "replace FILE if it exists"},
+    {OPTION_FORCE, IN(REPORT), nullptr, "replace FILE if it exists"},
     {OPTION_GOAL, IN(TUNE), "GOAL",
      "throughput (least time), pause (shortest longest pause) or\nfootprint (least peak memory)"},
     {OPTION_BUDGET, IN(TUNE), "TIME", "for the search and the confirmation together (default: 5m)"},
@@ -47,11 +47,11 @@ static const OptionUse uses[] = {
      "compare another JVM with Tenure; may be repeated. PATH is a\njava or its home, and may be followed by options"},
     {OPTION_VM, IN(MINHEAP) | IN(TUNE), "PATH", "use this java or Java home, not Tenure; options may follow"},
     {OPTION_MIN_HEAP, IN(SWEEP), "SIZE", "the heap that 1x stands for (default: searched for)"},
-    {OPTION_FIXED_HEAP, IN(SWEEP) | IN(MINHEAP), NULL, "set -Xms to each -Xmx"},
+    {OPTION_FIXED_HEAP, IN(SWEEP) | IN(MINHEAP), nullptr, "set -Xms to each -Xmx"},
     {OPTION_TIMEOUT, IN(SWEEP), "TIME", "limit on each run, such as 90s or 5m (default: 1h)"},
     {OPTION_TIMEOUT, IN(MINHEAP), "TIME",
      "a run that takes longer counts as out of memory (default:\nten times the first run, and ten seconds)"},
-    {OPTION_LIST, IN(SWEEP), NULL,
+    {OPTION_LIST, IN(SWEEP), nullptr,
      "run nothing; print a command for each run that is still to\ndo, for GNU parallel or Slurm"},
 };
 
@@ -112,7 +112,7 @@ static Command find_command(const char *word)
             return command;
     if (strcmp(word, "--version") == 0)
         puts("tenure-lab " TENURE_VERSION);
-    else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, word))
+    else if (g_strv_contains((const char *[]){"--help", "-h", "help", nullptr}, word))
         print_overview(stdout);
     else
         tool_fail(TOOL_EXIT_USAGE, "'%s' is not a command.\nTry 'tenure-lab --help'.", word);
@@ -131,11 +131,11 @@ static void add_value(Options *options, const OptionUse *use, const char *value)
 static void read_options(Options *options, int argc, char **argv)
 {
     enum { OPERAND = 1, FIRST_USE = 256 };
-    struct option table[G_N_ELEMENTS(uses) + 2] = {{"help", no_argument, NULL, 'h'}}, *row = table + 1;
+    struct option table[G_N_ELEMENTS(uses) + 2] = {{"help", no_argument, nullptr, 'h'}}, *row = table + 1;
     for (size_t i = 0; i < G_N_ELEMENTS(uses); i++)
         if (applies(&uses[i], options->command))
-            *row++ = (struct option){option_names[uses[i].id], uses[i].value != NULL, NULL, FIRST_USE + (int)i};
-    for (int at = optind, found; (found = getopt_long(argc, argv, "-:h", table, NULL)) != -1; at = optind) {
+            *row++ = (struct option){option_names[uses[i].id], uses[i].value != nullptr, nullptr, FIRST_USE + (int)i};
+    for (int at = optind, found; (found = getopt_long(argc, argv, "-:h", table, nullptr)) != -1; at = optind) {
         if (found == 'h') {
             print_help(options->command);
             exit(0);
@@ -183,20 +183,20 @@ void options_clear(Options *options)
 
 const char *option_text(const Options *options, OptionId id)
 {
-    return options->values[id]->len ? options->values[id]->pdata[0] : NULL;
+    return options->values[id]->len ? options->values[id]->pdata[0] : nullptr;
 }
 
 int option_integer(const Options *options, OptionId id, int least, int most, int fallback)
 {
     gint64 value = fallback;
     const char *text = option_text(options, id);
-    if (text && !g_ascii_string_to_signed(text, 10, least, most, &value, NULL))
+    if (text && !g_ascii_string_to_signed(text, 10, least, most, &value, nullptr))
         usage_fail(options, "--%s takes a whole number from %d to %d, not '%s'.", option_names[id], least, most, text);
     return (int)value;
 }
 
 double option_seconds(const Options *options, OptionId id, double fallback)
 {
-    g_autofree char *name = g_strconcat("--", option_names[id], NULL);
+    g_autofree char *name = g_strconcat("--", option_names[id], nullptr);
     return tool_duration_option(name, option_text(options, id), fallback);
 }

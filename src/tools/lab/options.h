@@ -2,7 +2,6 @@
 #ifndef TENURE_TOOLS_LAB_OPTIONS_H
 #define TENURE_TOOLS_LAB_OPTIONS_H
 #include <glib.h>
-#include <stdbool.h>
 
 /*    name, function, operands, what it does */
 #define LAB_COMMANDS(X)                                                                                            \

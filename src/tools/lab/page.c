@@ -10,8 +10,8 @@ extern const char page_template[], page_style[], page_script[];
 static char *read_chart_library(void)
 {
     const char *path = g_getenv("TENURE_CHART_JS") ?: CHART_PATH;
-    char *code = NULL;
-    bool is_there = g_file_get_contents(path, &code, NULL, NULL);
+    char *code = nullptr;
+    bool is_there = g_file_get_contents(path, &code, nullptr, nullptr);
     if (!is_there || !strstr(code, "Chart.js v" CHART_VERSION "."))
         tool_fail(TOOL_EXIT_FAILURE,
                   "the page is drawn with Chart.js " CHART_VERSION ", and %s %s.\n"
@@ -34,7 +34,7 @@ static char *escape_text(const char *text)
 
 static char *list_items(const GPtrArray *sentences)
 {
-    GString *html = g_string_new(NULL);
+    GString *html = g_string_new(nullptr);
     for (guint i = 0; i < sentences->len; i++) {
         g_autofree char *text = escape_text(sentences->pdata[i]);
         g_string_append_printf(html, "<li>%s</li>\n", text);
@@ -60,7 +60,7 @@ static gboolean fill_in(const GMatchInfo *match, GString *html, gpointer values)
 /* One pass over the template, so that no value is searched for places to fill. */
 void page_write(const char *path, const Page *page)
 {
-    g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, g_free);
     g_hash_table_insert(values, "title", escape_text(page->title));
     g_hash_table_insert(values, "subject", escape_text(page->subject));
     g_hash_table_insert(values, "summary", list_items(page->summary));
@@ -69,7 +69,7 @@ void page_write(const char *path, const Page *page)
     g_hash_table_insert(values, "script", g_strdup(page_script));
     g_hash_table_insert(values, "chart_library", read_chart_library());
     g_hash_table_insert(values, "version", g_strdup(TENURE_VERSION));
-    g_autoptr(GRegex) place = g_regex_new("\\{\\{(\\w+)\\}\\}", 0, 0, NULL);
-    g_autofree char *html = g_regex_replace_eval(place, page_template, -1, 0, 0, fill_in, values, NULL);
+    g_autoptr(GRegex) place = g_regex_new("\\{\\{(\\w+)\\}\\}", 0, 0, nullptr);
+    g_autofree char *html = g_regex_replace_eval(place, page_template, -1, 0, 0, fill_in, values, nullptr);
     file_write(path, html, strlen(html));
 }

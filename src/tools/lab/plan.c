@@ -69,15 +69,15 @@ const char *plan_difference(const Plan *a, const Plan *b)
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         if (!json_equal(json_object_get(of_a, parts[i][0]), json_object_get(of_b, parts[i][0])))
             return parts[i][1];
-    return NULL;
+    return nullptr;
 }
 
 /* Unlike json_texts, this fails rather than change a word. */
 static json_t *words_to_json(char **words)
 {
     for (char **word = words; *word; word++)
-        if (!g_utf8_validate(*word, -1, NULL))
-            return NULL;
+        if (!g_utf8_validate(*word, -1, nullptr))
+            return nullptr;
     return json_texts(words);
 }
 
@@ -97,7 +97,7 @@ json_t *plan_to_json(const Plan *plan)
                                        "arguments", words_to_json(plan->job.arguments), "jvms", jvms, "axes", axes,
                                        "repeats", plan->repeats, "timeout_seconds", plan->timeout_seconds, "fixed_heap",
                                        plan->job.has_fixed_heap, "min_heap_mb", plan->min_heap_mb);
-    return failed ? NULL : g_steal_pointer(&json);
+    return failed ? nullptr : g_steal_pointer(&json);
 }
 
 /* NULL unless it is an array of one or more strings. */
@@ -106,8 +106,8 @@ static GStrv words_from_json(const json_t *array)
     g_auto(GStrv) words = g_new0(char *, json_array_size(array) + 1);
     for (size_t i = 0; i < json_array_size(array); i++)
         if (!(words[i] = g_strdup(json_string_value(json_array_get(array, i)))))
-            return NULL;
-    return *words ? g_steal_pointer(&words) : NULL;
+            return nullptr;
+    return *words ? g_steal_pointer(&words) : nullptr;
 }
 
 static bool named_words_from_json(const json_t *object, const char *key, char **name, GStrv *words)

@@ -30,7 +30,7 @@ int command_report(const Options *options)
     if (paths->len > operands->len)
         fprintf(stderr, "Reading %s and the %u rotated %s beside it.\n", name, paths->len - 1,
                 paths->len == 2 ? "file" : "files");
-    GError *error = NULL;
+    GError *error = nullptr;
     g_autoptr(GcLog) log = gc_log_read((const char **)paths->pdata, &error);
     if (!log)
         tool_fail(TOOL_EXIT_FAILURE, "%s", error->message);

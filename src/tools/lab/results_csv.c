@@ -46,7 +46,7 @@ static void add_row(GString *csv, const Plan *plan, int run, const Record *recor
 
 void results_csv_write(const Store *store)
 {
-    g_autoptr(GString) csv = g_string_new(NULL);
+    g_autoptr(GString) csv = g_string_new(nullptr);
     add_header(csv, &store->plan);
     for (int run = 1, count = plan_run_count(&store->plan); run <= count; run++)
         if (store->records[run].is_finished)

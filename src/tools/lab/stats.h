@@ -1,7 +1,6 @@
 /* stats.h: means, confidence intervals and percentiles. Every interval is two-sided, at 95%. */
 #ifndef TENURE_TOOLS_LAB_STATS_H
 #define TENURE_TOOLS_LAB_STATS_H
-#include <stdbool.h>
 #include <stddef.h>
 
 /* All zeros is an empty sample. */

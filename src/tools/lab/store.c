@@ -10,7 +10,7 @@
 
 static bool folder_has(const char *folder, const char *name)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = g_build_filename(folder, name, nullptr);
     return file_exists(path);
 }
 
@@ -21,7 +21,7 @@ bool store_exists(const char *folder)
 
 char *store_path(const Store *store, const char *name)
 {
-    return g_build_filename(store->folder, name, NULL);
+    return g_build_filename(store->folder, name, nullptr);
 }
 
 char *store_run_path(const Store *store, int run, const char *extension)
@@ -70,7 +70,7 @@ static void read_record(Store *store, int run)
     g_autoptr(json_t) json = read_versioned(path);
     g_auto(Setting) setting = plan_setting(&store->plan, run);
     const char *label = "", *status = "", *detail = "", *host = "", *finished_at = "";
-    json_t *measures = NULL;
+    json_t *measures = nullptr;
     json_unpack(json, "{s:s, s:s, s:s, s:s, s:s, s:o}", "setting", &label, "status", &status, "detail", &detail, "host",
                 &host, "finished", &finished_at, "measures", &measures);
     Record record = {true, {0}, g_intern_string(host), g_intern_string(finished_at)};
@@ -121,20 +121,20 @@ static void make_folder(const char *path)
 
 void store_lock(const char *folder)
 {
-    for (const char **name = (const char *[]){RESULTS_FILE, REPORT_FILE, RUNS_FOLDER, NULL}; *name; name++)
+    for (const char **name = (const char *[]){RESULTS_FILE, REPORT_FILE, RUNS_FOLDER, nullptr}; *name; name++)
         if (folder_has(folder, *name) && !store_exists(folder))
             tool_fail(TOOL_EXIT_FAILURE,
                       "%s already holds %s, and no sweep to resume. Nothing was overwritten: choose another --out.",
                       folder, *name);
     make_folder(folder);
-    g_autofree char *path = g_build_filename(folder, ".lock", NULL);
+    g_autofree char *path = g_build_filename(folder, ".lock", nullptr);
     if (lock_file(path) < 0)
         tool_fail(TOOL_EXIT_FAILURE, "another tenure-lab is at work in %s.", folder);
 }
 
 void store_write_plan(const char *folder, const Plan *plan)
 {
-    g_autofree char *path = g_build_filename(folder, PLAN_FILE, NULL);
+    g_autofree char *path = g_build_filename(folder, PLAN_FILE, nullptr);
     write_versioned(path, plan_to_json(plan));
 }
 
@@ -176,7 +176,7 @@ bool store_run(Store *store, int run, Progress *progress)
 void store_import(Store *store, const Store *other, int run)
 {
     make_runs_folder(store);
-    for (const char **extension = (const char *[]){"out", "gc.log", "json", NULL}; *extension; extension++) {
+    for (const char **extension = (const char *[]){"out", "gc.log", "json", nullptr}; *extension; extension++) {
         g_autofree char *from = store_run_path(other, run, *extension), *to = store_run_path(store, run, *extension);
         if (file_exists(from))
             file_copy(from, to);

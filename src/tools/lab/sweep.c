@@ -16,7 +16,7 @@ static void read_jvms(const Options *options, Plan *plan)
     const GPtrArray *others = options->values[OPTION_VM];
     if (others->len >= MAX_JVMS)
         usage_fail(options, "at most %d JVMs can be compared.", MAX_JVMS);
-    plan->jvms[plan->jvm_count++] = jvm_find(NULL);
+    plan->jvms[plan->jvm_count++] = jvm_find(nullptr);
     for (guint i = 0; i < others->len; i++) {
         Jvm jvm = jvm_find(others->pdata[i]);
         for (int k = 0; k < plan->jvm_count; k++) {
@@ -49,7 +49,7 @@ static void read_axes(const Options *options, Plan *plan)
 static Plan read_plan(const Options *options)
 {
     Plan plan = {.job = {g_strdupv(options->jvm_arguments), g_get_current_dir(),
-                         option_text(options, OPTION_FIXED_HEAP) != NULL},
+                         option_text(options, OPTION_FIXED_HEAP) != nullptr},
                  .repeats = option_integer(options, OPTION_RUNS, 1, MAX_RUNS, 3),
                  .timeout_seconds = round(option_seconds(options, OPTION_TIMEOUT, 3600) * 1e6) / 1e6};
     read_jvms(options, &plan);
@@ -70,18 +70,19 @@ static Plan read_plan(const Options *options)
 /* What the JVM says if it does not know one of the flags, or NULL. A flag that it ignores is pointed out. */
 static char *find_objection(const Jvm *jvm, const GPtrArray *flags)
 {
-    Job job = {.arguments = (char *[]){"--version", NULL}};
-    g_autoptr(GPtrArray) command = job_command(&job, jvm, (const char *[]){NULL});
+    Job job = {.arguments = (char *[]){"--version", nullptr}};
+    g_autoptr(GPtrArray) command = job_command(&job, jvm, (const char *[]){nullptr});
     for (guint i = 0; i < flags->len; i++)
         g_ptr_array_insert(command, (int)command->len - 1, g_strdup(flags->pdata[i]));
-    g_auto(ChildResult) result = {0};
-    if (!child_run(&(ChildSpec){.argv = (const char **)command->pdata, .timeout_seconds = 60}, &result, NULL))
-        return NULL;
+    g_auto(ChildResult) result = {};
+    if (!child_run(&(ChildSpec){.argv = (const char **)command->pdata, .timeout_seconds = 60}, &result, nullptr))
+        return nullptr;
     const char *complaint = strstr(result.err->str, "Unrecognized "),
                *warning = strstr(result.err->str, "Tenure warning: ");
     if (warning)
         fprintf(stderr, "%.*s\n", (int)strcspn(warning, "\n"), warning);
-    return complaint ? g_strndup(complaint, (strstr(complaint, "\nError") ?: strchr(complaint, 0)) - complaint) : NULL;
+    return complaint ? g_strndup(complaint, (strstr(complaint, "\nError") ?: strchr(complaint, 0)) - complaint)
+                     : nullptr;
 }
 
 /* A misspelt name would otherwise cost a folder full of crashes. One that only some of the JVMs know is a result. */
@@ -132,9 +133,10 @@ static void adopt_earlier(const char *folder, Plan *plan)
 
 static void list_runs(const Store *store)
 {
-    g_autofree char *program = tool_home_path("bin/tenure-lab"), *folder = g_canonicalize_filename(store->folder, NULL);
-    g_autofree char *command = shell_join((const char *[]){program, "run", folder, NULL});
-    g_autofree char *merge = shell_join((const char *[]){"tenure-lab", "merge", folder, NULL});
+    g_autofree char *program = tool_home_path("bin/tenure-lab"),
+                    *folder = g_canonicalize_filename(store->folder, nullptr);
+    g_autofree char *command = shell_join((const char *[]){program, "run", folder, nullptr});
+    g_autofree char *merge = shell_join((const char *[]){"tenure-lab", "merge", folder, nullptr});
     for (int run = 1, count = plan_run_count(&store->plan); run <= count; run++)
         if (!store->records[run].is_finished)
             printf("%s %d\n", command, run);

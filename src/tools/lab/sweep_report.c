@@ -17,7 +17,8 @@ static json_t *view_typical_run(const Store *store, int run)
 {
     guint max_points = MIN(POINT_BUDGET / plan_setting_count(&store->plan), LOG_VIEW_FULL_POINTS);
     g_autofree char *path = store_run_path(store, run, "gc.log");
-    g_autoptr(GcLog) log = run && max_points >= MIN_POINTS ? gc_log_read((const char *[]){path, NULL}, NULL) : NULL;
+    g_autoptr(GcLog) log =
+        run && max_points >= MIN_POINTS ? gc_log_read((const char *[]){path, nullptr}, nullptr) : nullptr;
     if (!log || !log->has_beginning)
         return json_null();
     Figures figures = figures_of(log);

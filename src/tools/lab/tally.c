@@ -66,7 +66,7 @@ static bool is_contender(const Tally *tally, Measure measure)
 
 static void name_best(GPtrArray *summary, const GArray *tallies, Measure measure, const char *title)
 {
-    const Tally *all = (Tally *)tallies->data, *best = NULL;
+    const Tally *all = (Tally *)tallies->data, *best = nullptr;
     for (guint i = 0; i < tallies->len; i++)
         if (is_contender(&all[i], measure) && (!best || all[i].samples[measure].mean < best->samples[measure].mean))
             best = &all[i];
@@ -90,7 +90,7 @@ static void name_best(GPtrArray *summary, const GArray *tallies, Measure measure
 static void count_runs(GPtrArray *summary, const Store *store, const GArray *tallies)
 {
     static const char *const fates[STATUS_COUNT] = {"succeeded", "crashed", "timed out", "ran out of memory"};
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     int planned = plan_run_count(&store->plan), failed = 0;
     g_string_printf(text, "%s of %s:", say_count(planned, "run").text, say_count(tallies->len, "setting").text);
     for (int status = 0; status < STATUS_COUNT; status++) {
@@ -109,7 +109,7 @@ static void count_runs(GPtrArray *summary, const Store *store, const GArray *tal
 
 static guint count_hosts(const Store *store)
 {
-    g_autoptr(GHashTable) hosts = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) hosts = g_hash_table_new(nullptr, nullptr);
     for (int run = 1, count = plan_run_count(&store->plan); run <= count; run++)
         if (store->records[run].is_finished)
             g_hash_table_add(hosts, (char *)store->records[run].host);

@@ -11,7 +11,7 @@ const char *const status_names[STATUS_COUNT] = {"ok", "crash", "timeout", "oom"}
 #define AS_NAME(NAME, name) #name,
 const char *const measure_names[MEASURE_COUNT] = {MEASURES(AS_NAME)};
 
-enum { DETAIL_BYTES = sizeof((Outcome *)NULL)->detail };
+enum { DETAIL_BYTES = sizeof((Outcome *)nullptr)->detail };
 
 /* What the output has shown so far. */
 typedef struct {
@@ -37,7 +37,7 @@ static const char *find_any(const char *line, const char *const *needles)
     for (const char *found; *needles; needles++)
         if ((found = strstr(line, *needles)))
             return found;
-    return NULL;
+    return nullptr;
 }
 
 /* ExitOnOutOfMemoryError covers the heap and metadata. Direct buffers and threads show only in the output, where a
@@ -46,11 +46,12 @@ static bool watch_line(const char *line, void *context)
 {
     static const char *const memory[] = {"java.lang.OutOfMemoryError", "Too small maximum heap",
                                          "Too small initial heap", "GC triggered before VM initialization completed",
-                                         NULL};
-    static const char *const uncaught[] = {"Exception in thread \"", "thrown from the UncaughtExceptionHandler", NULL};
+                                         nullptr};
+    static const char *const uncaught[] = {"Exception in thread \"", "thrown from the UncaughtExceptionHandler",
+                                           nullptr};
     static const char *const errors[] = {
         "Exception in thread \"", "Error: ",  "error: ", "Unrecognized ", "A fatal error",
-        "Improperly specified",   "Invalid ", NULL};
+        "Improperly specified",   "Invalid ", nullptr};
     Watch *watch = context;
     bool is_uncaught = find_any(line, uncaught) || (watch->saw_uncaught && g_str_has_prefix(line, "Caused by: "));
     watch->saw_uncaught = is_uncaught || (watch->saw_uncaught && *line == '\t');
@@ -88,7 +89,7 @@ static void judge(Outcome *outcome, const ChildResult *result, const Watch *watc
     const char *words = outcome->status == STATUS_TIMEOUT ? ""
                         : *watch->error_line              ? watch->error_line
                                                           : last_line(result->out);
-    g_autofree char *end = child_describe_end(result), *detail = g_strconcat(end, *words ? ": " : "", words, NULL);
+    g_autofree char *end = child_describe_end(result), *detail = g_strconcat(end, *words ? ": " : "", words, nullptr);
     copy_text(outcome->detail, detail);
 }
 
@@ -97,7 +98,7 @@ static void measure(double *measures, const ChildResult *result, const char *log
     measures[MEASURE_WALL] = result->wall_seconds;
     measures[MEASURE_CPU] = result->user_seconds + result->system_seconds;
     measures[MEASURE_RESIDENT] = (double)result->peak_resident_bytes / MEGABYTE;
-    g_autoptr(GcLog) log = gc_log_read((const char *[]){log_path, NULL}, NULL);
+    g_autoptr(GcLog) log = gc_log_read((const char *[]){log_path, nullptr}, nullptr);
     if (!log || !log->has_beginning)
         return;
     Figures figures = figures_of(log);
@@ -116,8 +117,8 @@ static void measure(double *measures, const ChildResult *result, const char *log
  * the path has no character that -Xlog would interpret. */
 static int open_scratch_log(void)
 {
-    GError *error = NULL;
-    g_autofree char *path = NULL;
+    GError *error = nullptr;
+    g_autofree char *path = nullptr;
     int fd = g_file_open_tmp("tenure-lab-XXXXXX", &path, &error);
     if (fd < 0)
         tool_fail(TOOL_EXIT_FAILURE, "%s", error->message);
@@ -143,8 +144,8 @@ Outcome trial_run(const Trial *trial)
                       .on_line = watch_line,
                       .on_tick = show_progress,
                       .context = &watch};
-    g_auto(ChildResult) result = {0};
-    GError *error = NULL;
+    g_auto(ChildResult) result = {};
+    GError *error = nullptr;
     if (!child_run(&spec, &result, &error))
         tool_fail(TOOL_EXIT_FAILURE, "%s", error->message);
 

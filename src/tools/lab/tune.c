@@ -108,7 +108,7 @@ static bool gains(const Tuner *tuner, const Candidate *candidate)
  * cost in time is that of its faster run, since a disturbance only ever slows one. */
 static void challenge(Tuner *tuner, guint knob, const char *value)
 {
-    Candidate candidate = {0};
+    Candidate candidate = {};
     memcpy(candidate.values, tuner->best.values, sizeof candidate.values);
     candidate.values[knob] = value;
     if (!may_search(tuner) || !g_hash_table_add(tuner->tried, flags_text(tuner, &candidate)))
@@ -156,7 +156,7 @@ static void measure_defaults(Tuner *tuner)
         tool_fail(TOOL_EXIT_FAILURE, "%s writes no GC log that can be read.", tuner->jvm.name);
     tuner->knobs = knobs_for(tuner->goal, &tuner->job, first.measures);
     if (search_seconds_left(tuner) > 10 * usual_seconds(tuner)) {
-        Candidate warm = {0};
+        Candidate warm = {};
         for (int run = 0; run < 2; run++)
             try_once(tuner, &warm, INFINITY);
         if (warm.has_failed)
@@ -226,7 +226,7 @@ static void conclude(Tuner *tuner)
     g_autofree char *flags = flags_text(tuner, &tuner->best);
     bool is_confirmed = false;
     if (*flags) {
-        Candidate defaults = {0}, best = {0};
+        Candidate defaults = {}, best = {};
         confirm(tuner, &defaults, &best);
         printf("Best of %s tried: %s\n", say_count(g_hash_table_size(tuner->tried), "setting").text, flags);
         print_comparison(&defaults, &best);
@@ -256,7 +256,7 @@ int command_tune(const Options *options)
         .jvm = jvm_find(option_text(options, OPTION_VM)),
         .max_slowdown = 1 + option_integer(options, OPTION_MAX_SLOWDOWN, 0, 1000, 20) / 100.0,
         .progress = progress_start(0, 0, option_seconds(options, OPTION_BUDGET, 300)),
-        .tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
     };
     measure_defaults(&tuner);
     if (tuner.defaults.samples[goals[tuner.goal].measure].mean > 0)

@@ -6,10 +6,10 @@ bool size_parse(const char *text, double *bytes)
 {
     static const char units[] = "kmgt";
     const char *end = text + strspn(text, G_CSET_DIGITS);
-    const char *unit = *end ? strchr(units, g_ascii_tolower(*end)) : NULL;
+    const char *unit = *end ? strchr(units, g_ascii_tolower(*end)) : nullptr;
     if (end == text || (*end && (!unit || end[1])))
         return false;
-    *bytes = ldexp(g_ascii_strtod(text, NULL), unit ? 10 * (int)(unit - units + 1) : 0);
+    *bytes = ldexp(g_ascii_strtod(text, nullptr), unit ? 10 * (int)(unit - units + 1) : 0);
     return *bytes > 0 && isfinite(*bytes);
 }
 

@@ -2,7 +2,6 @@
 #ifndef TENURE_TOOLS_LAB_WORDING_H
 #define TENURE_TOOLS_LAB_WORDING_H
 #include <glib.h>
-#include <stdbool.h>
 
 #define MEGABYTE (1024.0 * 1024.0)
 

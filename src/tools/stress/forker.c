@@ -27,10 +27,10 @@ static gint has_given_up;
 static gpointer run_parent(gpointer data)
 {
     Parent *parent = data;
-    g_auto(ChildResult) result = {0};
-    child_run(&(ChildSpec){.argv = (const char *const *)parent->words, .stop = &parent->stop}, &result, NULL);
+    g_auto(ChildResult) result = {};
+    child_run(&(ChildSpec){.argv = (const char *const *)parent->words, .stop = &parent->stop}, &result, nullptr);
     dprintf(parent->replies[1], "ended\n");
-    return NULL;
+    return nullptr;
 }
 
 static Parent *start_parent(const Program *program, gint64 start)
@@ -89,7 +89,7 @@ static Parent *find_parent(const Program *program, gint64 start)
     g_clear_pointer(&parent, end_parent);
     parent = start_parent(program, start);
     char reply[REPLY_BYTES];
-    if (await_reply(parent, program->timeout_seconds, NULL, reply) != CHILD_EXITED || !g_str_equal(reply, "ready\n"))
+    if (await_reply(parent, program->timeout_seconds, nullptr, reply) != CHILD_EXITED || !g_str_equal(reply, "ready\n"))
         g_clear_pointer(&parent, end_parent);
     return parent;
 }
@@ -97,13 +97,13 @@ static Parent *find_parent(const Program *program, gint64 start)
 Run *forker_run(const Program *program, gint64 seed, const GPtrArray *choices, const gint *stop)
 {
     if (seed < SEEDS_PER_START || g_atomic_int_get(&has_given_up))
-        return NULL;
+        return nullptr;
     Parent *parent = find_parent(program, seed / SEEDS_PER_START);
     if (!parent) {
         forker_give_up();
-        return NULL;
+        return nullptr;
     }
-    g_autofree char *list = choices ? run_join_choices(choices) : NULL;
+    g_autofree char *list = choices ? run_join_choices(choices) : nullptr;
     dprintf(parent->requests[1], "%" G_GINT64_FORMAT "%s%s\n", seed, list ? " " : "", list ?: "");
     char reply[REPLY_BYTES] = "";
     ChildResult result = {.end = await_reply(parent, program->timeout_seconds, stop, reply)};
@@ -113,7 +113,7 @@ Run *forker_run(const Program *program, gint64 seed, const GPtrArray *choices, c
         result.end = WIFSIGNALED(status) ? CHILD_SIGNALLED : CHILD_EXITED;
         result.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
     }
-    Run *run = has_status || !*reply ? run_from_log(seed, result, &parent->log) : NULL;
+    Run *run = has_status || !*reply ? run_from_log(seed, result, &parent->log) : nullptr;
     if (!has_status) {
         end_parent(parent);
         return run;

@@ -66,7 +66,7 @@ static gpointer work(gpointer data)
     const Trials *trials = job->team->trials;
     while (claim_number(job->team, job))
         finish_attempt(job->team, job, trials->attempt(job->number, &job->stop, trials->context));
-    return NULL;
+    return nullptr;
 }
 
 Run *trials_find_first(const Trials *trials, gint64 *number)

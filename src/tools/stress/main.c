@@ -23,14 +23,14 @@ static const GOptionEntry entries[] = {
     {"first-seed", 0, 0, G_OPTION_ARG_STRING, &given.first_seed, "Start from this seed (default: 1)", "SEED"},
     {"timeout", 0, 0, G_OPTION_ARG_STRING, &given.timeout, "A run that takes longer fails (default: 60s)", "T"},
     {"shrink-time", 0, 0, G_OPTION_ARG_STRING, &given.shrink_time, "Shrink for at most T (default: 30s)", "T"},
-    {"no-shrink", 0, 0, G_OPTION_ARG_NONE, &given.no_shrink, "Show the interleaving as it was found", NULL},
+    {"no-shrink", 0, 0, G_OPTION_ARG_NONE, &given.no_shrink, "Show the interleaving as it was found", nullptr},
     {0},
 };
 
 static gint64 number_option(const char *option, const char *text, gint64 least, gint64 most, gint64 fallback)
 {
     gint64 number = fallback;
-    if (text && !g_ascii_string_to_signed(text, 10, least, most, &number, NULL))
+    if (text && !g_ascii_string_to_signed(text, 10, least, most, &number, nullptr))
         tool_fail(TOOL_EXIT_USAGE,
                   "%s takes a whole number from %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT ", not '%s'", option, least,
                   most, text);
@@ -51,8 +51,8 @@ static char **parse_options(int argc, char **argv)
     g_option_context_set_description(context,
                                      "Exits with 0 if no seed fails, with 1 if one does, and with 2 on misuse.\n"
                                      "Example: tenure-stress --time 1m -- -ea -cp classes Main\n");
-    g_option_context_add_main_entries(context, entries, NULL);
-    g_autoptr(GError) error = NULL;
+    g_option_context_add_main_entries(context, entries, nullptr);
+    g_autoptr(GError) error = nullptr;
     if (!g_option_context_parse(context, &own_count, &argv, &error))
         tool_fail(TOOL_EXIT_USAGE, "%s. The VM's arguments go after --. See --help.", error->message);
     if (own_count > 1 || !*arguments)
@@ -94,7 +94,7 @@ int main(int argc, char **argv)
         tool_fail(TOOL_EXIT_USAGE, "the program did not start:\n%s", g_strchomp(failure->child.out->str));
     report_failure(&program, result);
     if (given.no_shrink || failure->child.end == CHILD_TIMED_OUT || failure->is_truncated) {
-        report_interleaving(&program, failure, NULL);
+        report_interleaving(&program, failure, nullptr);
     } else {
         Shrunk shrunk = shrink_failure(&program, failure, shrink_seconds);
         report_interleaving(&program, failure, &shrunk);

@@ -26,7 +26,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunFile, run_file_close)
 
 char *run_join_choices(const GPtrArray *choices)
 {
-    GString *list = g_string_new(NULL);
+    GString *list = g_string_new(nullptr);
     for (guint i = 0; i < choices->len; i++)
         g_string_append_printf(list, "%s%s", i ? "," : "", (const char *)choices->pdata[i]);
     return g_string_free(list, FALSE);
@@ -35,7 +35,7 @@ char *run_join_choices(const GPtrArray *choices)
 static char *choices_option(const GPtrArray *choices)
 {
     g_autofree char *list = run_join_choices(choices);
-    return g_strconcat("-XX:ScheduleChoices=", list, NULL);
+    return g_strconcat("-XX:ScheduleChoices=", list, nullptr);
 }
 
 /* `options` ends in NULL. They come first, so that the user's override them. */
@@ -84,9 +84,9 @@ Run *run_from_log(gint64 seed, ChildResult child, const RunFile *log)
                  .choices = g_ptr_array_new_with_free_func(g_free),
                  .steps = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
                  .outside_inputs = g_ptr_array_new_with_free_func(g_free)};
-    g_autofree char *text = NULL;
-    g_autoptr(GError) error = NULL;
-    if (!g_file_get_contents(log->path, &text, NULL, &error))
+    g_autofree char *text = nullptr;
+    g_autoptr(GError) error = nullptr;
+    if (!g_file_get_contents(log->path, &text, nullptr, &error))
         tool_fail(TOOL_EXIT_USAGE, "%s", error->message);
     for (char *rest = text, *line; (line = strsep(&rest, "\n"));)
         read_log_line(run, line);
@@ -95,25 +95,25 @@ Run *run_from_log(gint64 seed, ChildResult child, const RunFile *log)
 
 char **run_command(const Program *program, gint64 seed, const RunFile *log, const char *option)
 {
-    g_autofree char *log_option = g_strconcat("-XX:ScheduleLog=", log->path, NULL);
-    return command_words(program, seed, (const char *[]){EXIT_ON_UNCAUGHT, log_option, option, NULL});
+    g_autofree char *log_option = g_strconcat("-XX:ScheduleLog=", log->path, nullptr);
+    return command_words(program, seed, (const char *[]){EXIT_ON_UNCAUGHT, log_option, option, nullptr});
 }
 
 Run *run_program(const Program *program, gint64 seed, const GPtrArray *choices, const gint *stop)
 {
     g_auto(RunFile) log = run_file_open(), arguments = run_file_open();
     /* Through an argument file, since the kernel limits the length of an argument. */
-    g_autofree char *option = choices ? choices_option(choices) : NULL;
+    g_autofree char *option = choices ? choices_option(choices) : nullptr;
     if (option && dprintf(arguments.descriptor, "%s\n", option) < 0)
         tool_fail(TOOL_EXIT_USAGE, "cannot write the choices of a run: %s", g_strerror(errno));
-    g_autofree char *file_option = option ? g_strconcat("@", arguments.path, NULL) : NULL;
+    g_autofree char *file_option = option ? g_strconcat("@", arguments.path, nullptr) : nullptr;
     g_auto(GStrv) words = run_command(program, seed, &log, file_option);
     ChildSpec spec = {.argv = (const char *const *)words,
                       .timeout_seconds = program->timeout_seconds,
                       .merges_streams = true,
                       .stop = stop};
     ChildResult result;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!child_run(&spec, &result, &error))
         tool_fail(TOOL_EXIT_USAGE, "%s", error->message);
     return run_from_log(seed, result, &log);
@@ -145,7 +145,7 @@ char *run_describe_failure(const Run *run)
 
 char *run_replay_command(const Program *program, const Run *run, bool has_choices)
 {
-    const char *options[3] = {NULL};
+    const char *options[3] = {nullptr};
     int count = 0;
     g_autofree char *choices = choices_option(run->choices);
     if (has_choices)

@@ -16,7 +16,7 @@ static bool needs_full_run(const Program *program, gint64 *seed, const gint *sto
     if (*seed >= SEEDS_PER_START || *seed % RUNS_PER_OWN_START == 0)
         return true;
     gint64 shared = (*seed / RUNS_PER_START + 1) * SEEDS_PER_START + *seed;
-    g_autoptr(Run) run = forker_run(program, shared, NULL, stop);
+    g_autoptr(Run) run = forker_run(program, shared, nullptr, stop);
     *seed = run ? shared : *seed;
     return !run || run_has_failed(run);
 }
@@ -27,13 +27,13 @@ static Run *try_seed(gint64 number, const gint *stop, void *context)
     const Search *search = context;
     gint64 own_seed = search->first_seed + number, seed = own_seed;
     if (!needs_full_run(search->program, &seed, stop))
-        return NULL;
-    g_autoptr(Run) run = run_program(search->program, seed, NULL, stop);
+        return nullptr;
+    g_autoptr(Run) run = run_program(search->program, seed, nullptr, stop);
     if (run_has_failed(run))
         return g_steal_pointer(&run);
     if (seed != own_seed && run->child.end != CHILD_STOPPED_BY_CALLER)
         forker_give_up();
-    return NULL;
+    return nullptr;
 }
 
 SearchResult search_seeds(const Program *program, SearchLimits limits)

@@ -29,10 +29,10 @@ static Run *try_without_stretch(gint64 number, const gint *stop, void *context)
     for (guint i = 0; i < choices->len; i++)
         if (i >= end || i + shrinker->length < end)
             g_ptr_array_add(kept, choices->pdata[i]);
-    g_autofree char *joined = NULL;
+    g_autofree char *joined = nullptr;
     if (shrinker->joins) {
         if (end <= shrinker->length)
-            return NULL;
+            return nullptr;
         guint before = end - shrinker->length - 1;
         const char *first = choices->pdata[before], *last = choices->pdata[end - 1];
         joined = g_strdup_printf("%.*s%s", (int)strcspn(first, ":"), first, last + strcspn(last, ":"));
@@ -42,7 +42,7 @@ static Run *try_without_stretch(gint64 number, const gint *stop, void *context)
     g_autoptr(Run) run =
         forker_run(&shrinker->program, seed, kept, stop) ?: run_program(&shrinker->program, seed, kept, stop);
     g_autofree char *failure = run_describe_failure(run);
-    return run_has_failed(run) && g_str_equal(failure, shrinker->failure) ? g_steal_pointer(&run) : NULL;
+    return run_has_failed(run) && g_str_equal(failure, shrinker->failure) ? g_steal_pointer(&run) : nullptr;
 }
 
 /* One pass from the last choice to the first. Returns whether it left any out. */
@@ -78,7 +78,7 @@ Shrunk shrink_failure(const Program *program, const Run *original, double budget
     Shrinker shrinker = {*program, progress_start(0, 0, budget_seconds), failure, original, 0, 0, false};
     shrinker.program.timeout_seconds =
         MIN(program->timeout_seconds, MAX(LEAST_TIMEOUT_SECONDS, TIMEOUT_FACTOR * original->child.wall_seconds));
-    Run *run = NULL;
+    Run *run = nullptr;
     for (guint length = original->choices->len; length > 1 && has_time(&shrinker);) {
         leave_out_stretches(&shrinker, length, &run);
         length = (MIN(length, shrinker.best->choices->len) + 1) / 2;
@@ -89,7 +89,7 @@ Shrunk shrink_failure(const Program *program, const Run *original, double budget
     bool is_minimal = has_time(&shrinker);
     if (!run) {
         shrinker.length = shrinker.end = 0;
-        run = try_without_stretch(0, NULL, &shrinker);
+        run = try_without_stretch(0, nullptr, &shrinker);
     }
     return (Shrunk){run, is_minimal};
 }
