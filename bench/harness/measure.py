@@ -1,12 +1,12 @@
 """Runs one VM once and takes its figures from the kernel's accounts of the process."""
 import json
 import os
-import select
 import shlex
 import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -28,14 +28,16 @@ class Run:
 
 def _wait(process: subprocess.Popen[bytes], timeout_seconds: float) -> tuple[bool, dict[str, float]]:
     """Return whether the process ended in time, and what it used. It has been reaped on any way out."""
-    ended = False
-    descriptor = os.pidfd_open(process.pid)
+    # Waiting without reaping keeps the id from being reused while it may still be signalled.
+    waiter = threading.Thread(target=os.waitid, args=(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT))
+    waiter.start()
     try:
-        ended = bool(select.select([descriptor], [], [], timeout_seconds)[0])
+        waiter.join(timeout_seconds)
     finally:
-        os.close(descriptor)
+        ended = not waiter.is_alive()
         if not ended:
             os.kill(process.pid, signal.SIGKILL)
+        waiter.join()
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
     return ended, {"cpu": usage.ru_utime + usage.ru_stime, "rss": usage.ru_maxrss * 1024}
