@@ -5,6 +5,7 @@
 #include "diag/crash.h"
 #include "diag/deadlock.h"
 #include "diag/diagnostics.h"
+#include "jit/optimize.h"
 #include "native/agents.h"
 #include "native/entry.h"
 #include "native/library.h"
@@ -157,7 +158,7 @@ static bool take_options(const JavaVMInitArgs *arguments)
     }
     bool is_good = options_parse(words.items, words.count, arguments->ignoreUnrecognized);
     VECTOR_FREE(&words);
-    return is_good;
+    return is_good && passes_check_flags();
 }
 
 JNIEXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *init_arguments)

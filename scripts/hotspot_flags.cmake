@@ -6,6 +6,9 @@ execute_process(
             -XX:+PrintFlagsFinal --version
     OUTPUT_VARIABLE table COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "[A-Za-z0-9_]+ += " names "${table}")
+# It also takes these aliases and obsolete flags, which its table leaves out.
+list(APPEND names DefaultMaxRAMFraction CreateMinidumpOnCrash SuspendRetryCount SuspendRetryDelay
+     AssertOnSuspendWaitFailure TraceSuspendWaitFailures)
 list(TRANSFORM names REPLACE "([A-Za-z0-9_]+).*" "\"\\1\\\\0\"")
 list(JOIN names "\n" names)
 file(CONFIGURE OUTPUT generated/hotspot_flags.h CONTENT "@names@\n" @ONLY)

@@ -1,5 +1,7 @@
 /* optimize.c: the pipeline of passes, and the options that print, check and disable them. */
+#include "jit/optimize.h"
 #include "base/flags.h"
+#include "base/memory.h"
 #include "jit/compilation.h"
 #include "jit/passes.h"
 #include <fnmatch.h>
@@ -47,16 +49,52 @@ static const Pass passes[] = {
 };
 /* clang-format on */
 
-static bool is_listed(const char *list, const char *name)
+static bool has_word(const char *list, const char *name)
 {
     while (list && *list) {
         size_t length = strcspn(list, ",");
-        if ((length == strlen(name) && !strncmp(list, name, length)) ||
-            (length == strlen("all") && !strncmp(list, "all", length)))
+        if (length == strlen(name) && !strncmp(list, name, length))
             return true;
         list += length + (list[length] == ',');
     }
     return false;
+}
+
+static bool is_listed(const char *list, const char *name)
+{
+    return has_word(list, name) || has_word(list, "all");
+}
+
+/* Whether the pass is the first of its name, and is one that the flag applies to. */
+static bool is_choice(const Pass *pass, bool takes_required)
+{
+    const Pass *first = passes;
+    while (strcmp(first->name, pass->name) != 0)
+        first++;
+    return first == pass && (takes_required || !(pass->marks & REQUIRED));
+}
+
+static bool check_names(const char *flag, const char *list, bool takes_required)
+{
+    TEXT(choices);
+    text_append(&choices, takes_required ? "all,build" : "all");
+    for (const Pass *pass = passes; pass < passes + COUNT_OF(passes); pass++)
+        if (is_choice(pass, takes_required))
+            text_printf(&choices, ",%s", pass->name);
+    AUTO_FREE char *copy = mem_copy_string(list ?: "");
+    for (char *rest = copy, *name; (name = strsep(&rest, ","));) {
+        if (*name && !has_word(choices.chars, name)) {
+            fprintf(stderr, "Improperly specified VM option '%s=%s': '%s' is not one of %s\n", flag, list, name,
+                    choices.chars);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool passes_check_flags(void)
+{
+    return check_names("PrintIR", flags.PrintIR, true) && check_names("DisablePasses", flags.DisablePasses, false);
 }
 
 static void print_name(Text *text, const Compilation *compilation)

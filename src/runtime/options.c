@@ -84,6 +84,24 @@ static bool set_fraction(const Option *option)
     return flag_option_apply(setting.chars, option->word.origin, option->problem);
 }
 
+/* The detail is the flag that takes the option's value. */
+static bool set_synonym(const Option *option)
+{
+    TEXT(setting);
+    text_printf(&setting, "%s=%s", option->detail, option->value);
+    return flag_option_apply(setting.chars, option->word.origin, option->problem);
+}
+
+/* HotSpot's levels 1 to 3 are those of its quick compiler. */
+static bool set_highest_tier(const Option *option)
+{
+    size_t level;
+    if (!parse_size(option->value, &level) || level > 4)
+        return reject(option, "Invalid level, which must be from 0 to 4");
+    const char *setting = level == 0 ? "-UseCompiler" : level < 4 ? "-UseFullBudget" : "+UseFullBudget";
+    return flag_option_apply(setting, option->word.origin, option->problem);
+}
+
 static bool set_max_heap(const Option *option)
 {
     return (flag_set(FLAG_MaxHeapSize, option->value, option->word.origin) && flags.MaxHeapSize) ||
@@ -159,6 +177,17 @@ static bool define_property(const Option *option)
 static bool set_property(const Option *option)
 {
     options_set_property(option->detail, option->value);
+    return true;
+}
+
+static bool set_number_property(const Option *option)
+{
+    size_t number;
+    if (!parse_size(option->value, &number) || number > INT32_MAX)
+        return reject(option, "Invalid number");
+    TEXT(digits);
+    text_printf(&digits, "%zu", number);
+    options_set_property(option->detail, digits.chars);
     return true;
 }
 
@@ -277,6 +306,9 @@ static const Rule rules[] = {
     {"-XX:Flags=", PREFIX, accept, nullptr},
     {"-XX:+PrintGC", WHOLE, set_log, "gc"},
     {"-XX:+PrintGCDetails", WHOLE, set_log, "gc*"},
+    {"-XX:TieredStopAtLevel=", PREFIX, set_highest_tier, nullptr},
+    {"-XX:AutoBoxCacheMax=", PREFIX, set_number_property, "java.lang.Integer.IntegerCache.high"},
+    {"-XX:+AlwaysTenure", WHOLE, set_alias, "MaxTenuringThreshold=0"},
     {"-XX:", PREFIX, set_flag, nullptr},
     {"-Xmx", PREFIX, set_max_heap, nullptr},
     {"-Xms", PREFIX, set_initial_heap, nullptr},
@@ -284,11 +316,13 @@ static const Rule rules[] = {
     {"-Xss", PREFIX, set_stack_size, nullptr},
     {"-Xminf", PREFIX, set_fraction, "MinHeapFreeRatio"},
     {"-Xmaxf", PREFIX, set_fraction, "MaxHeapFreeRatio"},
+    {"-Xmaxjitcodesize", PREFIX, set_synonym, "ReservedCodeCacheSize"},
     {"-Xint", WHOLE, set_alias, "-UseCompiler"},
     {"-Xmixed", WHOLE, set_alias, "+UseCompiler -CompileEagerly"},
     {"-Xcomp", WHOLE, set_alias, "+UseCompiler +CompileEagerly -BackgroundCompilation"},
     {"-Xrs", WHOLE, set_alias, "+ReduceSignalUsage"},
     {"-Xverify", WHOLE, set_alias, VERIFY_ALL},
+    {"-Xfuture", WHOLE, set_alias, VERIFY_ALL},
     {"-Xverify:all", WHOLE, set_alias, VERIFY_ALL},
     {"-Xverify:remote", WHOLE, set_alias, "-BytecodeVerificationLocal +BytecodeVerificationRemote"},
     {"-Xverify:none", WHOLE, set_alias, VERIFY_NONE},
@@ -329,6 +363,8 @@ static const Rule rules[] = {
     {"-Xdebug", WHOLE, accept, nullptr},
     {"-Xnoagent", WHOLE, accept, nullptr},
     {"-Xnoclassgc", WHOLE, warn, "Tenure always unloads unreachable classes"},
+    {"-Xprof", WHOLE, warn, "use -XX:CPUProfile=PATH"},
+    {"-Xinternalversion", WHOLE, warn, "use -version"},
     {"-Xcheck:jni", WHOLE, set_alias, "+CheckJNICalls"},
     {"-javaagent:", PREFIX, add_java_agent, nullptr},
     {"-agentlib:", PREFIX, add_agent, nullptr},

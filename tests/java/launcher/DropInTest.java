@@ -44,6 +44,24 @@ public final class DropInTest {
         Check.equal("true default", flags.get("UseCompressedOops"));
     }
 
+    static void testHotSpotsNamesForFlagsSetThem() throws Exception {
+        String table = Child.run("-XX:TieredStopAtLevel=1", "-XX:+AlwaysTenure", "-Xmaxjitcodesize32m",
+                "-XX:+PrintFlagsFinal", "--version").exits(0).stderrIs("").stdout;
+        for (String row : new String[] {"UseCompiler += true", "UseFullBudget += false", "MaxTenuringThreshold += 0",
+                "ReservedCodeCacheSize += 33554432"}) {
+            Check.matches("(?s).* " + row + " .*", table);
+        }
+        Child.run("-XX:TieredStopAtLevel=0", "--version").exits(0).stdoutHas("interpreted mode");
+        Child.run("-XX:TieredStopAtLevel=5", "--version").exits(1).stderrHas("TieredStopAtLevel=5");
+    }
+
+    static void testOnlyPassesThatExistCanBeNamed() throws Exception {
+        Child.run("-XX:DisablePasses=hoist,all", "-XX:PrintIR=build,clean", "-Xint", "--version").exits(0).stderrIs("");
+        Child.run("-XX:PrintIR=build,hoists", "--version").exits(1).stderrHas("'hoists' is not one of all,build,");
+        Child.run("-XX:DisablePasses=unrol", "--version").exits(1).stderrHas(",unroll,");
+        Child.run("-XX:DisablePasses=clean", "--version").exits(1).stderrHas("'clean' is not one of");
+    }
+
     /** Keeps one object in a hundred, so that each collection near the limit still frees a little. */
     public static final class SlowLeak {
         static Object[] kept;

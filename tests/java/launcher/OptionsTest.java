@@ -106,9 +106,24 @@ public class OptionsTest {
         Check.matches("(?s).* SurvivorRatio += 5 [^\n]*config file.*", table);
     }
 
+    public static final class Boxes {
+        public static void main(String[] args) {
+            int shared = 0;
+            for (int i = 0; i < 300_000; i++) {
+                shared += Integer.valueOf(i % 3000) == Integer.valueOf(i % 3000) ? 1 : 0;
+            }
+            System.out.println(shared);
+        }
+    }
+
+    static void testTheCacheOfBoxesCanGrow() throws Exception {
+        run("-XX:AutoBoxCacheMax=2999", "-Xbatch", Boxes.class.getName()).exits(0).stdoutIs("300000\n").stderrIs("");
+    }
+
     static void testHotSpotsOwnOptions() throws Exception {
         run("-XX:+HeapDumpOnOutOfMemoryError", "-XX:CompileCommand=quiet", "-XX:+UseG1GC", "-Xminf0.2", "-Xmaxf0.7",
-                "-Djava.ext.dirs=", PROGRAM, "echo").exits(0).stdoutIs("[echo]\n");
+                "-Djava.ext.dirs=", "-Xprof", "-Xfuture", "-XX:SuspendRetryCount=1", PROGRAM, "echo")
+                .exits(0).stdoutIs("[echo]\n");
         run("-XX:+PrintGC", PROGRAM, "collect").stdoutHas("Pause Full (System.gc())");
         run("-XX:+ExitOnOutOfMemoryError", "-Xmx16m", PROGRAM, "exhaust").exits(3)
                 .stdoutIs("Terminating due to java.lang.OutOfMemoryError: Java heap space\n");
