@@ -144,6 +144,7 @@ public final class CallTest {
         RuntimeException failure = new RuntimeException();
         for (int i = 0; i < 1000; i++) {
             callOnce(i, failure);
+            testResultsAreNarrowed();
         }
     }
 
