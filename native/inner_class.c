@@ -7,6 +7,7 @@
 #include "linker/resolve.h"
 #include "native/entry.h"
 #include "native/reflected.h"
+#include "object/revision.h"
 #include "runtime/allocate.h"
 #include "runtime/exception.h"
 #include "runtime/java_string.h"
@@ -34,6 +35,7 @@ JNIEXPORT jstring JNICALL JVM_GetSimpleBinaryName(JNIEnv *env, jclass mirror)
 {
     ENTER_VM(t, env);
     const Class *cls = jni_class(mirror);
+    pool_keep(t, cls->pool);
     const InnerClass *entry = inner_class_entry(cls);
     return entry && entry->name ? jni_local(t, string_intern_symbol(t, cls->file->constants[entry->name].utf8))
                                 : nullptr;
@@ -58,6 +60,7 @@ JNIEXPORT jclass JNICALL JVM_GetDeclaringClass(JNIEnv *env, jclass mirror)
 {
     ENTER_VM(t, env);
     const Class *cls = jni_class(mirror);
+    pool_keep(t, cls->pool);
     const InnerClass *entry = inner_class_entry(cls);
     uint16_t index = entry ? entry->outer_class ?: cls->file->enclosing_class : 0;
     const Class *outer = index ? resolve_class(t, cls->pool, index) : nullptr;
@@ -71,6 +74,7 @@ JNIEXPORT jobjectArray JNICALL JVM_GetDeclaredClasses(JNIEnv *env, jclass mirror
     ENTER_VM(t, env);
     const Class *cls = jni_class(mirror);
     ConstantPool *pool = cls->pool;
+    pool_keep(t, pool);
     uint32_t entry_count = pool ? pool->file->inner_class_count : 0;
     SCRATCH_ARENA(scratch);
     Class **members = ARENA_NEW(&scratch, Class *, entry_count + 1);
@@ -91,6 +95,7 @@ JNIEXPORT jobjectArray JNICALL JVM_GetEnclosingMethodInfo(JNIEnv *env, jclass mi
 {
     ENTER_VM(t, env);
     const Class *cls = jni_class(mirror);
+    pool_keep(t, cls->pool);
     const ClassFile *file = cls->file;
     const Class *enclosing =
         file && file->enclosing_class ? resolve_class(t, cls->pool, file->enclosing_class) : nullptr;
@@ -125,6 +130,7 @@ MAY_GC THROWS static Object *reflect_list(Thread *t, Class *owner, IndexList lis
     SCRATCH_ARENA(scratch);
     Class **classes = ARENA_NEW(&scratch, Class *, list.count + 1);
     ConstantPool *pool = owner->pool;
+    pool_keep(t, pool);
     uint32_t count = 0;
     if (is_nest)
         classes[count++] = owner;

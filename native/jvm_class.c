@@ -5,6 +5,7 @@
 #include "native/inner_class.h"
 #include "native/intrinsic.h"
 #include "native/reflected.h"
+#include "object/revision.h"
 #include "runtime/allocate.h"
 #include "runtime/java_string.h"
 
@@ -158,6 +159,7 @@ JNIEXPORT jstring JNICALL JVM_GetClassSignature(JNIEnv *env, jclass mirror)
 {
     ENTER_VM(t, env);
     const Class *cls = jni_class(mirror);
+    pool_keep(t, cls->pool);
     return cls->file ? jni_local(t, reflect_signature(t, cls->file, cls->file->attributes)) : nullptr;
 }
 
@@ -165,6 +167,7 @@ static jbyteArray get_attribute(JNIEnv *env, jclass mirror, const Symbol *name)
 {
     ENTER_VM(t, env);
     const Class *cls = jni_class(mirror);
+    pool_keep(t, cls->pool);
     return cls->file ? jni_local(t, reflect_attribute(t, cls->file, cls->file->attributes, name)) : nullptr;
 }
 

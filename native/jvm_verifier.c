@@ -102,7 +102,8 @@ JNIEXPORT jboolean JNICALL JVM_IsSameClassPackage(JNIEnv *env, jclass first, jcl
 
 JNIEXPORT const char *JNICALL JVM_GetClassNameUTF(JNIEnv *env, jclass cls)
 {
-    const Class *named = class_of(env, cls);
+    ENTER_VM(t, env);
+    const Class *named = jni_class(cls);
     return (named->file ? named->file->name : named->name)->chars;
 }
 

@@ -101,7 +101,7 @@ static jvmtiError read_request(const jvmtiClassDefinition *definitions, const jc
         return JVMTI_ERROR_UNMODIFIABLE_CLASS;
     request->basis = definitions
                          ? (Bytes){definitions[index].class_bytes, (uint32_t)definitions[index].class_byte_count}
-                         : class_basis(request->cls);
+                         : pool_basis(request->cls->pool);
     if (!request->basis.data)
         return JVMTI_ERROR_NULL_POINTER;
     return (jint)request->basis.length < 0 ? JVMTI_ERROR_INVALID_CLASS_FORMAT : JVMTI_ERROR_NONE;
@@ -133,6 +133,9 @@ static jvmtiError redefine(jint count, const jvmtiClassDefinition *definitions, 
     Redefinition *requests = ARENA_NEW(&scratch, Redefinition, count);
     for (jint i = 0; i < count && !error; i++)
         error = read_request(definitions, mirrors, i, &requests[i]);
+    HANDLE_SCOPE(t);
+    for (jint i = 0; i < count && !error; i++)
+        pool_keep(t, requests[i].cls->pool); /* it has the basis */
     for (jint i = 0; i < count && !error; i++)
         transform(t, &requests[i], !definitions, &scratch);
     return error ?: verdict_errors[classes_redefine(t, requests, (uint32_t)count)];

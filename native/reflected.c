@@ -5,6 +5,7 @@
 #include "linker/loader.h"
 #include "linker/resolve.h"
 #include "native/entry.h"
+#include "object/revision.h"
 #include "runtime/allocate.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
@@ -86,6 +87,7 @@ typedef struct {
 
 MAY_GC THROWS static bool begin(Builder *builder, MemberKind kind)
 {
+    pool_keep(builder->t, builder->holder->pool);
     Class *cls = class_of_kind(builder->t, kind);
     builder->object = handle_new(builder->t, cls ? object_new(builder->t, cls) : nullptr);
     return !exception_pending(builder->t);
@@ -156,6 +158,7 @@ MAY_GC THROWS static Object *parameter_types(Thread *t, const Method *method)
 MAY_GC THROWS static Object *exception_types(Thread *t, const Method *method)
 {
     ConstantPool *pool = method->holder->pool;
+    pool_keep(t, pool);
     Bytes list = attribute_find(pool->file, method->info->attributes, SYMBOL("Exceptions"));
     size_t count = list.data ? read_u16(list.data) : 0;
     SCRATCH_ARENA(scratch);
@@ -285,6 +288,7 @@ MAY_GC THROWS static Object *new_parameter(Thread *t, Class *cls, Handle executa
 MAY_GC THROWS static Object *reflect_parameters(Thread *t, Handle executable)
 {
     const Method *method = reflected_method(handle_get(executable));
+    pool_keep(t, method->holder->pool);
     const ClassFile *file = method->holder->file;
     Bytes table = attribute_find(file, method->info->attributes, SYMBOL("MethodParameters"));
     Class *cls = table.data ? loader_load(t, loader_boot(), SYMBOL("java/lang/reflect/Parameter")) : nullptr;
@@ -307,6 +311,7 @@ JNIEXPORT jobjectArray JNICALL JVM_GetMethodParameters(JNIEnv *env, jobject exec
 
 MAY_GC THROWS static jbyteArray type_annotations(Thread *t, const Class *holder, const MemberInfo *info)
 {
+    pool_keep(t, holder->pool);
     return jni_local(t, reflect_attribute(t, holder->file, info->attributes, SYMBOL("RuntimeVisibleTypeAnnotations")));
 }
 

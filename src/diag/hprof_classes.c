@@ -4,8 +4,8 @@
 #include "base/vector.h"
 #include "diag/hprof.h"
 #include "linker/loader.h"
-#include "object/domain.h"
 #include "object/known.h"
+#include "object/revision.h"
 
 enum { TAG_NAME = 0x01, TAG_LOAD_CLASS = 0x02, TAG_ROOT_STICKY_CLASS = 0x05, TAG_CLASS_DUMP = 0x20 };
 
@@ -118,6 +118,8 @@ static void list_statics(const Class *cls, const StaticValues *mirror_fields, St
             VECTOR_PUSH(statics, (StaticValue){field->name, TYPE_REFERENCE, (uintptr_t)value});
     }
     VECTOR_PUSH(statics, (StaticValue){DOMAIN_ROOTS_NAME, TYPE_REFERENCE, (uintptr_t)cls->domain});
+    LATER_VERSIONS_FOR_EACH (version, cls)
+        VECTOR_PUSH(statics, (StaticValue){DOMAIN_ROOTS_NAME, TYPE_REFERENCE, (uintptr_t)pool_domain(version)});
     statics->count = MIN(statics->count, UINT16_MAX);
 }
 

@@ -3,7 +3,7 @@
 #include "interp/fusion.h"
 #include "interp/liveness.h"
 #include "interp/yield_points.h"
-#include "object/domain.h"
+#include "object/revision.h"
 #include "runtime/compiler.h"
 #include <string.h>
 
@@ -123,7 +123,7 @@ static void relocate(Code *code, const uint32_t *label_offsets)
 Code *emitter_finish(Emitter *emitter, MethodBody *body, const uint32_t *label_offsets)
 {
     static const Catch no_catches = {0, 0};
-    Arena *arena = &body->method->holder->domain->arena;
+    Arena *arena = &pool_domain(body->pool)->arena;
     size_t instruction_bytes = emitter->units.count * sizeof(Unit);
     Code *code = arena_alloc(arena, sizeof(Code) + instruction_bytes);
     code->body = body;

@@ -2,7 +2,7 @@
 #include "base/flags.h"
 #include "base/vector.h"
 #include "interp/flow.h"
-#include "object/domain.h"
+#include "object/revision.h"
 #include <string.h>
 
 /* The forward pass: which slots hold references before each step. */
@@ -105,7 +105,7 @@ static void build_dead_maps(Arena *arena, const Typing *typing, Code *code, MapW
 {
     const Flow *flow = typing->flow;
     uint64_t *set = ARENA_NEW(arena, uint64_t, flow->words), *live = ARENA_NEW(arena, uint64_t, flow->words);
-    DeadMaps *maps = ARENA_NEW(&code->body->method->holder->domain->arena, DeadMaps, code->site_count);
+    DeadMaps *maps = ARENA_NEW(&pool_domain(code->body->pool)->arena, DeadMaps, code->site_count);
     code->dead_maps = meta_address(maps);
     for (uint32_t i = 0; i < code->site_count; i++) {
         uint32_t index = flow->step_at[code->sites[i].offset];
@@ -149,7 +149,6 @@ void liveness_build_maps(Code *code, const uint32_t *reference_results, uint32_t
     if (flags.ProfileDeadSlots && code->body->bytecode && code->site_count)
         build_dead_maps(&arena, &typing, code, &pool);
     if (pool.count)
-        code->map_words =
-            arena_copy(&code->body->method->holder->domain->arena, pool.items, pool.count * sizeof(uint64_t));
+        code->map_words = arena_copy(&pool_domain(code->body->pool)->arena, pool.items, pool.count * sizeof(uint64_t));
     VECTOR_FREE(&pool);
 }

@@ -12,11 +12,12 @@ static void visit_body(const MethodBody *body, void (*visit)(const Code *code))
 
 void class_visit_code(const Class *cls, void (*visit)(const Code *code))
 {
+    const Lineage *lineage = class_lineage(cls);
     for (uint32_t i = 0; i < cls->method_count; i++)
-        visit_body(cls->methods[i].body, visit);
-    for (const ConstantPool *pool = cls->pool; pool && pool->revision; pool = pool->revision->older)
-        for (uint32_t i = 0; i < pool->revision->replaced_count; i++)
-            visit_body(pool->revision->replaced[i], visit);
+        visit_body(lineage ? &lineage->first_bodies[i] : cls->methods[i].body, visit);
+    LATER_VERSIONS_FOR_EACH (version, cls)
+        for (uint32_t i = 0; i < cls->method_count; i++)
+            visit_body(&version->revision->bodies[i], visit);
 }
 
 static MetaAddress present_entry(MetaAddress entry)

@@ -88,6 +88,7 @@ MAY_GC static Node *call_code(Builder *b, const Code *callee, Operands arguments
     if (method->polymorphic)
         return call_handle_target(b, callee, arguments);
     class_summary_add(&b->compilation->relied_on, method->holder);
+    pool_keep(b->compilation->thread, callee->body->pool);
     if (!body_is_revised(callee->body) && build_intrinsic(b, method, arguments, &result))
         return result;
     if (should_inline(b, callee))

@@ -107,7 +107,7 @@ static void conclude(const Compilation *compilation, Entrance *entrance, const C
 MAY_GC void compile_entrance(Thread *t, Entrance *entrance)
 {
     HANDLE_SCOPE(t);
-    handle_new(t, class_mirror(entrance->code->body->method->holder)); /* keeps the entrance itself */
+    handle_new(t, pool_keeper(entrance->code->body->pool)); /* keeps the entrance itself */
     Compilation compilation = {.thread = t,
                                .code = entrance->code,
                                .osr_offset = entrance->osr_offset,

@@ -3,7 +3,7 @@
  * Locking: LOCK_COMPILER guards changes. */
 #ifndef TENURE_JIT_ENTRANCE_H
 #define TENURE_JIT_ENTRANCE_H
-#include "object/domain.h"
+#include "object/revision.h"
 #include "runtime/compiled.h"
 
 typedef struct Installed Installed;
@@ -28,7 +28,7 @@ typedef struct {
 
 static inline Domain *code_domain(const Code *code)
 {
-    return code->body->method->holder->domain;
+    return pool_domain(code->body->pool);
 }
 
 static inline uint32_t counter_executions(const Unit *counter)

@@ -10,7 +10,7 @@
 #include "linker/loader.h"
 #include "linker/member_name.h"
 #include "linker/resolve.h"
-#include "object/domain.h"
+#include "object/revision.h"
 #include "runtime/allocate.h"
 #include "runtime/box.h"
 #include "runtime/call.h"
@@ -221,7 +221,7 @@ MAY_GC THROWS const CallLink *call_link_polymorphic(Thread *t, ConstantPool *poo
     Slot result = call_named(
         t, natives, SYMBOL("linkMethod"), SYMBOL("(" CLASS "I" CLASS STRING OBJECT "[" OBJECT ")" MEMBER_NAME),
         mirror_handle(pool->holder), (int)REF_INVOKE_VIRTUAL, mirror_handle(named), name, type, appendix_box);
-    return new_link(t, pool->holder->domain, result, appendix_box);
+    return new_link(t, pool_domain(pool), result, appendix_box);
 }
 
 MAY_GC THROWS static const CallLink *link_call_site(Thread *t, ConstantPool *pool, uint32_t index)
@@ -238,7 +238,7 @@ MAY_GC THROWS static const CallLink *link_call_site(Thread *t, ConstantPool *poo
                              SYMBOL("(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT "[" OBJECT ")" MEMBER_NAME),
                              mirror_handle(pool->holder), (int)index, bootstrap.method, bootstrap.name, bootstrap.type,
                              bootstrap.arguments, appendix_box);
-    return new_link(t, pool->holder->domain, result, appendix_box);
+    return new_link(t, pool_domain(pool), result, appendix_box);
 }
 
 static const DynamicSite *find_site(const DynamicSite *site, const MethodBody *user, uint32_t pc)
@@ -266,7 +266,7 @@ MAY_GC THROWS const CallLink *call_link_dynamic(Thread *t, const MethodBody *use
     MetaAddress *list = &user->pool->resolved[index];
     const DynamicSite *site = find_site(pool_word_load(list), user, pc);
     if (!site) {
-        Domain *domain = user->pool->holder->domain;
+        Domain *domain = pool_domain(user->pool);
         DynamicSite outcome = {.user = user, .pc = pc, .link = link_call_site(t, user->pool, index)};
         if (!outcome.link && !(outcome.failure = link_failure_record(t, domain)))
             return nullptr;

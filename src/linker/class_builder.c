@@ -26,9 +26,8 @@ static const Symbol *acquire_hidden_name(const Class *cls)
     return symbol_acquire(name.chars, name.length);
 }
 
-ConstantPool *pool_new(Class *cls, const ClassFile *file)
+ConstantPool *pool_new(Class *cls, const ClassFile *file, Arena *arena)
 {
-    Arena *arena = &cls->domain->arena;
     ConstantPool *pool = ARENA_NEW(arena, ConstantPool, 1);
     *pool = (ConstantPool){cls, file, ARENA_NEW(arena, MetaAddress, file->constant_count), nullptr};
     pool->resolved[file->this_class] = meta_address(cls);
@@ -37,7 +36,7 @@ ConstantPool *pool_new(Class *cls, const ClassFile *file)
 
 static void build_pool_and_bodies(Class *cls, Arena *arena)
 {
-    cls->pool = pool_new(cls, cls->file);
+    cls->pool = pool_new(cls, cls->file, arena);
     MethodBody *bodies = ARENA_NEW(arena, MethodBody, cls->method_count);
     for (uint32_t i = 0; i < cls->method_count; i++) {
         Method *method = &cls->methods[i];

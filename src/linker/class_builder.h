@@ -16,5 +16,5 @@ Class *class_build(const Class *draft, bool is_hidden);
 MAY_GC THROWS bool class_make_mirror(Thread *t, Class *cls, Handle protection_domain);
 
 /* An unresolved pool for a version of the class. */
-ConstantPool *pool_new(Class *cls, const ClassFile *file);
+ConstantPool *pool_new(Class *cls, const ClassFile *file, Arena *arena);
 #endif

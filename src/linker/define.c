@@ -62,13 +62,13 @@ MAY_GC THROWS static const ClassFile *parse(Thread *t, const Definition *definit
     return file;
 }
 
-MAY_GC THROWS const ClassFile *class_parse_revision(Thread *t, const Class *cls, Bytes bytes)
+MAY_GC THROWS const ClassFile *class_parse_revision(Thread *t, const Class *cls, Bytes bytes, Arena *arena)
 {
     Definition definition = {.loader = cls->loader, .name = cls->name};
     if (!check_memory(t, &definition))
         return nullptr;
-    bytes.data = arena_copy(&cls->domain->arena, bytes.data, bytes.length);
-    return parse(t, &definition, bytes, &cls->domain->arena);
+    bytes.data = arena_copy(arena, bytes.data, bytes.length);
+    return parse(t, &definition, bytes, arena);
 }
 
 MAY_GC THROWS static bool check_name(Thread *t, const Definition *definition, const Class *draft)
@@ -159,10 +159,12 @@ MAY_GC THROWS static Class *publish(Thread *t, Class *cls)
     return registered;
 }
 
-static Revision *first_revision(Arena *arena, Bytes basis)
+static Revision *first_revision(const Class *cls, Bytes basis)
 {
+    Arena *arena = &cls->domain->arena;
     basis.data = arena_copy(arena, basis.data, basis.length);
-    return arena_copy(arena, &(Revision){.basis = basis}, sizeof(Revision));
+    return arena_copy(arena, &(Revision){.basis = basis, .domain = cls->domain, .keeper = cls->mirror},
+                      sizeof(Revision));
 }
 
 /* The result is another class if one of that name was registered meanwhile. */
@@ -177,7 +179,7 @@ MAY_GC THROWS static Class *define_in(Thread *t, const Definition *definition, D
     draft.domain = domain;
     Class *cls = class_build(&draft, definition->is_hidden);
     if (definition->basis.data)
-        cls->pool->revision = first_revision(&domain->arena, definition->basis);
+        cls->pool->revision = first_revision(cls, definition->basis);
     Class *registered = make_mirror(t, definition, cls) ? publish(t, cls) : nullptr;
     if (registered == cls) {
         SCRATCH_ARENA(words);

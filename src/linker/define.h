@@ -26,7 +26,7 @@ MAY_GC THROWS Class *class_define(Thread *t, const Definition *definition);
 extern MAY_GC void (*class_load_hook)(Thread *t, Definition *definition, Arena *scratch);
 
 /* Copies and parses the file of a new version of a class. */
-MAY_GC THROWS const ClassFile *class_parse_revision(Thread *t, const Class *cls, Bytes bytes);
+MAY_GC THROWS const ClassFile *class_parse_revision(Thread *t, const Class *cls, Bytes bytes, Arena *arena);
 
 /* Enters the monitor of a loader that is not parallel capable, and says whether it did. */
 MAY_GC bool loader_lock_if_serial(Thread *t, Loader *loader);

@@ -8,8 +8,8 @@
 #include "base/memory.h"
 #include "gc/barrier.h"
 #include "linker/loader.h"
-#include "object/domain.h"
 #include "object/known.h"
+#include "object/revision.h"
 #include "runtime/call.h"
 #include "runtime/exception.h"
 #include "runtime/java_string.h"
@@ -83,6 +83,8 @@ MAY_GC THROWS static bool assign_constant_values(Thread *t, const Class *cls)
         if (index && field->type != TYPE_REFERENCE) {
             store_primitive(class_mirror(cls), field, cls->file->constants[index].bits);
         } else if (index) {
+            HANDLE_SCOPE(t);
+            pool_keep(t, cls->pool);
             const Object *string = string_intern_symbol(t, constant_text(cls->file, index));
             if (!string)
                 return false;

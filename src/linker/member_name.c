@@ -215,6 +215,7 @@ MAY_GC THROWS bool member_name_expand(Thread *t, Handle member_name)
         return false;
     }
     const MemberInfo *info = field ? field->info : method->info;
+    const Symbol *descriptor = info->descriptor; /* outlives `info`: see revision.h */
     return fill_if_null(t, member_name, offset_of.MemberName_name, info->name) &&
-           fill_if_null(t, member_name, offset_of.MemberName_type, info->descriptor);
+           fill_if_null(t, member_name, offset_of.MemberName_type, descriptor);
 }

@@ -63,13 +63,14 @@ static const Symbol *erase(const Symbol *descriptor)
 static Method *specialize(const Method *declared, PolymorphicKind kind, const Symbol *descriptor)
 {
     Arena *arena = &declared->holder->domain->arena;
-    MemberInfo *info = arena_copy(arena, declared->info, sizeof *info);
+    ConstantPool *pool = declared->body->pool; /* a native method's is the first version's, which lasts */
+    MemberInfo *info = arena_copy(arena, &pool->file->methods[declared - declared->holder->methods], sizeof *info);
     info->descriptor = descriptor;
     info->access = (declared->access & ~ACC_VARARGS) | ACC_FINAL | ACC_SYNTHETIC;
     info->vm_annotations = VM_HIDDEN;
     Method *method = ARENA_NEW(arena, Method, 1);
     MethodBody *body = ARENA_NEW(arena, MethodBody, 1);
-    *body = (MethodBody){.method = method, .pool = declared->holder->pool};
+    *body = (MethodBody){.method = method, .pool = pool};
     *method = (Method){
         .holder = declared->holder,
         .name = declared->name,

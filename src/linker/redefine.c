@@ -9,8 +9,8 @@
 #include "linker/describe.h"
 #include "linker/initialize.h"
 #include "linker/verify.h"
-#include "object/domain.h"
 #include "object/known.h"
+#include "runtime/allocate.h"
 #include "runtime/compiler.h"
 #include "runtime/exception.h"
 #include "runtime/java_string.h"
@@ -18,6 +18,7 @@
 
 typedef struct {
     Class *cls;
+    Domain *domain; /* held until the redefinition ends */
     ConstantPool *pool;
     MethodBody **bodies; /* by method; one that has not changed stays, with its profile */
 } Version;
@@ -51,31 +52,47 @@ static const ClassFile *with_methods_in_order(const Class *cls, const ClassFile 
 
 static Bytes lasting_basis(const Redefinition *request, Arena *arena)
 {
-    Bytes basis = request->basis, current = class_basis(request->cls);
-    if (basis.length == current.length && memcmp(basis.data, current.data, basis.length) == 0)
-        return current;
+    Bytes basis = request->basis, first = pool_basis(class_first_pool(request->cls));
+    if (basis.length == first.length && memcmp(basis.data, first.data, basis.length) == 0)
+        return first;
     return (Bytes){arena_copy(arena, basis.data, basis.length), basis.length};
+}
+
+/* A keeper is a blank ClassLoader, since the collector follows those to their domains. Java never sees it. */
+MAY_GC THROWS static Ref *make_keeper(Thread *t, const Version *version)
+{
+    Object *keeper = object_allocate(t, known.ClassLoader, known.ClassLoader->instance_bytes);
+    if (!keeper)
+        return nullptr;
+    OBJECT_FIELD(keeper, Domain *, offset_of.ClassLoader_vm_domain) = version->domain;
+    domain_add_root(version->domain, class_mirror(version->cls));
+    return domain_add_root(version->domain, keeper);
 }
 
 MAY_GC static RedefineVerdict read_version(Thread *t, const Redefinition *request, Version *version)
 {
     Class *cls = request->cls;
-    Arena *arena = &cls->domain->arena;
+    *version = (Version){.cls = cls, .domain = domain_new(false)};
+    Arena *arena = &version->domain->arena;
     if (cls->state == CLASS_FAILED)
         return REDEFINE_INVALID_CLASS;
     if (!class_link(t, cls))
         return drop_exception(t, cls, REDEFINE_INVALID_CLASS);
-    const ClassFile *file = class_parse_revision(t, cls, request->bytes);
+    Ref *keeper = make_keeper(t, version);
+    const ClassFile *file = keeper ? class_parse_revision(t, cls, request->bytes, arena) : nullptr;
     if (!file)
         return drop_exception(t, cls, REDEFINE_BAD_FORMAT);
-    *version = (Version){.cls = cls, .pool = pool_new(cls, file)};
+    version->pool = pool_new(cls, file, arena);
     RedefineVerdict verdict = redefine_check_shape(cls, file);
     if (verdict != REDEFINE_OK)
         return verdict;
     version->pool->file = with_methods_in_order(cls, file, arena);
     version->pool->revision = ARENA_NEW(arena, Revision, 1);
-    version->pool->revision->basis = lasting_basis(request, arena);
-    return class_verify_revision(t, cls, version->pool->file) ? REDEFINE_OK : drop_exception(t, cls, REDEFINE_UNSOUND);
+    *version->pool->revision = (Revision){.basis = lasting_basis(request, arena),
+                                          .domain = version->domain,
+                                          .keeper = keeper,
+                                          .bodies = ARENA_NEW(arena, MethodBody, cls->method_count)};
+    return class_verify_revision(t, version->pool) ? REDEFINE_OK : drop_exception(t, cls, REDEFINE_UNSOUND);
 }
 
 static bool has_same_code(const MemberInfo *older, const MemberInfo *newer)
@@ -93,6 +110,7 @@ MAY_GC static RedefineVerdict make_bodies(Thread *t, Version *version, Arena *sc
     Class *cls = version->cls;
     const ClassFile *file = version->pool->file;
     bool keeps_constants = redefine_keeps_constants(cls->file, file);
+    pool_keep(t, cls->pool);
     version->pool->revision->older = cls->pool;
     version->bodies = ARENA_NEW(scratch, MethodBody *, cls->method_count);
     for (uint32_t i = 0; i < cls->method_count; i++) {
@@ -101,7 +119,7 @@ MAY_GC static RedefineVerdict make_bodies(Thread *t, Version *version, Arena *sc
         version->bodies[i] = method->body;
         if (!info->bytecode || (keeps_constants && has_same_code(method->info, info)))
             continue;
-        version->bodies[i] = ARENA_NEW(&cls->domain->arena, MethodBody, 1);
+        version->bodies[i] = &version->pool->revision->bodies[i];
         *version->bodies[i] = (MethodBody){.method = method, .pool = version->pool, .bytecode = info->bytecode};
         if (!code_translate(t, version->bodies[i]))
             return drop_exception(t, cls, REDEFINE_UNSOUND);
@@ -109,32 +127,45 @@ MAY_GC static RedefineVerdict make_bodies(Thread *t, Version *version, Arena *sc
     return REDEFINE_OK;
 }
 
+/* For a class that still has its first version. */
+static Lineage *lineage_new(const Class *cls)
+{
+    uint32_t hold_count = cls->method_count + 1U;
+    Lineage *lineage = arena_alloc(&cls->domain->arena, sizeof(Lineage) + hold_count * sizeof(Ref *));
+    lineage->first = cls->pool;
+    lineage->first_bodies = cls->method_count ? cls->methods[0].body : nullptr;
+    for (uint32_t i = 0; i < hold_count; i++)
+        lineage->holds[i] = domain_add_root(cls->domain, nullptr);
+    return lineage;
+}
+
 static void install(const Version *version)
 {
     Class *cls = version->cls;
-    Arena *arena = &cls->domain->arena;
     const ClassFile *file = version->pool->file;
     Revision *revision = version->pool->revision;
-    ConstantPool *first = class_first_pool(cls);
-    first->file = annotations_move_to_pool(arena, file, first->file);
+    Lineage *lineage = class_lineage(cls) ?: lineage_new(cls);
+    lineage->first->file = annotations_move_to_pool(&cls->domain->arena, file, lineage->first->file);
+    revision->lineage = lineage;
     revision->older = cls->pool;
-    revision->replaced = ARENA_NEW(arena, MethodBody *, cls->method_count);
+    domain_set_root(lineage->holds[cls->method_count], pool_keeper(version->pool));
     cls->file = file;
     cls->pool = version->pool;
     for (uint32_t i = 0; i < file->field_count; i++)
         cls->fields[i].info = &file->fields[i];
+    uint32_t replaced_count = 0;
     for (uint32_t i = 0; i < cls->method_count; i++) {
         Method *method = &cls->methods[i];
-        if (method->body != version->bodies[i])
-            revision->replaced[revision->replaced_count++] = method->body;
+        replaced_count += method->body != version->bodies[i];
         method->info = &file->methods[i];
         method->body = version->bodies[i];
+        domain_set_root(lineage->holds[i], pool_keeper(method->body->pool));
     }
-    if (revision->replaced_count)
+    if (replaced_count)
         compiler_redefine_class(cls);
     SCRATCH_ARENA(words);
-    LOG(LOG_REDEFINE, LEVEL_INFO, "redefined %s: %u of %u methods are new", describe_class(&words, cls),
-        revision->replaced_count, cls->method_count);
+    LOG(LOG_REDEFINE, LEVEL_INFO, "redefined %s: %u of %u methods are new", describe_class(&words, cls), replaced_count,
+        cls->method_count);
 }
 
 static bool inherits_from_any(const Class *cls, const Map *redefined)
@@ -177,6 +208,7 @@ MAY_GC static bool try_to_install(Thread *t, const Version *versions, uint32_t c
 
 MAY_GC RedefineVerdict classes_redefine(Thread *t, const Redefinition *requests, uint32_t count)
 {
+    HANDLE_SCOPE(t);
     SCRATCH_ARENA(scratch);
     Version *versions = ARENA_NEW(&scratch, Version, count);
     RedefineVerdict verdict = REDEFINE_OK;
@@ -186,9 +218,12 @@ MAY_GC RedefineVerdict classes_redefine(Thread *t, const Redefinition *requests,
         for (uint32_t i = 0; i < count && verdict == REDEFINE_OK; i++)
             verdict = make_bodies(t, &versions[i], &scratch);
         if (verdict == REDEFINE_OK && try_to_install(t, versions, count))
-            return REDEFINE_OK;
+            break;
     }
-    for (uint32_t i = 0; i < count && versions[i].pool; i++)
-        class_file_release(versions[i].pool->file);
+    for (uint32_t i = 0; i < count && versions[i].domain; i++) {
+        if (verdict != REDEFINE_OK && versions[i].pool)
+            class_file_release(versions[i].pool->file);
+        domain_unhold(versions[i].domain);
+    }
     return verdict;
 }

@@ -194,6 +194,16 @@ static void unload_class(const Class *cls)
     class_release_symbols(cls);
 }
 
+/* The newest version lives as long as its class, and so does the first. */
+static void unload_dead_versions(const Class *cls)
+{
+    LATER_VERSIONS_FOR_EACH (version, cls) {
+        Revision *revision = version->revision;
+        for (; !pool_domain(revision->older)->is_marked; revision->older = pool_older(revision->older))
+            class_file_release(revision->older->file);
+    }
+}
+
 static void loader_free(Loader *loader)
 {
     constraints_free(loader);
@@ -206,11 +216,11 @@ void loader_unload_classes(void)
 {
     LOCK_SCOPE(LOCK_LOADERS);
     for (Domain *domain = domain_list(); domain; domain = domain->next) {
-        if (domain->is_marked)
-            continue;
-        for (; domain->classes; domain->classes = domain->classes->next_in_domain)
+        for (; !domain->is_marked && domain->classes; domain->classes = domain->classes->next_in_domain)
             unload_class(domain->classes);
     }
+    CLASSES_FOR_EACH (cls)
+        unload_dead_versions(cls);
     bool has_loader_died = false;
     for (Loader **link = &loaders; *link;) {
         if (loader_is_dead(*link)) {

@@ -6,7 +6,7 @@
 #include "linker/call_link.h"
 #include "linker/link_failure.h"
 #include "linker/loader.h"
-#include "object/domain.h"
+#include "object/revision.h"
 #include "runtime/exception.h"
 #include "runtime/java_string.h"
 
@@ -31,7 +31,7 @@ MAY_GC THROWS static void *settle(Thread *t, ConstantPool *pool, uint32_t index,
 {
     const char *word = result;
     if (!result) {
-        word = (const char *)link_failure_record(t, pool->holder->domain);
+        word = (const char *)link_failure_record(t, pool_domain(pool));
         if (!word)
             return nullptr;
         word += FAILED;
@@ -55,6 +55,10 @@ MAY_GC THROWS static Class *load_and_check(Thread *t, Class *user, const Symbol 
 MAY_GC THROWS Class *resolve_class(Thread *t, ConstantPool *pool, uint32_t index)
 {
     void *word = pool_word_load(&pool->resolved[index]);
+    if (word && !is_failure(word))
+        return word;
+    HANDLE_SCOPE(t);
+    pool_keep(t, pool);
     if (word)
         return unpack(t, word);
     return settle(t, pool, index, load_and_check(t, pool->holder, constant_text(pool->file, index)));
@@ -78,7 +82,7 @@ MAY_GC THROWS Ref *resolve_constant(Thread *t, ConstantPool *pool, uint32_t inde
         return unpack(t, word);
     Object *value = tag == CONSTANT_STRING ? string_intern_symbol(t, constant_text(pool->file, index))
                                            : call_link_make_constant(t, pool, index);
-    Ref *root = exception_pending(t) ? nullptr : domain_add_root(pool->holder->domain, value);
+    Ref *root = exception_pending(t) ? nullptr : domain_add_root(pool_domain(pool), value);
     Ref *winner = settle(t, pool, index, root);
     if (root && winner != root)
         domain_set_root(root, nullptr);

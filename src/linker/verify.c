@@ -6,8 +6,7 @@
 #include "linker/class_builder.h"
 #include "linker/loader.h"
 #include "linker/resolve.h"
-#include "object/domain.h"
-#include "object/method.h"
+#include "object/revision.h"
 #include "runtime/exception.h"
 
 typedef struct {
@@ -57,21 +56,26 @@ static bool needs_verification(const Class *cls)
 }
 
 /* libverify reads a file through its class's mirror, so a version that is not installed needs a stand-in. */
-MAY_GC THROWS static bool verify_by_inference(Thread *t, Class *cls, const ClassFile *file, const char *complaint)
+MAY_GC THROWS static bool verify_by_inference(Thread *t, const ConstantPool *version, const char *complaint)
 {
-    if (file == cls->file)
+    Class *cls = version->holder;
+    if (version == cls->pool)
         return native_verify_by_inference(t, cls, complaint);
-    Class *stand_in = class_place(cls);
-    stand_in->file = file;
+    Class draft = *cls;
+    draft.domain = pool_domain(version);
+    draft.file = version->file;
+    Class *stand_in = class_place(&draft);
     bool is_sound = class_make_mirror(t, stand_in, NULL_HANDLE) && native_verify_by_inference(t, stand_in, complaint);
     domain_set_root(stand_in->mirror, nullptr);
     return is_sound;
 }
 
-MAY_GC THROWS static bool verify(Thread *t, Class *cls, const ClassFile *file)
+MAY_GC THROWS static bool verify(Thread *t, const ConstantPool *version)
 {
+    Class *cls = version->holder;
+    const ClassFile *file = version->file;
     if (file->major_version < VERSION_6)
-        return verify_by_inference(t, cls, file, nullptr);
+        return verify_by_inference(t, version, nullptr);
     VerifierHost host = {.context = &(Verification){t, cls},
                          .load = host_load,
                          .super = host_super,
@@ -83,7 +87,7 @@ MAY_GC THROWS static bool verify(Thread *t, Class *cls, const ClassFile *file)
     bool is_sound = verify_class_file(file, &host, &error);
     /* JVMS 4.10 allows this one version to fall back. */
     if (error.error_class && !error.is_unreadable && file->major_version == VERSION_6)
-        is_sound = verify_by_inference(t, cls, file, text_chars(&error.message));
+        is_sound = verify_by_inference(t, version, text_chars(&error.message));
     else if (error.error_class)
         exception_raise(t, error.error_class, "%s", text_chars(&error.message));
     text_free(&error.message);
@@ -92,10 +96,10 @@ MAY_GC THROWS static bool verify(Thread *t, Class *cls, const ClassFile *file)
 
 MAY_GC THROWS bool class_verify(Thread *t, Class *cls)
 {
-    return !needs_verification(cls) || verify(t, cls, cls->file);
+    return !needs_verification(cls) || verify(t, class_first_pool(cls));
 }
 
-MAY_GC THROWS bool class_verify_revision(Thread *t, Class *cls, const ClassFile *file)
+MAY_GC THROWS bool class_verify_revision(Thread *t, const ConstantPool *version)
 {
-    return class_is_magic_accessor(cls) || verify(t, cls, file);
+    return class_is_magic_accessor(version->holder) || verify(t, version);
 }

@@ -11,5 +11,5 @@ MAY_GC THROWS bool class_verify(Thread *t, Class *cls);
 MAY_GC THROWS bool native_verify_by_inference(Thread *t, Class *cls, const char *complaint);
 
 /* Verifies what an agent gives for a class, whatever its loader and the flags. */
-MAY_GC THROWS bool class_verify_revision(Thread *t, Class *cls, const ClassFile *file);
+MAY_GC THROWS bool class_verify_revision(Thread *t, const ConstantPool *version);
 #endif

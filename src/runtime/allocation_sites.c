@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/map.h"
 #include "gc/samples.h"
+#include "object/revision.h"
 #include "runtime/backtrace.h"
 #include "runtime/compiled_frame.h"
 #include "runtime/compiler.h"
@@ -111,7 +112,7 @@ void allocation_sites_note(Thread *t, Allocation allocation, size_t size_bytes)
 static bool is_unloaded(const AllocationSite *site)
 {
     const MethodBody *body = meta_pointer(site->frame.body);
-    return !site->cls->domain->is_marked || (body && !body->method->holder->domain->is_marked);
+    return !site->cls->domain->is_marked || (body && !pool_domain(body->pool)->is_marked);
 }
 
 static bool drop_unloaded(MapEntry *entry, void *context)

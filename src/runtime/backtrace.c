@@ -1,44 +1,45 @@
 /* backtrace.c: records frames. Throwable.backtrace is a long[] of BacktraceFrames; or, when some of their classes can
- * be unloaded, an Object[] of that long[] and then a mirror from each such domain. Throwable.depth counts the frames.
+ * be unloaded, an Object[] of that long[] and then a keeper from each such domain. Throwable.depth counts the frames.
  */
 #include "runtime/backtrace.h"
 #include "base/flags.h"
 #include "gc/barrier.h"
-#include "object/domain.h"
 #include "object/known.h"
+#include "object/revision.h"
 #include "runtime/allocate.h"
 #include <string.h>
 
 enum {
     USUAL_DEPTH = 128, /* deeper stacks are walked twice: to count, then to fill */
     RESERVED_DEPTH = 128,
-    RESERVED_MIRRORS = 15,
+    RESERVED_KEEPERS = 15,
     RECENT_DOMAINS = 4,
     BELOW_HIDDEN_FRAME = 1 << 30, /* in the PC of frame 0 */
 };
 
 static_assert(sizeof(BacktraceFrame) == sizeof(int64_t), "frames are kept in a long[]");
 
-/* Remembers the last few domains, which is enough to give most traces one mirror for each. */
+/* Remembers the last few domains, which is enough to give most traces one keeper for each. */
 typedef struct {
     const Domain *recent[RECENT_DOMAINS];
     uint32_t count;
 } DomainFilter;
 
-static const Class *frame_class(BacktraceFrame frame)
+static const ConstantPool *frame_pool(BacktraceFrame frame)
 {
-    return ((const MethodBody *)meta_pointer(frame.body))->method->holder;
+    return ((const MethodBody *)meta_pointer(frame.body))->pool;
 }
 
-static bool needs_mirror(DomainFilter *filter, const Class *cls)
+static bool needs_keeper(DomainFilter *filter, const ConstantPool *pool)
 {
-    if (cls->domain->is_permanent)
+    const Domain *domain = pool_domain(pool);
+    if (domain->is_permanent)
         return false;
     for (int i = 0; i < RECENT_DOMAINS; i++) {
-        if (filter->recent[i] == cls->domain)
+        if (filter->recent[i] == domain)
             return false;
     }
-    filter->recent[filter->count++ % RECENT_DOMAINS] = cls->domain;
+    filter->recent[filter->count++ % RECENT_DOMAINS] = domain;
     return true;
 }
 
@@ -51,8 +52,8 @@ void backtrace_capture(Thread *t, Thread *thread, uint32_t max_depth, Backtrace 
             break;
         if (method_is_hidden(method))
             continue;
-        if (needs_mirror(&filter, method->holder))
-            handle_new(t, class_mirror(method->holder));
+        if (needs_keeper(&filter, cursor.body->pool))
+            handle_new(t, pool_keeper(cursor.body->pool));
         VECTOR_PUSH(trace, (BacktraceFrame){meta_address(cursor.body), cursor.pc});
     }
 }
@@ -83,37 +84,37 @@ static uint32_t collect(FrameCursor cursor, BacktraceFrame *frames, uint32_t cap
     return depth;
 }
 
-/* Stores the mirrors that the frames need in `keeper`. Returns the number of frames that it had room for. */
-static uint32_t keep_classes(Object *keeper, const BacktraceFrame *frames, uint32_t depth)
+/* Stores the keepers that the frames need in `holder`. Returns the number of frames that it had room for. */
+static uint32_t keep_classes(Object *holder, const BacktraceFrame *frames, uint32_t depth)
 {
     DomainFilter filter = {};
     for (uint32_t i = 0; i < depth; i++) {
-        if (!needs_mirror(&filter, frame_class(frames[i])))
+        if (!needs_keeper(&filter, frame_pool(frames[i])))
             continue;
-        if ((int32_t)filter.count >= array_length(keeper))
+        if ((int32_t)filter.count >= array_length(holder))
             return i;
-        array_store_ref(keeper, (int32_t)filter.count, class_mirror(frame_class(frames[i])));
+        array_store_ref(holder, (int32_t)filter.count, pool_keeper(frame_pool(frames[i])));
     }
     return depth;
 }
 
 /* The value for Throwable.backtrace, or NULL. Until then, the frames being on the stack keeps their classes. */
-MAY_GC static Object *with_mirrors(Thread *t, Object *array)
+MAY_GC static Object *with_keepers(Thread *t, Object *array)
 {
     uint32_t depth = (uint32_t)array_length(array);
     DomainFilter filter = {};
     for (uint32_t i = 0; i < depth; i++)
-        needs_mirror(&filter, frame_class(ARRAY_ELEMENTS(array, BacktraceFrame)[i]));
+        needs_keeper(&filter, frame_pool(ARRAY_ELEMENTS(array, BacktraceFrame)[i]));
     if (!filter.count)
         return array;
     HANDLE_SCOPE(t);
     Handle frames = handle_new(t, array);
-    Object *keeper = array_new_or_null(t, known.array_of[TYPE_REFERENCE], (int32_t)filter.count + 1);
-    if (keeper) {
-        array_store_ref(keeper, 0, handle_get(frames));
-        keep_classes(keeper, ARRAY_ELEMENTS(ref_decode_nonnull(*frames.place), BacktraceFrame), depth);
+    Object *holder = array_new_or_null(t, known.array_of[TYPE_REFERENCE], (int32_t)filter.count + 1);
+    if (holder) {
+        array_store_ref(holder, 0, handle_get(frames));
+        keep_classes(holder, ARRAY_ELEMENTS(ref_decode_nonnull(*frames.place), BacktraceFrame), depth);
     }
-    return keeper;
+    return holder;
 }
 
 MAY_GC void backtrace_fill_throwable(Thread *t, Handle throwable)
@@ -131,7 +132,7 @@ MAY_GC void backtrace_fill_throwable(Thread *t, Handle throwable)
             memcpy(ARRAY_ELEMENTS(trace, BacktraceFrame), usual, depth * sizeof(BacktraceFrame));
         else
             collect(origin, ARRAY_ELEMENTS(trace, BacktraceFrame), depth);
-        trace = with_mirrors(t, trace);
+        trace = with_keepers(t, trace);
     }
     object_store_ref(handle_get(throwable), offset_of.Throwable_backtrace, trace);
     OBJECT_FIELD(handle_get(throwable), uint32_t, offset_of.Throwable_depth) = trace ? depth : 0;
@@ -139,10 +140,10 @@ MAY_GC void backtrace_fill_throwable(Thread *t, Handle throwable)
 
 MAY_GC THROWS bool backtrace_reserve(Thread *t, Handle throwable)
 {
-    Object *keeper = array_new(t, known.array_of[TYPE_REFERENCE], 1 + RESERVED_MIRRORS);
-    if (!keeper)
+    Object *holder = array_new(t, known.array_of[TYPE_REFERENCE], 1 + RESERVED_KEEPERS);
+    if (!holder)
         return false;
-    object_store_ref(handle_get(throwable), offset_of.Throwable_backtrace, keeper);
+    object_store_ref(handle_get(throwable), offset_of.Throwable_backtrace, holder);
     Object *frames = array_new(t, known.array_of[TYPE_LONG], RESERVED_DEPTH);
     if (frames)
         array_store_ref(object_load_ref(handle_get(throwable), offset_of.Throwable_backtrace), 0, frames);
@@ -151,11 +152,11 @@ MAY_GC THROWS bool backtrace_reserve(Thread *t, Handle throwable)
 
 void backtrace_fill_reserved(Thread *t, Object *throwable)
 {
-    Object *keeper = ref_decode_nonnull(OBJECT_FIELD(throwable, Ref, offset_of.Throwable_backtrace));
-    BacktraceFrame *frames = ARRAY_ELEMENTS(ref_decode_nonnull(ARRAY_ELEMENTS(keeper, Ref)[0]), BacktraceFrame);
+    Object *holder = ref_decode_nonnull(OBJECT_FIELD(throwable, Ref, offset_of.Throwable_backtrace));
+    BacktraceFrame *frames = ARRAY_ELEMENTS(ref_decode_nonnull(ARRAY_ELEMENTS(holder, Ref)[0]), BacktraceFrame);
     uint32_t depth = collect(frame_first(t), frames, RESERVED_DEPTH);
     OBJECT_FIELD(throwable, uint32_t, offset_of.Throwable_depth) =
-        keep_classes(keeper, frames, MIN(depth, RESERVED_DEPTH));
+        keep_classes(holder, frames, MIN(depth, RESERVED_DEPTH));
 }
 
 static const Object *frame_array(const Object *throwable)

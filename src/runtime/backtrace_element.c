@@ -2,6 +2,7 @@
 #include "gc/barrier.h"
 #include "linker/initialize.h"
 #include "linker/loader.h"
+#include "object/revision.h"
 #include "runtime/allocate.h"
 #include "runtime/backtrace.h"
 #include "runtime/java_string.h"
@@ -23,8 +24,11 @@ MAY_GC THROWS static bool store_name(Thread *t, Handle element, uint32_t offset,
 
 MAY_GC THROWS bool backtrace_fill_element(Thread *t, Handle element, BacktraceFrame frame)
 {
-    const Method *method = ((const MethodBody *)meta_pointer(frame.body))->method;
+    const MethodBody *body = meta_pointer(frame.body);
+    const Method *method = body->method;
     const Class *cls = method->holder;
+    HANDLE_SCOPE(t);
+    pool_keep(t, body->pool);
     Object *class_name = string_of_class_name(t, cls);
     if (!class_name)
         return false;
@@ -36,7 +40,7 @@ MAY_GC THROWS bool backtrace_fill_element(Thread *t, Handle element, BacktraceFr
                          object_load_ref(loader, offset_of.ClassLoader_name));
     OBJECT_FIELD(raw, int32_t, offset_of.StackTraceElement_lineNumber) = frame_line(frame);
     return store_name(t, element, offset_of.StackTraceElement_methodName, method->name) &&
-           store_name(t, element, offset_of.StackTraceElement_fileName, cls->file->source_file) &&
+           store_name(t, element, offset_of.StackTraceElement_fileName, body->pool->file->source_file) &&
            store_name(t, element, offset_of.StackTraceElement_moduleName, class_module_name(cls)) &&
            store_name(t, element, offset_of.StackTraceElement_moduleVersion, class_module_version(cls));
 }

@@ -1,5 +1,6 @@
 #include "runtime/stack_walk.h"
 #include "base/bitset.h"
+#include "object/revision.h"
 #include "runtime/compiled_frame.h"
 #include "runtime/compiler.h"
 
@@ -85,6 +86,11 @@ static void visit_copy(Ref object, RefVisitor *visitor)
     visitor->visit(visitor, &object);
 }
 
+static void keep_code(const Code *code, RefVisitor *visitor)
+{
+    visit_copy(ref_encode(pool_keeper(code->body->pool)), visitor);
+}
+
 void frames_visit_roots(Thread *thread, RefVisitor *visitor, bool keep_classes)
 {
     const CompiledMethod *previous = nullptr;
@@ -92,11 +98,14 @@ void frames_visit_roots(Thread *thread, RefVisitor *visitor, bool keep_classes)
         if (!anchor_is_compiled(at)) {
             visit_frame(at, visitor);
             if (keep_classes)
-                visit_copy(*frame_code(at.frame)->body->method->holder->mirror, visitor);
+                keep_code(frame_code(at.frame), visitor);
             continue;
         }
         compiled_frame_visit_roots(at, visitor);
-        const CompiledMethod *method = site_method(anchor_compiled_site(at));
+        const CompiledSite *site = anchor_compiled_site(at);
+        for (const Scope *scope = site_scope(site); keep_classes && scope; scope = scope_caller(site, scope))
+            keep_code(code_at_entry(scope->entry), visitor);
+        const CompiledMethod *method = site_method(site);
         const Ref *objects = compiled_link(method, method->objects);
         for (uint32_t i = 0; method != previous && i < method->object_count; i++)
             visit_copy(objects[i], visitor);
