@@ -51,7 +51,9 @@ JAVA_HOME. It comes with tenure-lab, which tunes garbage collection, and
 tenure-stress, which searches for faults in concurrent programs.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_COMPRESSION_TYPE xz) # CPack stores each hard link as a copy; xz sees that they repeat
+set(CPACK_POST_BUILD_SCRIPTS ${CMAKE_SOURCE_DIR}/scripts/debian/repack.cmake)
+set(CPACK_TENURE_BIN usr/${home}/bin)
+set(CPACK_TENURE_TOOLS java ${tools})
 set(CPACK_DEBIAN_PACKAGE_SECTION java)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "openjdk-17-jdk-headless, libjs-chart.js (>= 3.9)")

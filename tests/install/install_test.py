@@ -145,11 +145,16 @@ class PackageTest(InstallCase):
         needs = self.command("dpkg-deb", "--field", package, "Depends")
         for name in ("openjdk-17-jdk-headless", "libjs-chart.js", "libglib2.0", "libjansson", "zlib1g"):
             self.assertIn(name, needs)
+        self.assertNotIn("libgcc", needs)  # the compiler may be newer than Debian's
         system = self.build_stand_in(needs)
         self.dpkg("--install", system)
         self.dpkg("--install", package)
         prefix = self.folder / "root/usr"
         self.check_prefix(prefix)
+        self.assertTrue((prefix / "lib/tenure/bin/javac").samefile(prefix / "lib/tenure/bin/tenure"))
+        used_kb = sum({path.lstat().st_ino: path.lstat().st_size for path in prefix.rglob("*")}.values()) / 1024
+        claimed_kb = int(self.command("dpkg-deb", "--field", package, "Installed-Size"))
+        self.assertAlmostEqual(claimed_kb, used_kb, delta=used_kb / 10)
 
         link = prefix / "lib/tenure/lib/libjaas.so"
         link.unlink()
