@@ -9,6 +9,11 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL
     message(FATAL_ERROR "Tenure runs on Linux x86-64 only.")
 endif()
 
+if(NOT CMAKE_C_COMPILER_ID STREQUAL "GNU" OR CMAKE_C_COMPILER_VERSION VERSION_LESS 16)
+    message(FATAL_ERROR "Tenure needs GCC 16 or later, and ${CMAKE_C_COMPILER} is "
+                        "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}.")
+endif()
+
 # ---- Dependencies
 
 include(scripts/jdk.cmake)
