@@ -7,10 +7,12 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
 import unittest
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -94,12 +96,17 @@ class CommandLineTest(LabCase):
             f"{sweep} --vm /no/java -- Main": "no JVM at '/no/java'",
         }.items():
             self.assertIn(words, self.lab(*arguments.split(), code=2).stderr)
+        self.assertIn("line break", self.lab("sweep", "--list", "--out", "a\nb", "--", "Main", code=2).stderr)
         self.assertEqual(os.listdir(), [])
 
     def test_setting_that_would_undo_ours_is_refused(self) -> None:
         Path("options").write_text("-ea\r\n-Xmx1g\r\n")
         self.assertIn("@options sets Xmx", self.lab("minheap", "--", "@options", *JOB, code=2).stderr)
         self.assertIn("_JAVA_OPTIONS", self.lab("minheap", "--", *JOB, code=2, _JAVA_OPTIONS="-Xmx1g").stderr)
+        for axis, setting, name in (("flags=default,-ea -XX:MaxHeapSize=2g", "-Xmx1g", "Xmx"),
+                                    ("InitialHeapSize=8m", "-Xms1g", "Xms"), ("Dmode=a,b", "-Dmode=c", "Dmode")):
+            result = self.lab("sweep", "--vary", axis, "--out", "out", "--", *JOB, code=2, _JAVA_OPTIONS=setting)
+            self.assertIn(f"_JAVA_OPTIONS sets {name},", result.stderr)
 
 
 class MinheapTest(LabCase):
@@ -110,6 +117,14 @@ class MinheapTest(LabCase):
         for megabytes, runs_out in ((int(last_line[:-1]) + 1, False), (int(last_line[:-1]) - 2, True)):
             run = subprocess.run([HOME / "bin/tenure", f"-Xmx{megabytes}m", *job], capture_output=True, check=True)
             self.assertEqual(b"OutOfMemoryError" in run.stderr, runs_out)
+
+    def test_initial_heap_in_the_environment_is_no_floor(self) -> None:
+        result = self.lab("minheap", "--", "-Dmode=talk", *JOB, JAVA_TOOL_OPTIONS="-Xms64m -Xmx64m")
+        self.assertLess(int(result.stdout.removesuffix("m\n")), 16)
+
+    def test_floor_that_is_no_want_of_memory_is_pointed_out(self) -> None:
+        result = self.lab("minheap", "--", "-Xmn30m", "-Xmx64m", "-Dmode=talk", *JOB)
+        self.assertRegex(result.stderr, r"did not run out of memory, so it may need less: .*-Xmn")
 
     def test_job_that_never_works_gets_no_size(self) -> None:
         result = self.lab("minheap", "--", "-Dmode=throw", *JOB, code=1)
@@ -137,6 +152,25 @@ class SweepTest(LabCase):
         first, second = (float(rows[i]["pause_total_ms"]) for i in (1, 5))
         self.assertAlmostEqual(paused["mean"], (first + second) / 2, places=2)
         self.assertAlmostEqual(paused["margin"], 12.7062 * abs(first - second) / 2, delta=0.1)
+
+    def test_our_flags_win_over_options_between_jar_and_its_file(self) -> None:
+        with zipfile.ZipFile("job.jar", "w") as jar:
+            jar.writestr("META-INF/MANIFEST.MF", "Main-Class: Job\n")
+            jar.write(f"{os.environ['JOB_CLASSES']}/Job.class", "Job.class")
+        self.lab("sweep", "--vary", "Xmx=32m", "--runs", "1", "--out", "out",
+                 "--", "-jar", "-Xmx1g", "-Dmode=talk", "job.jar", "-Xmx2g")
+        self.assertEqual(self.rows()[0]["max_heap_mb"], "32")
+
+    def test_run_during_which_we_were_suspended_is_done_again(self) -> None:
+        with subprocess.Popen([LAB, "sweep", "--runs", "1", "--out", "out", "--", "-Dmode=stall", *JOB],
+                              stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as sweep:
+            self.eventually(Path("stalled").exists)
+            sweep.send_signal(signal.SIGSTOP)
+            self.eventually(lambda: ") T " in Path(f"/proc/{sweep.pid}/stat").read_text())
+            os.kill(int(Path("stalled").read_text()), signal.SIGKILL)
+            sweep.send_signal(signal.SIGCONT)
+            self.assertIn("suspended, so it is run again", sweep.communicate()[1])
+        self.assertEqual([row["status"] for row in self.rows()], ["ok"])
 
     def test_each_way_of_failing_is_told_apart(self) -> None:
         self.lab("sweep", "--vary", "Dmode=talk,throw,worker,pool,direct", "--runs", "1", "--out", "out",
@@ -190,10 +224,10 @@ class SweepTest(LabCase):
         self.assertEqual(len(self.rows()), 2)
 
     def test_users_text_stays_text(self) -> None:
-        self.lab("sweep", "--vary", "Dnote==1+1,é\"x", "--runs", "1", "--out", "out",
+        self.lab("sweep", "--vary", "Dnote==1+1,é\"x,-1,-1+1", "--runs", "1", "--out", "out",
                  "--", "-Dmode=throw", *JOB, MARKUP + ',\n"', code=1)
         rows = self.rows()
-        self.assertEqual([row["Dnote"] for row in rows], ["'=1+1", "é\"x"])
+        self.assertEqual([row["Dnote"] for row in rows], ["'=1+1", "é\"x", "-1", "'-1+1"])
         again = subprocess.run(rows[0]["command"], shell=True, capture_output=True, text=True)
         self.assertIn(MARKUP + ',\n"', again.stderr)
         self.assertNotIn("<img", Path("out/report.html").read_text("utf-8"))
@@ -225,8 +259,8 @@ class ClusterTest(LabCase):
 
 
 class TuneTest(LabCase):
-    def tune(self, *job: str) -> list[str]:
-        return self.lab("tune", "--goal", "pause", "--budget", "1h", "--max-slowdown", "1000",
+    def tune(self, *job: str, goal: str = "pause") -> list[str]:
+        return self.lab("tune", "--goal", goal, "--budget", "1h", "--max-slowdown", "1000",
                         "--vm", str(HERE / "scripted-jvm"), "--", *job).stdout.splitlines()
 
     def test_real_gain_is_confirmed(self) -> None:
@@ -239,6 +273,15 @@ class TuneTest(LabCase):
         self.assertIn("MaxTenuringThreshold=1", lines[0])
         self.assertIn("within the noise", lines[-2])
         self.assertEqual(lines[-1], "Recommended flags: none; keep the defaults")
+
+    def test_flags_that_hang_in_a_fresh_run_are_not_recommended(self) -> None:
+        lines = self.tune("hangs")
+        self.assertIn("failed or hung", lines[-2])
+        self.assertEqual(lines[-1], "Recommended flags: none; keep the defaults")
+
+    def test_smaller_heap_is_recommended_with_the_initial_heap_that_it_ran_with(self) -> None:
+        lines = self.tune("-Xms1g", "-Xmx1g", "bloated", goal="footprint")
+        self.assertRegex(lines[-1], r"^Recommended flags: -Xms(\d+m) -Xmx\1\b")
 
     def test_jobs_own_flag_is_left_alone(self) -> None:
         self.assertIn("within the noise", self.tune("-XX:MaxTenuringThreshold=7", "real")[0])

@@ -49,6 +49,14 @@ void jvm_clear(Jvm *jvm)
     g_strfreev(jvm->words);
 }
 
+/* Options may come between -jar and its file. */
+static bool names_the_program(char **word)
+{
+    if (strcmp(*word, "-jar") == 0)
+        return !word[1] || *word[1] != '-';
+    return strcmp(*word, "-m") == 0 || strcmp(*word, "--module") == 0 || g_str_has_prefix(*word, "--module=");
+}
+
 /* The first argument that is not an option of the VM. An @file may hold the main class, so it ends the options too. */
 static char **end_of_options(char **arguments)
 {
@@ -67,42 +75,67 @@ static char **end_of_options(char **arguments)
                                                "--enable-native-access",
                                                "--source",
                                                nullptr};
-    static const char *const name_the_program[] = {"-jar", "-m", "--module", nullptr};
     char **word = arguments;
-    while (*word && **word == '-' && !g_strv_contains(name_the_program, *word) && !g_str_has_prefix(*word, "--module="))
+    while (*word && **word == '-' && !names_the_program(word))
         word += word[1] && g_strv_contains(take_a_value, *word) ? 2 : 1;
     return word;
 }
 
-/* What follows the name, if `word` is an option that sets it. */
-static const char *value_in(const char *word, const char *name)
+typedef struct {
+    char name[128];    /* "Xmx", "GCTimeRatio" or "Dcache.size"; empty if the word is no such option */
+    const char *value; /* for a switch, its sign and name */
+} Assignment;
+
+static Assignment assignment_in(const char *word)
 {
-    static const char *const synonyms[][2] = {
-        {"Xmx", "MaxHeapSize"}, {"Xms", "InitialHeapSize"}, {"Xmn", "MaxNewSize"}};
-    if (word[0] == '-' && name[0] == 'X' && g_str_has_prefix(word + 1, name))
-        return word + 1 + strlen(name);
-    for (size_t i = 0; i < G_N_ELEMENTS(synonyms); i++)
-        if (strcmp(name, synonyms[i][0]) == 0)
-            name = synonyms[i][1];
-    if (!g_str_has_prefix(word, "-XX:"))
-        return nullptr;
-    word += strlen("-XX:");
-    if (*word && strchr("+-", *word))
-        return strcmp(word + 1, name) == 0 ? word : nullptr;
-    return g_str_has_prefix(word, name) && word[strlen(name)] == '=' ? word + strlen(name) + 1 : nullptr;
+    static const char *const sizes[][2] = {
+        {"Xmx", "MaxHeapSize"}, {"Xms", "InitialHeapSize"}, {"Xmn", "MaxNewSize"}, {"Xss", "ThreadStackSize"}};
+    Assignment found = {};
+    bool is_flag = g_str_has_prefix(word, "-XX:");
+    if (is_flag || g_str_has_prefix(word, "-D")) {
+        const char *start = word + strlen(is_flag ? "-XX:" : "-"), *name = start + strspn(start, "+-");
+        int length = (int)strcspn(name, "=");
+        g_snprintf(found.name, sizeof found.name, "%.*s", length, name);
+        found.value = name[length] ? name + length + 1 : start;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        bool is_short = *word == '-' && g_str_has_prefix(word + 1, sizes[i][0]);
+        if (is_short)
+            found.value = word + 1 + strlen(sizes[i][0]);
+        if (is_short || strcmp(found.name, sizes[i][1]) == 0)
+            g_strlcpy(found.name, sizes[i][0], sizeof found.name);
+    }
+    return found;
 }
 
 static const char *last_value(char *const *words, char *const *end, const char *name)
 {
     const char *value = nullptr;
-    for (; words != end && *words; words++)
-        value = value_in(*words, name) ?: value;
+    for (; words != end && *words; words++) {
+        Assignment assignment = assignment_in(*words);
+        if (strcmp(assignment.name, name) == 0)
+            value = assignment.value;
+    }
     return value;
+}
+
+/* The options that a JVM takes from the environment, and puts before those of its command line. */
+static char **inherited_options(void)
+{
+    static char **words, *none;
+    if (!words) {
+        g_autofree char *text =
+            g_strjoin(" ", g_getenv("JAVA_TOOL_OPTIONS") ?: "", g_getenv("JDK_JAVA_OPTIONS") ?: "", nullptr);
+        if (!g_shell_parse_argv(text, nullptr, &words, nullptr))
+            words = &none;
+    }
+    return words;
 }
 
 const char *job_setting(const Job *job, const char *name)
 {
-    return last_value(job->arguments, end_of_options(job->arguments), name);
+    return last_value(job->arguments, end_of_options(job->arguments), name)
+               ?: last_value(inherited_options(), nullptr, name);
 }
 
 static void refuse_setting_in(char **words, const char *name, const char *source)
@@ -129,6 +162,15 @@ void job_require_settable(const Job *job, const char *name)
     }
 }
 
+void job_require_flags_settable(const Job *job, const char *const *flags)
+{
+    for (; *flags; flags++) {
+        Assignment assignment = assignment_in(*flags);
+        if (*assignment.name)
+            job_require_settable(job, assignment.name);
+    }
+}
+
 static double bytes_of(const char *size)
 {
     double bytes;
@@ -148,6 +190,16 @@ static void add_words(GPtrArray *command, char *const *words, char *const *end)
         g_ptr_array_add(command, g_strdup(*words));
 }
 
+GPtrArray *job_complete_flags(const Job *job, const char *const *flags)
+{
+    GPtrArray *all = strings_new();
+    const char *max_heap = last_value((char **)flags, nullptr, "Xmx");
+    if (max_heap && !last_value((char **)flags, nullptr, "Xms") && initial_heap_follows(job, max_heap))
+        strings_add(all, "-Xms%s", max_heap);
+    add_words(all, (char **)flags, nullptr);
+    return all;
+}
+
 GPtrArray *job_command(const Job *job, const Jvm *jvm, const char *const *flags)
 {
     GPtrArray *command = strings_new();
@@ -156,10 +208,8 @@ GPtrArray *job_command(const Job *job, const Jvm *jvm, const char *const *flags)
     /* An OutOfMemoryError that a pool or a handler swallows must not pass for success. The job may turn this off. */
     strings_add(command, "-XX:+ExitOnOutOfMemoryError");
     add_words(command, job->arguments, program);
-    const char *max_heap = last_value((char **)flags, nullptr, "Xmx");
-    if (max_heap && !last_value((char **)flags, nullptr, "Xms") && initial_heap_follows(job, max_heap))
-        strings_add(command, "-Xms%s", max_heap);
-    add_words(command, (char **)flags, nullptr);
+    g_autoptr(GPtrArray) ours = job_complete_flags(job, flags);
+    add_words(command, (char **)ours->pdata, nullptr);
     add_words(command, program, nullptr);
     return command;
 }

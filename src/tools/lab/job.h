@@ -20,12 +20,16 @@ typedef struct {
     bool has_fixed_heap;   /* -Xms follows -Xmx */
 } Job;
 
-/* The value of the last of the job's own VM options that sets `name`, such as "Xmx" or "GCTimeRatio"; or NULL. */
+/* What the job's own VM options, or else the environment's, set `name` to, such as "Xmx" or "GCTimeRatio"; or NULL. */
 const char *job_setting(const Job *job, const char *name);
 
 /* Exits if an @file or _JAVA_OPTIONS, which come after our flags, would undo our setting of `name`. */
 void job_require_settable(const Job *job, const char *name);
+void job_require_flags_settable(const Job *job, const char *const *flags);
 
-/* `flags` go after the job's own VM options, so they win. The job's -Xms gives way to a smaller -Xmx among them. */
+/* `flags`, with an -Xms if the job's must follow an -Xmx among them. */
+GPtrArray *job_complete_flags(const Job *job, const char *const *flags);
+
+/* Those go after the job's own VM options, so they win. */
 GPtrArray *job_command(const Job *job, const Jvm *jvm, const char *const *flags);
 #endif

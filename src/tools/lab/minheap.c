@@ -12,6 +12,7 @@ typedef struct {
     Trial trial;
     Progress progress;
     int runs;
+    Outcome failure; /* the latest, which is that of the largest heap that failed */
 } Search;
 
 static Outcome try_flag(Search *search, const char *flag)
@@ -22,6 +23,8 @@ static Outcome try_flag(Search *search, const char *flag)
     trial.progress = &search->progress;
     Outcome outcome = trial_run(&trial);
     trial_announce(&search->progress, trial.label, &outcome);
+    if (outcome.status != STATUS_OK)
+        search->failure = outcome;
     return outcome;
 }
 
@@ -38,7 +41,7 @@ static void narrow(Search *search, HeapBounds *bounds, int heap_mb)
 HeapBounds minheap_search(const Job *job, const Jvm *jvm, int runs, double timeout_seconds)
 {
     job_require_settable(job, "Xmx");
-    Search search = {{.job = job, .jvm = jvm, .timeout_seconds = timeout_seconds}, progress_start(0, 0, 0), runs};
+    Search search = {{.job = job, .jvm = jvm, .timeout_seconds = timeout_seconds}, progress_start(0, 0, 0), runs, {}};
     Outcome first = try_flag(&search, nullptr);
     if (first.status != STATUS_OK)
         tool_fail(
@@ -62,6 +65,9 @@ HeapBounds minheap_search(const Job *job, const Jvm *jvm, int runs, double timeo
     }
     for (int range; (range = bounds.works_mb - bounds.fails_mb) > MAX(1, bounds.works_mb / 100);)
         narrow(&search, &bounds, bounds.fails_mb + range / 2);
+    if (search.failure.status != STATUS_OK && search.failure.status != STATUS_OOM)
+        fprintf(stderr, "With -Xmx%dm the job did not run out of memory, so it may need less: %s\n", bounds.fails_mb,
+                search.failure.detail);
     return bounds;
 }
 

@@ -4,7 +4,8 @@
 void csv_add_text(GString *csv, const char *text)
 {
     g_autoptr(GString) cell = g_string_new(text);
-    if (strspn(text + strspn(text, " \t\r\n"), "=+-@"))
+    bool is_negative_number = *text == '-' && text[1] && !text[1 + strspn(text + 1, G_CSET_DIGITS ".")];
+    if (strspn(text + strspn(text, " \t\r\n"), "=+-@") && !is_negative_number)
         g_string_prepend_c(cell, '\'');
     const char *quote = strpbrk(text, ",;\"\t\r\n") ? "\"" : ""; /* some spreadsheets split at ';' or a tab */
     g_string_replace(cell, "\"", "\"\"", 0);

@@ -42,7 +42,10 @@ static void read_axes(const Options *options, Plan *plan)
         for (const Axis *earlier = plan->axes; earlier < axis; earlier++)
             if (strcmp(earlier->name, axis->name) == 0)
                 usage_fail(options, "%s is varied twice.", axis->name);
-        job_require_settable(&plan->job, axis->name);
+        g_autoptr(GPtrArray) flags = strings_new();
+        for (char **value = axis->values; *value; value++)
+            axis_add_flags(axis, *value, 0, flags);
+        job_require_flags_settable(&plan->job, (const char **)flags->pdata);
     }
 }
 
@@ -168,6 +171,9 @@ int command_sweep(const Options *options)
         usage_fail(options, "--out must name a folder for the results.");
     g_auto(Plan) plan = read_plan(options);
     bool only_lists = option_text(options, OPTION_LIST);
+    g_autofree char *whole_path = g_canonicalize_filename(folder, nullptr);
+    if (only_lists && strchr(whole_path, '\n'))
+        usage_fail(options, "each listed command must fit on a line, and the path of --out has a line break.");
     if (!only_lists)
         page_require_chart_library();
     if (!store_exists(folder))

@@ -5,6 +5,7 @@
 #include "tools/lab/files.h"
 #include "tools/lab/wording.h"
 #include <math.h>
+#include <signal.h>
 #include <unistd.h>
 
 const char *const status_names[STATUS_COUNT] = {"ok", "crash", "timeout", "oom"};
@@ -126,7 +127,7 @@ static int open_scratch_log(void)
     return fd;
 }
 
-Outcome trial_run(const Trial *trial)
+static Outcome run_once(const Trial *trial)
 {
     int log_fd = open_scratch_log();
     g_autofree char *log_path = g_strdup_printf("/proc/%d/fd/%d", getpid(), log_fd);
@@ -161,6 +162,26 @@ Outcome trial_run(const Trial *trial)
         measure(outcome.measures, &result, log_path);
     close(log_fd);
     return outcome;
+}
+
+static volatile sig_atomic_t was_suspended;
+
+static void note_suspension(G_GNUC_UNUSED int number)
+{
+    was_suspended = true;
+}
+
+/* The time for which we stood still, as after Ctrl-Z, would count as the job's. */
+Outcome trial_run(const Trial *trial)
+{
+    signal(SIGCONT, note_suspension);
+    for (;;) {
+        was_suspended = false;
+        Outcome outcome = run_once(trial);
+        if (!was_suspended)
+            return outcome;
+        progress_note(trial->progress, "%s: suspended, so it is run again", trial->label);
+    }
 }
 
 void trial_announce(Progress *progress, const char *label, const Outcome *outcome)

@@ -42,11 +42,11 @@ typedef struct {
 
 static GPtrArray *flags_of(const Tuner *tuner, const Candidate *candidate)
 {
-    GPtrArray *flags = strings_new();
+    g_autoptr(GPtrArray) flags = strings_new();
     for (int i = 0; i < MAX_KNOBS; i++)
         if (candidate->values[i])
             axis_add_flags(&g_array_index(tuner->knobs, Axis, i), candidate->values[i], 0, flags);
-    return flags;
+    return job_complete_flags(&tuner->job, (const char **)flags->pdata);
 }
 
 static char *flags_text(const Tuner *tuner, const Candidate *candidate)
@@ -85,6 +85,12 @@ static double usual_seconds(const Tuner *tuner)
     return tuner->defaults.samples[MEASURE_WALL].mean;
 }
 
+/* A run that takes longer is not worth waiting for. */
+static double patience_seconds(const Tuner *tuner)
+{
+    return 2 * usual_seconds(tuner) * tuner->max_slowdown + 1;
+}
+
 static double search_seconds_left(const Tuner *tuner)
 {
     double reserve = fmax(tuner->progress.budget_seconds * (1 - search_share),
@@ -115,7 +121,7 @@ static void challenge(Tuner *tuner, guint knob, const char *value)
         return;
     double allowed_seconds = usual_seconds(tuner) * tuner->max_slowdown, least_seconds = INFINITY;
     for (int run = 0; run == 0 || (run == 1 && gains(tuner, &candidate) && may_search(tuner)); run++) {
-        Outcome outcome = try_once(tuner, &candidate, fmin(2 * allowed_seconds + 1, search_seconds_left(tuner)));
+        Outcome outcome = try_once(tuner, &candidate, fmin(patience_seconds(tuner), search_seconds_left(tuner)));
         least_seconds = fmin(least_seconds, outcome.measures[MEASURE_WALL]);
     }
     if (gains(tuner, &candidate) && least_seconds <= allowed_seconds)
@@ -175,9 +181,11 @@ static void confirm(Tuner *tuner, Candidate *defaults, Candidate *best)
     double pair_seconds = usual_seconds(tuner) + tuner->best.samples[MEASURE_WALL].mean;
     int pairs = (int)fmax(fmin(seconds_left(tuner) / (pair_seconds * 1.15), MAX_PAIRS), MIN_PAIRS);
     progress_note(&tuner->progress, "Confirming, with %d fresh runs of each.", pairs);
+    double hung_seconds = 2 * patience_seconds(tuner);
     for (int run = 0; run < 2 * pairs && !best->has_failed && seconds_left(tuner) > 0; run++) {
         Candidate *candidate = (run + run / 2) % 2 ? best : defaults;
-        if (try_once(tuner, candidate, INFINITY).status == STATUS_TIMEOUT)
+        bool has_time = seconds_left(tuner) >= hung_seconds;
+        if (try_once(tuner, candidate, hung_seconds).status == STATUS_TIMEOUT && !has_time)
             candidate->has_failed = false; /* the end of the budget is no fault of its flags */
     }
 }
@@ -203,7 +211,7 @@ static bool print_verdict(const Tuner *tuner, const Candidate *defaults, const C
     double gain = 1 - after->mean / before->mean, margin = sample_difference_margin(before, after) / before->mean;
     double slowdown = best->samples[MEASURE_WALL].mean / defaults->samples[MEASURE_WALL].mean;
     if (best->has_failed) {
-        puts("A fresh run with these flags failed, so they are not safe.");
+        puts("A fresh run with these flags failed or hung, so they are not safe.");
     } else if (isnan(margin)) {
         puts("The budget ran out before the gain could be told from the noise.");
     } else if (!sample_differs(before, after)) {
