@@ -77,6 +77,13 @@ static size_t choose_first_archive(const LogOutput *output)
     return oldest;
 }
 
+/* A pipe, a device or a link such as /dev/stdout must stay where it is, and keep what others have written. */
+static bool is_special(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
 bool log_output_start_file(LogOutput *output)
 {
     if (output->file_count) {
@@ -88,7 +95,8 @@ bool log_output_start_file(LogOutput *output)
             return false;
     }
     output->written_bytes = 0;
-    int descriptor = open(output->path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
+    int emptying = is_special(output->path) ? 0 : O_TRUNC;
+    int descriptor = open(output->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | emptying, 0666);
     if (descriptor < 0)
         return false;
     if (output->descriptor >= 0)
@@ -101,9 +109,8 @@ bool log_output_open_file(LogOutput *output)
 {
     output->path = log_expand_path(output->name);
     output->descriptor = -1;
-    struct stat status;
-    if (lstat(output->path, &status) == 0 && !S_ISREG(status.st_mode))
-        output->file_count = 0; /* a pipe, a device or a link such as /dev/stdout must stay where it is */
+    if (is_special(output->path))
+        output->file_count = 0;
     output->next_archive = choose_first_archive(output);
     return log_output_start_file(output);
 }

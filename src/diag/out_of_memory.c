@@ -18,7 +18,7 @@ enum { UNREPORTED, REPORTING, REPORTED };
 
 MAY_GC static void dump_heap(Thread *t, const char *message)
 {
-    const char *wanted = flags.HeapDumpPath;
+    const char *wanted = flags.HeapDumpPath && *flags.HeapDumpPath ? flags.HeapDumpPath : nullptr;
     AUTO_FREE char *expanded = log_expand_path(wanted ?: "");
     struct stat status;
     TEXT(path);

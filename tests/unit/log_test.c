@@ -64,6 +64,15 @@ TEST(test_rotation_archives_the_old_file_then_wraps)
     assert_string_equal(scratch_read("gc.log"), "no4\n");
 }
 
+TEST(test_file_behind_a_link_is_added_to)
+{
+    scratch_write("app.log", "earlier run\n");
+    assert_int_equal(symlink("app.log", "link.log"), 0);
+    configure("gc:file=link.log:none");
+    LOG(LOG_GC, LEVEL_INFO, "this run");
+    assert_string_equal(scratch_read("app.log"), "earlier run\nthis run\n");
+}
+
 TEST(test_bad_settings_name_their_fault)
 {
     static const char *const cases[][2] = {
@@ -89,6 +98,7 @@ int main(void)
         SCRATCH_TEST(test_columns_widen_and_levels_filter),
         SCRATCH_TEST(test_decorations_have_hotspots_formats),
         SCRATCH_TEST(test_rotation_archives_the_old_file_then_wraps),
+        SCRATCH_TEST(test_file_behind_a_link_is_added_to),
         SCRATCH_TEST(test_bad_settings_name_their_fault),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

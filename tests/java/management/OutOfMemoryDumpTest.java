@@ -68,6 +68,13 @@ public class OutOfMemoryDumpTest {
         }
     }
 
+    static void testEmptyPathIsTheDefault() throws Exception {
+        Path folder = Files.createDirectory(Scratch.path("working"));
+        ProcessBuilder builder = Child.command("-Xmx16m", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath=",
+                Hog.class.getName());
+        Child.run(builder.directory(folder.toFile())).exits(0).says("Dumping heap to java_pid").says("file created");
+    }
+
     static void testDumpThenCommandThenExit() throws Exception {
         Path file = Scratch.path("exit.hprof");
         run("-XX:HeapDumpPath=" + file, "-XX:+ExitOnOutOfMemoryError", "-XX:OnOutOfMemoryError=mv " + file + " " + file + ".kept")
