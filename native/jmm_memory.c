@@ -174,15 +174,17 @@ void jmm_reset_peak(int pool)
         heap_reset_peak(pool);
 }
 
-/* The pools share the heap, so only the whole has an initial size. A maximum of 0 is none. */
+/* Metadata and code begin with no memory. A maximum of 0 is none. */
 MAY_GC THROWS Object *jmm_new_usage(Thread *t, int pool, HeapUsage usage)
 {
     Class *cls = jmm_class(t, MEMORY_USAGE);
-    int64_t initial = pool == WHOLE_HEAP ? (int64_t)flags.InitialHeapSize : 0;
+    size_t initial_bytes = pool == WHOLE_HEAP  ? flags.InitialHeapSize
+                           : pool < POOL_COUNT ? pool_initial_bytes(pool)
+                                               : 0;
     int64_t used = (int64_t)usage.used_bytes;
     int64_t committed = MAX((int64_t)usage.committed_bytes, used);
     int64_t max = usage.max_bytes ? MAX((int64_t)usage.max_bytes, committed) : -1;
-    return cls ? call_constructor(t, cls, SYMBOL("(JJJJ)V"), initial, used, committed, max) : nullptr;
+    return cls ? call_constructor(t, cls, SYMBOL("(JJJJ)V"), (int64_t)initial_bytes, used, committed, max) : nullptr;
 }
 
 jobject jmm_get_usage(JNIEnv *env, jboolean is_heap)

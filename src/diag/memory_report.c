@@ -1,7 +1,8 @@
 /* memory_report.c: nothing is tracked for these reports: the rooms, the allocator and the kernel count anyway. */
 #include "diag/memory_report.h"
+#include "base/flags.h"
 #include "base/lock.h"
-#include "gc/statistics.h"
+#include "gc/generations.h"
 #include "jit/code_cache.h"
 #include "linker/loader.h"
 #include "threads/thread_list.h"
@@ -28,6 +29,12 @@ void memory_report_heap(Text *text)
     text_printf(text, " tenured generation   total %zuK, used %zuK\n", old.committed_bytes / KB, old.used_bytes / KB);
     print_space(text, " the", old);
     text_printf(text, " Metaspace       used %zuK\n", metadata_used_bytes() / KB);
+}
+
+size_t pool_initial_bytes(HeapPool pool)
+{
+    size_t nursery_bytes = MIN(policy_first_plan(&generations.config).nursery_bytes, flags.InitialHeapSize);
+    return pool == POOL_NURSERY ? nursery_bytes : pool == POOL_OLD ? flags.InitialHeapSize - nursery_bytes : 0;
 }
 
 HeapUsage code_cache_usage(void)

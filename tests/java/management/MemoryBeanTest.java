@@ -1,4 +1,4 @@
-// flags: -Xmx64m -XX:+UseSerialGC -XX:ParallelGCThreads=3
+// flags: -Xms24m -Xmx64m -XX:+UseSerialGC -XX:ParallelGCThreads=3
 package management;
 
 import static support.Check.equal;
@@ -49,6 +49,14 @@ public class MemoryBeanTest {
         that(pool("Metaspace").getUsage().getUsed() > 0, "classes take room");
         that(ManagementFactory.getMemoryPoolMXBeans().stream().anyMatch(pool -> pool.getName().startsWith("Code")),
                 "compiled code has a pool");
+    }
+
+    static void testPoolsDivideTheInitialHeap() {
+        long eden = pool("Eden Space").getUsage().getInit();
+        long old = pool("Tenured Gen").getUsage().getInit();
+        that(eden > 0 && old > 0, "each generation has a part");
+        equal(24L << 20, eden + 2 * pool("Survivor Space").getUsage().getInit() + old);
+        equal(old, pool("Tenured Gen").getPeakUsage().getInit());
     }
 
     static void testUsageShowsALiveArray() {
