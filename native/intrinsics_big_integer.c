@@ -208,7 +208,7 @@ static Object *combine(Thread *t, const Object *longer, const Object *shorter, i
         memcpy(ARRAY_ELEMENTS(extended, uint32_t) + 1, ARRAY_ELEMENTS(result, uint32_t),
                (size_t)count * sizeof(uint32_t));
     }
-    return extended;
+    return object_try_both(t, result, extended);
 }
 
 INTRINSIC(add)

@@ -43,7 +43,7 @@ static IntrinsicResult decimal_string(Thread *t, int64_t value)
     if (!bytes)
         return INTRINSIC_DECLINED;
     decimal_write(value, ARRAY_ELEMENTS(bytes, uint8_t) + array_length(bytes));
-    return done_object(string_try_wrap(t, bytes, CODER_LATIN1));
+    return done_object(object_try_both(t, bytes, string_try_wrap(t, bytes, CODER_LATIN1)));
 }
 
 INTRINSIC(int_to_string)
@@ -240,7 +240,7 @@ INTRINSIC(simple_concat)
         return INTRINSIC_DECLINED;
     view_copy(first, coder, ARRAY_ELEMENTS(value, uint8_t));
     view_copy(second, coder, ARRAY_ELEMENTS(value, uint8_t) + ((size_t)first.length << coder));
-    return done_object(string_try_wrap(t, value, coder));
+    return done_object(object_try_both(t, value, string_try_wrap(t, value, coder)));
 }
 
 INTRINSIC(string_of)

@@ -307,7 +307,7 @@ INTRINSIC(replace_char)
         return INTRINSIC_DECLINED;
     for (int32_t i = 0; i < view.length; i++)
         ARRAY_ELEMENTS(value, uint8_t)[i] = view.bytes[i] == old ? (uint8_t)replacement : view.bytes[i];
-    return done_object(string_try_wrap(t, value, CODER_LATIN1));
+    return done_object(object_try_both(t, value, string_try_wrap(t, value, CODER_LATIN1)));
 }
 
 /* getChars(int start, int end, char[] target, int targetStart) */

@@ -44,6 +44,17 @@ static inline Object *array_try_new(Thread *t, const Class *array_class, int32_t
     return &array->object;
 }
 
+/* Returns `second`, of two such allocations in a row. If that is NULL, it takes `first` back: the buffer may end at a
+ * sample, which Java code must then meet in its own second allocation, and not in its first. */
+static inline Object *object_try_both(Thread *t, Object *first, Object *second)
+{
+    if (UNLIKELY(!second)) {
+        AllocationBuffer *buffer = &thread_mutator(t)->buffer;
+        buffer->top = __builtin_memset(first, 0, (size_t)(buffer->top - (char *)first));
+    }
+    return second;
+}
+
 /* Like array_new with a valid length, but NULL leaves nothing pending. */
 MAY_GC Object *array_new_or_null(Thread *t, const Class *array_class, int32_t length);
 

@@ -137,7 +137,7 @@ Object *string_try_from_view(Thread *t, StringView view)
     if (!value)
         return nullptr;
     view_copy(view, coder, ARRAY_ELEMENTS(value, uint8_t));
-    return string_try_wrap(t, value, coder);
+    return object_try_both(t, value, string_try_wrap(t, value, coder));
 }
 
 MAY_GC THROWS Object *string_from_view(Thread *t, StringView view)

@@ -6,6 +6,7 @@ import static support.Check.equal;
 import static support.Check.that;
 
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import support.Check;
 import support.Child;
 
@@ -112,6 +113,30 @@ public class AllocationSitesTest {
             near(13, 2.5, log.most(" promoted=(\\d+)" + kept), "promoted");
             near(60, 4, log.most("allocated=(\\d+)" + wasted), "allocated and dropped");
             near(0, 0.5, log.most(" survived=(\\d+)" + wasted), "garbage that survived");
+        }
+    }
+
+    /** Each JDK method here has an intrinsic that makes a String of 24 bytes and a byte[] of as many. */
+    static final class Strings {
+        public static void main(String[] args) {
+            StringBuilder builder = new StringBuilder("text");
+            for (int i = 0; i < MB / 8; i++) {
+                Garbage.sink = Integer.toString(i);
+                Garbage.sink = builder.toString();
+                Garbage.sink = "text".substring(1);
+                Garbage.sink = "text".replace('x', 's');
+                Garbage.sink = "te".concat("xt");
+            }
+        }
+    }
+
+    static void testEachAllocationOfAnIntrinsicIsChargedForItself() throws Exception {
+        for (String engine : ENGINES) {
+            GcLog log = new GcLog(Child.run(engine, "-XX:+ProfileAllocationSites", Strings.class.getName()).exits(0).stdout);
+            for (String type : new String[] {"java.lang.String", "\\[B"}) {
+                near(15, 1.5, LongStream.of(log.numbers("allocated=(\\d+) .* class=" + type + " at=")).sum(), type);
+                near(3, 0.8, log.most("allocated=(\\d+) .* class=" + type + " at=java.lang.Integer.toString"), type);
+            }
         }
     }
 
