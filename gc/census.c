@@ -15,6 +15,7 @@ static struct {
     size_t mark_words;
     CensusBatchAction *action;
     void *context;
+    const Class *sought; /* by census_find */
 } census;
 
 static ALWAYS_INLINE void push_target(void *worker, Ref *place)
@@ -64,17 +65,24 @@ static ALWAYS_INLINE bool process_plain_object(void *worker, WorkItem item, Push
     return map;
 }
 
-static void process_any_object(Worker *worker, WorkItem item)
+/* False if the object was marked already. */
+static bool visit_any_object(Worker *worker, WorkItem item)
 {
     Ref ref = (Ref)(item >> 1);
     Object *object = ref_decode_nonnull(ref);
     if (!mark(worker, ref))
-        return;
+        return false;
     class_make_ref_map(object_class(object));
     if (object_class(object)->shape == SHAPE_REFERENCE_ARRAY && array_length(object) > SLICE_ELEMENTS)
         worker_push(worker, slices_of_array(ref, array_length(object)));
     else
         scan_object(object, push_target, worker);
+    return true;
+}
+
+static void process_any_object(Worker *worker, WorkItem item)
+{
+    visit_any_object(worker, item);
 }
 
 static void process_slices(Worker *worker, WorkItem item)
@@ -87,15 +95,36 @@ static void drain(Worker *worker)
     scan_drain(worker, (Traversal){prefetch_object, process_plain_object, process_any_object, process_slices}, worker);
 }
 
+/* A search passes over what can lead to no instance, which is most of a heap, and needs no sweep. */
+static ALWAYS_INLINE bool search_plain_object(void *worker, WorkItem item, Pushing *pushing)
+{
+    const Class *cls = object_class(ref_decode_nonnull((Ref)(item >> 1)));
+    if (cls->ref_map == 1 || cls->shape == SHAPE_PRIMITIVE_ARRAY || cls == known.String)
+        return true;
+    return !class_is_subtype(cls, census.sought) && process_plain_object(worker, item, pushing);
+}
+
+static void search_any_object(Worker *worker, WorkItem item)
+{
+    Object *object = ref_decode_nonnull((Ref)(item >> 1));
+    if (visit_any_object(worker, item) && class_is_subtype(object_class(object), census.sought))
+        census.action(census.context, worker->index, &object, 1);
+}
+
+static void search(Worker *worker)
+{
+    scan_drain(worker, (Traversal){prefetch_object, search_plain_object, search_any_object, process_slices}, worker);
+}
+
 /* Returns the number of tasks in the sweep. */
-static uint32_t trace(CensusBatchAction *action, void *context)
+static uint32_t trace(void (*drain_stack)(Worker *worker), CensusBatchAction *action, void *context)
 {
     census.mark_words = align_up(block_first_word(blocks.high_water) / 64 + 1, TASK_MARK_WORDS);
     census.marks = mem_alloc_zeroed(census.mark_words, sizeof(uint64_t));
     census.action = action;
     census.context = context;
     workers_begin_pause();
-    workers_run(&(Phase){roots_task_count(), 16, root_task, drain});
+    workers_run(&(Phase){roots_task_count(), 16, root_task, drain_stack});
     return (uint32_t)(census.mark_words / TASK_MARK_WORDS);
 }
 
@@ -122,8 +151,16 @@ static void sweep_task(Worker *worker, uint32_t task)
 
 void census_in_parallel(CensusBatchAction *action, void *context)
 {
-    uint32_t task_count = trace(action, context);
+    uint32_t task_count = trace(drain, action, context);
     workers_run(&(Phase){task_count, TASK_EFFORT, sweep_task, nullptr});
+    workers_end_pause();
+    mem_free(census.marks);
+}
+
+void census_find(const Class *ancestor, CensusBatchAction *action, void *context)
+{
+    census.sought = ancestor;
+    trace(search, action, context);
     workers_end_pause();
     mem_free(census.marks);
 }
@@ -144,7 +181,7 @@ static void show_singly(void *context, uint32_t worker, Object *const *objects, 
 void census_for_each_object(CensusAction *action, void *context)
 {
     SingleAction single = {action, context};
-    uint32_t task_count = trace(show_singly, &single);
+    uint32_t task_count = trace(drain, show_singly, &single);
     workers_end_pause();
     for (uint32_t task = 0; task < task_count; task++)
         sweep(0, task);

@@ -16,4 +16,7 @@ typedef void CensusBatchAction(void *context, uint32_t worker, Object *const *ob
 
 /* On the collector's workers. Calls with one `worker` never overlap. */
 void census_in_parallel(CensusBatchAction *action, void *context);
+
+/* The same, but quicker, for only the instances of one class that has references among its fields. */
+void census_find(const Class *ancestor, CensusBatchAction *action, void *context);
 #endif

@@ -73,7 +73,7 @@ void thread_snapshots_add_synchronizers(Thread *t, ThreadSnapshot *snapshots, ui
             map_put(&by_thread, handle_get(snapshots[i].object), &snapshots[i]);
     }
     Objects lists[CENSUS_MAX_WORKERS] = {};
-    census_in_parallel(find_owned, lists);
+    census_find(known.AbstractOwnableSynchronizer, find_owned, lists);
     for (Objects *list = lists; list != lists + CENSUS_MAX_WORKERS; list++) {
         VECTOR_FOR_EACH (synchronizer, list) {
             ThreadSnapshot *snapshot = map_get(&by_thread, synchronizer_owner(*synchronizer));
