@@ -2,6 +2,7 @@
  * survives; objects that keep surviving are promoted at once; and when nearly everything survives, nothing is traced.
  * Above -Xms, the heap grows only while that buys time. */
 #include "gc/policy.h"
+#include "base/clock.h"
 
 #define FIRST_NURSERY_BYTES (4 * MB)
 #define LEAST_NURSERY_BYTES (64 * KB)
@@ -233,6 +234,7 @@ static void learn_from_full(const PolicyConfig *config, Plan *plan, const Outcom
     plan->untraced_bytes = 0;
     plan->live_bytes = outcome->occupied_bytes;
     plan->nanos_since_full = 0;
+    plan->full_pause_nanos = outcome->pause_nanos;
     plan_old_limit(config, plan, is_costly ? config->max_free_percent : config->min_free_percent);
 }
 
@@ -341,10 +343,11 @@ bool policy_should_shrink(const PolicyConfig *config, size_t backed_bytes, size_
     return backed_bytes > config->initial_bytes + LEAST_SHRINK_BYTES && allocated_bytes > LEAST_SHRINK_BYTES;
 }
 
-/* A full collection takes under a nanosecond for each byte, so these take under 1% of the time. */
+/* These take under 0.5% of the time. One costs what the last did, and at least a fixed part for classes and code and
+ * a nanosecond for each byte. */
 bool policy_can_spare_full(const Plan *plan, size_t occupied_bytes)
 {
-    return plan->nanos_since_full / 100 > (int64_t)occupied_bytes;
+    return plan->nanos_since_full / 200 > MAX(plan->full_pause_nanos, 4 * NANOS_PER_MILLI + (int64_t)occupied_bytes);
 }
 
 bool policy_is_thrashing(const Plan *plan)

@@ -58,7 +58,7 @@ typedef struct {
     uint32_t high_survival_streak, pauses_since_probe, futile_collections;
     bool skips_young; /* young collections would cost nearly as much as full ones */
     double young_time_share;
-    int64_t nanos_since_full;
+    int64_t nanos_since_full, full_pause_nanos;
 } Plan;
 
 /* What has become of an allocation site's samples since it was last judged, and the judgements so far. */

@@ -82,9 +82,9 @@ Flow flow_analyze(Arena *arena, const Code *code)
 
 static void keep_locals(const Flow *flow, uint32_t index, RootMap map)
 {
-    for (uint32_t local = 0; local < flow->code->local_count; local++)
-        if (code_map_has(flow->code, map, local))
-            bitset_add(flow_live(flow, index), local);
+    const Code *code = flow->code;
+    bitset_unite(flow_live(flow, index),
+                 code->slot_count <= INLINE_MAP_SLOTS ? &(uint64_t){map} : code->map_words + map, flow->words);
 }
 
 Flow flow_keep_dead_locals(Arena *arena, const Flow *flow)

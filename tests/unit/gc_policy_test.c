@@ -245,6 +245,18 @@ TEST(test_thrashing_needs_both_no_room_and_no_progress)
     assert_false(policy_is_thrashing(&progressing) || policy_is_thrashing(&roomy));
 }
 
+TEST(test_a_profile_gets_full_collections_as_rarely_as_they_are_slow)
+{
+    PolicyConfig config = heap_of(GB, GB);
+    Plan first = policy_first_plan(&config);
+    Plan quick = after_young_pauses(&config, after_full(&config, first, MB, 1), 2, MB, 1);
+    Plan slow = after_young_pauses(&config, after_full(&config, first, MB, 50), 2, MB, 1);
+    assert_true(policy_can_spare_full(&quick, MB));
+    assert_false(policy_can_spare_full(&quick, 100 * MB) || policy_can_spare_full(&slow, MB));
+    slow = after_young_pauses(&config, slow, 9, MB, 1);
+    assert_true(policy_can_spare_full(&slow, MB));
+}
+
 TEST(test_idle_means_neither_allocating_nor_computing)
 {
     assert_true(policy_is_idle(100 * KB, NANOS_PER_MILLI, NANOS_PER_SECOND));
@@ -332,6 +344,7 @@ int main(void)
         cmocka_unit_test(test_allocations_are_sampled_only_while_much_is_copied_or_born_old),
         cmocka_unit_test(test_free_ratios_set_when_the_next_full_collection_comes),
         cmocka_unit_test(test_thrashing_needs_both_no_room_and_no_progress),
+        cmocka_unit_test(test_a_profile_gets_full_collections_as_rarely_as_they_are_slow),
         cmocka_unit_test(test_idle_means_neither_allocating_nor_computing),
         cmocka_unit_test(test_idle_heap_shrinks_once_and_not_below_its_initial_size),
         cmocka_unit_test(test_less_dead_space_is_left_as_the_heap_fills),
