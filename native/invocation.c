@@ -6,6 +6,7 @@
 #include "diag/deadlock.h"
 #include "diag/diagnostics.h"
 #include "jit/optimize.h"
+#include "linker/snapshot.h"
 #include "native/agents.h"
 #include "native/entry.h"
 #include "native/library.h"
@@ -14,6 +15,7 @@
 #include "runtime/heap_profiles.h"
 #include "runtime/jdk_release.h"
 #include "runtime/options.h"
+#include "runtime/snapshot_dump.h"
 #include "threads/schedule_fork.h"
 #include "threads/scheduler.h"
 #include <stdlib.h>
@@ -55,6 +57,15 @@ MAY_GC static void end_vm(Thread *t)
     heap_profiles_log();
     atomic_store_u32(&vm_state, VM_ENDED);
     diagnostics_stop();
+}
+
+/* The world stops first, so that no Java code runs into a library whose destructors have run. */
+NORETURN MAY_GC static void halt(Thread *t, int status)
+{
+    end_vm(t);
+    if (embedder_hooks.exit)
+        embedder_hooks.exit(status);
+    exit(status);
 }
 
 static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon)
@@ -177,6 +188,9 @@ JNIEXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *init_argu
         atomic_store_u32(&vm_state, VM_ABSENT);
         return JNI_EINVAL;
     }
+    snapshot_open(options.java_home, release.version);
+    if (share_mode == SHARE_DUMP)
+        snapshot_dump_prepare();
     options_add_vm_properties(release.version);
     crash_install_handlers(embedder_hooks.abort);
     library_load_libjava();
@@ -193,6 +207,10 @@ JNIEXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *init_argu
     diagnostics_start(t);
     boot_fail_if_pending(t);
     deadlock_install_hooks();
+    if (share_mode == SHARE_DUMP) {
+        snapshot_dump(t);
+        halt(t, 0);
+    }
     scheduler_begin_program(t);
     thread_enter_safe(t);
     *vm = jni_java_vm();
@@ -224,11 +242,7 @@ JNIEXPORT void JNICALL JVM_BeforeHalt(void)
 {
 }
 
-/* The world stops first, so that no Java code runs into a library whose destructors have run. */
 JNIEXPORT void JNICALL JVM_Halt(jint status)
 {
-    end_vm(entry_begin(env_of_thread(thread_current())));
-    if (embedder_hooks.exit)
-        embedder_hooks.exit(status);
-    exit(status);
+    halt(entry_begin(env_of_thread(thread_current())), status);
 }

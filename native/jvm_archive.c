@@ -1,5 +1,5 @@
-/* jvm_archive.c: the class library's hooks for HotSpot's class-data archive. Tenure answers that there is none, and
- * the library then builds everything itself. */
+/* jvm_archive.c: the class library's hooks for HotSpot's class-data archive. The boot snapshot holds no objects, so
+ * Tenure answers that there is none, and the library then builds everything itself. */
 #include "native/entry.h"
 #include "runtime/exception.h"
 

@@ -8,7 +8,7 @@ set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 
 install(TARGETS ${commands} DESTINATION ${home}/bin)
 install(TARGETS jvm DESTINATION ${home}/lib/server)
-install(FILES ${TENURE_HOME}/lib/jvm.cfg DESTINATION ${home}/lib)
+install(FILES ${TENURE_HOME}/lib/jvm.cfg ${training_jar} DESTINATION ${home}/lib)
 install(PROGRAMS link-jdk DESTINATION ${home}/lib)
 install(DIRECTORY ${CMAKE_SOURCE_DIR}/docs/man/ DESTINATION share/man/man1)
 install(FILES ${CMAKE_SOURCE_DIR}/README.md DESTINATION share/doc/tenure)
@@ -21,6 +21,11 @@ string(CONFIGURE [[
     get_filename_component(final_prefix "${CMAKE_INSTALL_PREFIX}/" ABSOLUTE)
     get_filename_component(prefix "$ENV{DESTDIR}${final_prefix}" ABSOLUTE)
     execute_process(COMMAND "${prefix}/@home@/lib/link-jdk" "@TENURE_JDK@" COMMAND_ERROR_IS_FATAL ANY)
+    if(prefix MATCHES "/_CPack_Packages/") # the package makes its own, for the JDK that it meets
+        file(REMOVE "${prefix}/@home@/@snapshot@")
+    elseif(EXISTS "${prefix}/@home@/@snapshot@")
+        list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${final_prefix}/@home@/@snapshot@")
+    endif()
     foreach(name java @tools@)
         file(CREATE_LINK "${prefix}/@home@/bin/tenure" "${prefix}/@home@/bin/${name}")
     endforeach()

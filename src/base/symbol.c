@@ -2,16 +2,15 @@
  * the 16 bits that addresses do not use, so that a probe seldom touches a symbol that it does not want.
  * Locking: LOCK_SYMBOLS guards the table and every reference count. */
 #include "base/symbol.h"
+#include "base/frozen_symbols.h"
 #include "base/lock.h"
 #include "base/memory.h"
 #include <sanitizer/lsan_interface.h>
 #include <string.h>
 
-/* The boot's symbols fit in the first table. */
-enum { FIRST_CAPACITY = 1 << 15, ADDRESS_BITS = 48 };
+enum { FIRST_CAPACITY = 1 << 12, ADDRESS_BITS = 48 };
 
-#define PERMANENT UINT32_MAX
-
+static const FrozenSymbols *frozen; /* searched first; may be NULL */
 static uint64_t *entries;
 static uint32_t count, mask;
 
@@ -76,8 +75,17 @@ static NOINLINE void grow(void)
     mem_free(old);
 }
 
+void symbol_adopt_frozen(const FrozenSymbols *table)
+{
+    GUARANTEE(!count);
+    frozen = table;
+}
+
 static Symbol *find_or_add(const char *chars, size_t length, uint32_t hash)
 {
+    Symbol *found = frozen ? frozen_symbols_find(frozen, chars, length, hash) : nullptr;
+    if (found)
+        return found;
     if (UNLIKELY(count >= mask / 4 * 3))
         grow();
     GUARANTEE(entries);
@@ -119,7 +127,8 @@ static void remove_symbol(Symbol *symbol)
 
 static const Symbol *add_reference(Symbol *symbol)
 {
-    symbol->references += symbol->references != PERMANENT;
+    if (symbol->references != SYMBOL_PERMANENT)
+        symbol->references++;
     return symbol;
 }
 
@@ -128,7 +137,8 @@ const Symbol *symbol_intern(const char *chars)
     size_t length = strlen(chars);
     LOCK_SCOPE(LOCK_SYMBOLS);
     Symbol *symbol = find_or_add(chars, length, hash_chars(chars, length));
-    symbol->references = PERMANENT;
+    if (symbol->references != SYMBOL_PERMANENT) /* a store would copy a page of the snapshot */
+        symbol->references = SYMBOL_PERMANENT;
     return symbol;
 }
 
@@ -167,6 +177,6 @@ void symbol_release(const Symbol *symbol)
     LOCK_SCOPE(LOCK_SYMBOLS);
     Symbol *counted = (Symbol *)symbol;
     ASSERT(counted->references > 0);
-    if (counted->references != PERMANENT && --counted->references == 0)
+    if (counted->references != SYMBOL_PERMANENT && --counted->references == 0)
         remove_symbol(counted);
 }

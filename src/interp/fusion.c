@@ -1,6 +1,5 @@
 #include "interp/fusion.h"
 #include "base/atomics.h"
-#include <pthread.h>
 
 /* The most instructions that one fused op runs. */
 enum { LONGEST_FUSION = 4, PAIR_TABLE_SIZE = 1024 };
@@ -35,7 +34,7 @@ static Op longest_fusion(Op first, Op second)
     }
 }
 
-static void index_pairs(void)
+[[gnu::constructor]] static void index_pairs(void)
 {
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         Pair pair = pairs[i];
@@ -75,8 +74,6 @@ static void fuse_range(Code *code, Unit *ip, const Unit *last)
 
 void fusion_apply_all(Code *code)
 {
-    static pthread_once_t indexed = PTHREAD_ONCE_INIT;
-    pthread_once(&indexed, index_pairs);
     fuse_range(code, code->instructions, code->instructions + code->length);
 }
 

@@ -2,6 +2,7 @@
 #include "base/flags.h"
 #include "interp/frame.h"
 #include "interp/liveness.h"
+#include "interp/saved_code.h"
 #include "interp/stubs.h"
 #include "interp/translator.h"
 #include "interp/yield_points.h"
@@ -276,7 +277,9 @@ MAY_GC THROWS Code *code_translate(Thread *t, MethodBody *body)
     Intrinsic intrinsic = method->polymorphic ? nullptr : native_find_intrinsic(method);
     if (intrinsic && body_is_revised(body))
         intrinsic = always_decline; /* call sites may expect one */
-    Code *code = body->bytecode ? translate_bytecode(body, intrinsic) : stub_for_native_method(body, intrinsic);
+    Code *code = saved_code_take(t, body, intrinsic);
+    if (!code)
+        code = body->bytecode ? translate_bytecode(body, intrinsic) : stub_for_native_method(body, intrinsic);
     if (!code) {
         method_print_signature(&signature, method);
         exception_raise(

@@ -2,8 +2,8 @@
 #include "linker/boot_path.h"
 #include "base/atomics.h"
 #include "classfile/class_source.h"
-#include "linker/define.h"
 #include "linker/registry.h"
+#include "linker/snapshot.h"
 #include "runtime/options.h"
 #include <string.h>
 
@@ -57,6 +57,14 @@ void boot_path_open(const char *java_home)
         append_all(nullptr, options.boot_class_path);
 }
 
+static bool find_in_snapshot(const Module *module, Definition *definition)
+{
+    definition->parsed = snapshot_find_class(module->name, definition->name);
+    if (definition->parsed)
+        definition->bytes = definition->parsed->bytes;
+    return definition->parsed;
+}
+
 /* Fills in the definition's bytes and source. Bytes that had to be read or inflated lie in `scratch`. */
 static bool find(const Module *module, Definition *definition, Arena *scratch)
 {
@@ -71,7 +79,8 @@ static bool find(const Module *module, Definition *definition, Arena *scratch)
     }
     if (!module->name)
         return false;
-    definition->bytes = image_find_class(image, module->name->chars, name, &loader_boot()->domain->arena);
+    if (!find_in_snapshot(module, definition))
+        definition->bytes = image_find_class(image, module->name->chars, name, &loader_boot()->domain->arena);
     definition->source = module == &java_base ? "jrt:/java.base" : module->location;
     definition->is_in_image = true;
     return definition->bytes.data;
@@ -93,16 +102,26 @@ MAY_GC THROWS Class *boot_path_load(Thread *t, const Symbol *name)
     return cls;
 }
 
-bool boot_path_find_original(Loader *loader, const Symbol *name, Bytes *bytes)
+/* The library defines classes straight from our mapping of the image, whose pages then need not be touched. */
+static bool are_same_bytes(Bytes first, Bytes second)
 {
+    return first.length == second.length &&
+           (first.data == second.data || memcmp(first.data, second.data, first.length) == 0);
+}
+
+bool boot_path_find_original(Definition *definition)
+{
+    Loader *loader = definition->loader;
+    const Symbol *name = definition->name;
     const Package *package = package_find_of_class(loader, name);
     if (!package || !package->module->name)
         return false;
     /* The loader's own arena, since the class will point there if the image is compressed. */
     Bytes original = image_find_class(image, package->module->name->chars, name->chars, &loader->domain->arena);
-    if (!original.data || original.length != bytes->length || memcmp(original.data, bytes->data, bytes->length) != 0)
+    if (!original.data || !are_same_bytes(original, definition->bytes))
         return false;
-    *bytes = original;
+    if (!find_in_snapshot(package->module, definition))
+        definition->bytes = original;
     return true;
 }
 

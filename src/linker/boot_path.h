@@ -2,7 +2,7 @@
  * and then in lib/modules; any other package is sought on the boot class path alone. Thread-safe. */
 #ifndef TENURE_LINKER_BOOT_PATH_H
 #define TENURE_LINKER_BOOT_PATH_H
-#include "object/class.h"
+#include "linker/define.h"
 
 /* Opens lib/modules, --patch-module and -Xbootclasspath/a. */
 void boot_path_open(const char *java_home);
@@ -13,6 +13,6 @@ Bytes boot_path_image_bytes(void);
 /* NULL with nothing pending if there is no such class. */
 MAY_GC THROWS Class *boot_path_load(Thread *t, const Symbol *name);
 
-/* If `bytes` are exactly those of a class in lib/modules that belongs to `loader`, points them there instead. */
-bool boot_path_find_original(Loader *loader, const Symbol *name, Bytes *bytes);
+/* If the bytes are exactly those of its loader's class in lib/modules, points them there or into the snapshot. */
+bool boot_path_find_original(Definition *definition);
 #endif

@@ -48,6 +48,8 @@ static bool is_trusted(const Definition *definition)
 
 MAY_GC THROWS static const ClassFile *parse(Thread *t, const Definition *definition, Bytes bytes, Arena *arena)
 {
+    if (definition->parsed && definition->parsed->bytes.data == bytes.data)
+        return definition->parsed;
     ParseOptions parse_options = {
         .is_trusted = is_trusted(definition) && !flags.BytecodeVerificationLocal,
         .is_privileged = loader_is_jdk(definition->loader) || definition->honours_annotations,
@@ -247,7 +249,7 @@ MAY_GC THROWS Class *loader_define(Thread *t, Loader *loader, const Symbol *name
     Definition definition = {
         .loader = loader, .name = name, .bytes = bytes, .source = source, .protection_domain = protection_domain};
     if (name && loader_is_builtin(loader))
-        definition.is_in_image = boot_path_find_original(loader, name, &definition.bytes);
+        definition.is_in_image = boot_path_find_original(&definition);
     bool is_locked = loader_lock_if_serial(t, loader);
     Class *cls = class_define(t, &definition);
     if (is_locked)

@@ -8,8 +8,9 @@ typedef struct {
     Loader *loader;
     const Symbol *name; /* NULL takes the file's. A hidden class is named after this, whatever its file says */
     Bytes bytes;
-    Bytes basis;        /* if an agent has changed the bytes: see object/revision.h */
-    const char *source; /* for the log; may be NULL */
+    const ClassFile *parsed; /* from the snapshot; may be NULL, and does not apply if the bytes have been replaced */
+    Bytes basis;             /* if an agent has changed the bytes: see object/revision.h */
+    const char *source;      /* for the log; may be NULL */
     Handle protection_domain, class_data;
     Class *nest_host;  /* of a hidden class that joins a nest */
     bool is_in_image;  /* the bytes are the JDK's, and last for ever */

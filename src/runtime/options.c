@@ -3,6 +3,7 @@
 #include "runtime/options.h"
 #include "base/log.h"
 #include "base/spelling.h"
+#include "linker/snapshot.h"
 #include "runtime/flag_option.h"
 #include "runtime/option_words.h"
 #include <stdio.h>
@@ -243,6 +244,19 @@ static bool enable_preview(const Option *option)
     return true;
 }
 
+static bool set_share_mode(const Option *option)
+{
+    static const char *const names[] = {
+        [SHARE_AUTO] = "auto", [SHARE_OFF] = "off", [SHARE_ON] = "on", [SHARE_DUMP] = "dump"};
+    for (ShareMode mode = 0; mode < COUNT_OF(names); mode++) {
+        if (strcmp(option->value, names[mode]) == 0) {
+            share_mode = mode;
+            return true;
+        }
+    }
+    return reject(option, "The mode must be auto, off, on or dump");
+}
+
 /* ---- Assertions. The detail is "+" or "-". */
 
 static bool set_assertions(const Option *option)
@@ -354,10 +368,7 @@ static const Rule rules[] = {
     {"--enable-preview", WHOLE, enable_preview, nullptr},
     {"--illegal-access=", PREFIX, warn, "support was removed in 17.0"},
     {"-Xbootclasspath/a:", PREFIX, append_boot_class_path, nullptr},
-    {"-Xshare:off", WHOLE, accept, nullptr},
-    {"-Xshare:auto", WHOLE, accept, nullptr},
-    {"-Xshare:on", WHOLE, accept, nullptr},
-    {"-Xshare:dump", WHOLE, refuse, "Tenure has no shared archive to dump"},
+    {"-Xshare:", PREFIX, set_share_mode, nullptr},
     {"-server", WHOLE, accept, nullptr},
     {"-Xbatch", WHOLE, set_alias, "-BackgroundCompilation"},
     {"-Xdebug", WHOLE, accept, nullptr},

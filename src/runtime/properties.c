@@ -1,9 +1,8 @@
 /* properties.c: the system properties that the VM hands to System.initPhase1. */
 #include "base/flags.h"
-#include "base/map.h"
-#include "base/symbol.h"
 #include "runtime/jdk_release.h"
 #include "runtime/options.h"
+#include <search.h>
 #include <stdlib.h>
 
 /* Where Debian's JDK looks for JNI libraries, after LD_LIBRARY_PATH. */
@@ -11,13 +10,23 @@
     "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:" \
     "/usr/lib/jni:/usr/lib64:/lib64:/lib:/usr/lib"
 
-/* From a key's symbol to its position in options.properties, counted from 1. */
-static Map positions;
+/* A key's place in options.properties. It is no symbol, since the options decide whether the snapshot's are used. */
+typedef struct {
+    const char *key;
+    uint32_t index;
+} Position;
+
+static void *positions; /* a tree of tsearch's */
+
+static int compare_positions(const void *first, const void *second)
+{
+    return strcmp(((const Position *)first)->key, ((const Position *)second)->key);
+}
 
 static Property *find_property(const char *key)
 {
-    uintptr_t position = (uintptr_t)map_get(&positions, symbol_intern(key));
-    return position ? &options.properties.items[position - 1] : nullptr;
+    const Position *const *found = tfind(&(Position){.key = key}, &positions, compare_positions);
+    return found ? &options.properties.items[(*found)->index] : nullptr;
 }
 
 const char *options_property(const char *key)
@@ -35,9 +44,11 @@ void options_set_property(const char *key, const char *value)
         property->value = copy;
         return;
     }
-    const Symbol *symbol = symbol_intern(key);
-    VECTOR_PUSH(&options.properties, (Property){symbol->chars, copy});
-    map_put(&positions, symbol, (void *)(uintptr_t)options.properties.count);
+    Position *position = mem_alloc(sizeof *position);
+    *position = (Position){mem_copy_string(key), options.properties.count};
+    if (!tsearch(position, &positions, compare_positions))
+        fail_startup("There is not enough memory for the system properties");
+    VECTOR_PUSH(&options.properties, (Property){position->key, copy});
 }
 
 /* Leaves a value from -D alone. */

@@ -28,6 +28,28 @@ foreach(name java ${tools})
     add_custom_command(TARGET tenure POST_BUILD COMMAND ln -f ${TENURE_VM} ${TENURE_HOME}/bin/${name} VERBATIM)
 endforeach()
 
+# The boot snapshot, which is tied to the build id of libjvm.so. link-jdk makes it, by running the training program.
+target_link_options(jvm PRIVATE LINKER:--build-id)
+set(training_jar ${TENURE_HOME}/lib/training.jar)
+set(snapshot lib/server/boot.snapshot)
+add_custom_command(
+    OUTPUT ${training_jar}
+    COMMAND ${CMAKE_COMMAND} -E rm -rf training
+    COMMAND ${TENURE_JDK}/bin/javac -J-XX:TieredStopAtLevel=1 -Xlint:all -Werror -d training
+            ${CMAKE_CURRENT_SOURCE_DIR}/Training.java
+    COMMAND ${TENURE_JDK}/bin/jar --create --file ${training_jar} -C training .
+    DEPENDS Training.java
+    VERBATIM)
+add_custom_command(
+    OUTPUT ${TENURE_HOME}/${snapshot}
+    COMMAND ${CMAKE_COMMAND} -E rm -f ${TENURE_HOME}/${snapshot}
+    COMMAND ${TENURE_HOME}/lib/link-jdk
+    DEPENDS jvm tenure ${training_jar} ${TENURE_JDK}/lib/modules
+    COMMENT "Making the boot snapshot"
+    VERBATIM)
+add_custom_target(snapshot ALL DEPENDS ${TENURE_HOME}/${snapshot})
+add_dependencies(tests snapshot)
+
 add_subdirectory(common)
 add_subdirectory(stress)
 add_subdirectory(lab)
