@@ -1,6 +1,7 @@
 /* reflected.c: builds the objects of java.lang.reflect, field by field and without their constructors. */
 #include "native/reflected.h"
 #include "gc/barrier.h"
+#include "linker/builtin_site.h"
 #include "linker/initialize.h"
 #include "linker/loader.h"
 #include "linker/resolve.h"
@@ -239,7 +240,7 @@ static bool is_listed(const Class *cls, MemberKind kind, uint32_t index, bool pu
     if (kind == MEMBER_FIELD)
         return !public_only || cls->file->fields[index].access & ACC_PUBLIC;
     const Method *method = &cls->methods[index];
-    return kind_of_method(method) == kind && method->name != SYMBOL("<clinit>") &&
+    return kind_of_method(method) == kind && method->name != SYMBOL("<clinit>") && !method_is_site_target(method) &&
            (!public_only || method->access & ACC_PUBLIC);
 }
 

@@ -66,6 +66,12 @@ MAY_GC THROWS bool class_check_access(Thread *t, const Class *user, const Class 
     return false;
 }
 
+MAY_GC THROWS Class *class_resolve_descriptor(Thread *t, Class *user, const char *descriptor)
+{
+    Class *cls = loader_load_descriptor(t, user, descriptor);
+    return cls && class_check_access(t, user, cls) ? cls : nullptr;
+}
+
 static bool lists_as_nest_member(const Class *host, const Class *cls)
 {
     for (uint32_t i = 0; host->file && i < host->file->nest_members.count; i++) {

@@ -18,6 +18,9 @@ bool class_is_accessible(const Class *user, const Class *target);
 /* The same, throwing IllegalAccessError if not. */
 MAY_GC THROWS bool class_check_access(Thread *t, const Class *user, const Class *target);
 
+/* Loads the class of the field descriptor, or V, that starts at `descriptor`, and checks that. */
+MAY_GC THROWS Class *class_resolve_descriptor(Thread *t, Class *user, const char *descriptor);
+
 /* Appends why the modules keep `user` from `target`, which is public and no array. */
 void class_print_module_barrier(Text *text, const Class *user, const Class *target);
 
@@ -28,6 +31,8 @@ MAY_GC THROWS bool member_is_accessible(Thread *t, Class *user, Class *named, Cl
 /* The same, throwing IllegalAccessError if not. An array's clone method counts as public. */
 MAY_GC THROWS bool field_check_access(Thread *t, Class *user, Class *named, const Field *field);
 MAY_GC THROWS bool method_check_access(Thread *t, Class *user, Class *named, const Method *method);
+
+bool has_security_manager(void);
 
 /* Asks the security manager, if there is one, whether `user` may use the package of `target`, which `loader` found. */
 MAY_GC THROWS bool class_check_package_access(Thread *t, const Loader *loader, const Class *user, const Class *target);

@@ -5,6 +5,7 @@
 #include "base/atomics.h"
 #include "gc/barrier.h"
 #include "linker/access.h"
+#include "linker/builtin_site.h"
 #include "linker/initialize.h"
 #include "linker/link_failure.h"
 #include "linker/loader.h"
@@ -54,8 +55,8 @@ MAY_GC THROWS static Class *natives_class(Thread *t)
 
 MAY_GC THROWS static Object *resolve_type(Thread *t, Class *user, const char *descriptor)
 {
-    Class *cls = loader_load_descriptor(t, user, descriptor);
-    return cls && class_check_access(t, user, cls) ? class_mirror(cls) : nullptr;
+    const Class *cls = class_resolve_descriptor(t, user, descriptor);
+    return cls ? class_mirror(cls) : nullptr;
 }
 
 MAY_GC THROWS static Object *resolve_method_type(Thread *t, Class *user, const char *descriptor)
@@ -226,6 +227,9 @@ MAY_GC THROWS const CallLink *call_link_polymorphic(Thread *t, ConstantPool *poo
 
 MAY_GC THROWS static const CallLink *link_call_site(Thread *t, ConstantPool *pool, uint32_t index)
 {
+    const CallLink *builtin = builtin_site_link(t, pool, index);
+    if (builtin || exception_pending(t))
+        return builtin;
     HANDLE_SCOPE(t);
     Bootstrap bootstrap;
     Class *natives = natives_class(t);

@@ -12,7 +12,7 @@
 #include "threads/monitor.h"
 #include <string.h>
 
-static bool has_security_manager(void)
+bool has_security_manager(void)
 {
     return object_load_ref(class_mirror(known.System), offset_of.System_security);
 }

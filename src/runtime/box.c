@@ -17,6 +17,11 @@ static const struct {
     [TYPE_BYTE] = BOX(Byte),       [TYPE_SHORT] = BOX(Short),    [TYPE_INT] = BOX(Integer), [TYPE_LONG] = BOX(Long),
 };
 
+const char *box_class_name(BasicType type)
+{
+    return boxes[type].name;
+}
+
 MAY_GC THROWS Object *box_new(Thread *t, BasicType type, Slot value)
 {
     ASSERT(type >= TYPE_BOOLEAN && type <= TYPE_LONG);

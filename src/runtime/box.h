@@ -7,6 +7,9 @@
 
 MAY_GC THROWS Object *box_new(Thread *t, BasicType type, Slot value);
 
+/* Of a primitive type other than void, as in "java/lang/Integer". */
+const char *box_class_name(BasicType type);
+
 /* The array in which valueOf keeps the boxes of an int, a long or a char; NULL until it has been filled. */
 static inline Object *box_cache(BasicType type)
 {
