@@ -79,7 +79,8 @@ class Comparison:
             if "heap" in figures:
                 megabytes = self._smallest_heap_mb(vm, vm.is_peer and self._plan.reuse_peers, self._unit_heap_mb())
                 return [measure.Run(self._reference or "", {"heap": heap_size.real_bytes(vm, megabytes)})]
-            run = measure.run(vm, arguments, self._plan.timeout_seconds, log_pauses="pauses" in figures)
+            run = measure.run(vm, arguments, self._plan.timeout_seconds, log_pauses="pauses" in figures,
+                              meter=programs.meter_for(self._row.workload))
             self._check(vm, run.output)
             return [run]
         except RunError as error:

@@ -53,15 +53,17 @@ def command_line(vm: Vm, arguments: tuple[str, ...]) -> list[str]:
             *arguments[split:]]
 
 
-def run(vm: Vm, arguments: tuple[str, ...], timeout_seconds: float, log_pauses: bool = False) -> Run:
+def run(vm: Vm, arguments: tuple[str, ...], timeout_seconds: float, log_pauses: bool = False,
+        meter: Path | None = None) -> Run:
     """Run in an empty folder, which also takes the temporary files. Raise RunError unless the VM exits with 0."""
     command = command_line(vm, arguments)
     with tempfile.TemporaryDirectory(prefix="tenure-bench-") as name:
-        stdout, stderr, gc_log = (Path(name, file) for file in ("stdout", "stderr", "gc.log"))
+        stdout, stderr, gc_log, metered = (Path(name, file) for file in ("stdout", "stderr", "gc.log", "figures"))
+        prefix = [str(meter), str(metered)] if meter else []
         own_options = [f"-Djava.io.tmpdir={name}", *([f"-Xlog:gc,safepoint:file={gc_log}"] if log_pauses else [])]
         with stdout.open("wb") as out, stderr.open("wb") as err:
             start = time.perf_counter()
-            process = subprocess.Popen(command_line(vm, (*own_options, *arguments)), cwd=name,
+            process = subprocess.Popen(prefix + command_line(vm, (*own_options, *arguments)), cwd=name,
                                        stdin=subprocess.DEVNULL, stdout=out, stderr=err)
             ended, figures = _wait(process, timeout_seconds)
             figures["wall"] = figures["elapsed"] = time.perf_counter() - start
@@ -70,6 +72,8 @@ def run(vm: Vm, arguments: tuple[str, ...], timeout_seconds: float, log_pauses: 
             cause = f"exit status {process.returncode}" if ended else f"still running after {timeout_seconds:g} s"
             last_lines = (printed + stderr.read_text(errors="replace")).splitlines()[-_ERROR_LINES:]
             raise RunError("\n".join([f"{cause}: {shlex.join(command)}", *last_lines]))
+        if meter:
+            figures |= json.loads(metered.read_text())
         if log_pauses:
             figures |= output.pause_figures(gc_log.read_text())
     return Run(printed, figures | output.reported_seconds(printed))

@@ -30,6 +30,7 @@ def _compile_workloads(folder: Path) -> None:
     _javac(folder, ":".join(jars.class_path(_JARS)), sorted(BENCH.glob("java/*/*.java")))
     run_tool("cc", "-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", f"-I{jdk}/include",
              f"-I{jdk}/include/linux", "-o", folder / "libjni_kernel.so", BENCH / "native/jni_kernel.c")
+    run_tool("cc", "-O2", "-Wall", "-Wextra", "-Werror", "-o", folder / "meter", BENCH / "native/meter.c")
 
 
 def _folder_for(libraries: object, sources: Iterable[Path]) -> Path:
@@ -42,6 +43,11 @@ def prepare() -> Path:
     """Return the folder of classes, inputs and native code."""
     sources = sorted([*BENCH.glob("java/*/*.java"), *BENCH.glob("native/*"), *BENCH.glob("inputs/*")])
     return made_once(_folder_for(_JARS, sources), "compiling the workloads", _compile_workloads)
+
+
+def meter_for(workload: Workload) -> Path | None:
+    """Return the program that must start a workload which is too small to be measured from Python."""
+    return prepare() / "meter" if workload.group == "startup" else None
 
 
 def compile_against(libraries: Path, *sources: Path) -> Path:

@@ -44,7 +44,7 @@ def ratio(row: Row, kind: Ratio) -> float | None:
 
 def _amount(figure: str, value: float) -> str:
     if figure in ("rss", "heap"):
-        return f"{value / 2 ** 20:.0f}MB"
+        return f"{value / 2 ** 20:.{1 if value < 100 * 2 ** 20 else 0}f}MB"
     if value >= 1:
         return f"{value:.2f}s"
     return f"{value * 1e3:.1f}ms" if value >= 1e-3 else f"{value * 1e6:.1f}us"

@@ -100,6 +100,12 @@ WORKLOADS = (
     Workload("weak-maps", "heap.WeakMaps", Scales(1, 4, 48)),
     Workload("long-list", "heap.LongList", Scales(1, 8, 64)),
 
+    Workload("hello", "startup.Hello", Scales(1, 1, 1)),
+    Workload("modern", "startup.Modern", Scales(20, 20, 20)),
+    Workload("file-tool", "startup.FileTool", Scales(20, 20, 20)),
+    Workload("javac-one-file", "startup.OneFile", Scales(1, 1, 1)),
+    Workload("idle-threads", "startup.IdleThreads", Scales(20, 2000, 2000)),
+
     Workload("maven", "systems.spring", Scales(1, 1, 1)),
     Workload("kafka", "systems.kafka", Scales(1000, 100, 1000),
              ("org.apache.kafka:kafka_2.13:4.0.1", "org.slf4j:slf4j-simple:1.7.36")),

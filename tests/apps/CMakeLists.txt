@@ -37,7 +37,7 @@ foreach(name IN LISTS applications)
     add_workload_test(${name}/stress full --flags ${stress_flags} ${name})
 endforeach()
 
-foreach(group kernels heap)
+foreach(group kernels heap startup)
     read_group(${group} names)
     add_workload_test(${group}/default full ${names})
 endforeach()
