@@ -62,8 +62,8 @@ MAY_GC THROWS const CallLink *builtin_site_link(Thread *t, ConstantPool *pool, u
     const BootstrapMethod *bootstrap = &file->bootstrap_methods[file->constants[index].first];
     Constant handle = file->constants[bootstrap->method_handle];
     const Kind *kind = find_kind(file, handle);
-    /* No other class can name a hidden one. */
-    if (!kind || pool->holder->is_hidden || library_must_link() || !native_stack_check(t) ||
+    /* No other class can name a hidden one, and a redefined class's links lie in another domain. */
+    if (!kind || pool->holder->is_hidden || pool->revision || library_must_link() || !native_stack_check(t) ||
         !resolve_class(t, pool, file->constants[handle.second].first))
         return nullptr;
     BuiltinSite site = {.pool = pool,
