@@ -9,6 +9,6 @@ typedef struct {
     size_t processors; /* the quota, rounded up */
 } CgroupLimits;
 
-/* `membership` is a file like /proc/self/cgroup, and `mount` a folder like /sys/fs/cgroup. */
-CgroupLimits cgroup_read_limits(const char *membership, const char *mount);
+/* `membership` is a file like /proc/self/cgroup, and `mounts` one like /proc/self/mountinfo. */
+CgroupLimits cgroup_read_limits(const char *membership, const char *mounts);
 #endif

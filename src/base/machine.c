@@ -13,7 +13,7 @@ static CgroupLimits limits = {SIZE_MAX, SIZE_MAX};
 static void read_limits(void)
 {
     if (flags.UseContainerSupport)
-        limits = cgroup_read_limits("/proc/self/cgroup", "/sys/fs/cgroup");
+        limits = cgroup_read_limits("/proc/self/cgroup", "/proc/self/mountinfo");
 }
 
 static CgroupLimits cgroup_limits(void)

@@ -4,7 +4,7 @@
 #include "gc/sizing.h"
 #include "unit.h"
 
-CgroupLimits cgroup_read_limits([[maybe_unused]] const char *membership, [[maybe_unused]] const char *mount)
+CgroupLimits cgroup_read_limits([[maybe_unused]] const char *membership, [[maybe_unused]] const char *mounts)
 {
     return (CgroupLimits){.memory_bytes = 200 * MB, .processors = 1};
 }
