@@ -1,6 +1,7 @@
 /* blocks.c: reserves the heap, hands out its blocks first-fit, and gives their memory back. */
 #include "gc/blocks.h"
 #include "base/atomics.h"
+#include "base/clock.h"
 #include "base/flags.h"
 #include "object/known.h"
 #include <errno.h>
@@ -25,6 +26,7 @@ Blocks blocks;
 static uint8_t backings[MAX_BLOCKS];
 static volatile uint32_t pins[MAX_BLOCKS];
 static volatile bool may_have_pins;
+static volatile uint64_t fault_nanos, faulted_bytes;
 
 /* Where the search for a run of 2^k to 2^(k+1) - 1 blocks resumes, so that searches between pauses add up to one. */
 static uint32_t mutator_rovers[RUN_CLASSES], collector_rovers[RUN_CLASSES];
@@ -99,7 +101,9 @@ void block_occupy(uint32_t block, BlockState state)
 void block_release(uint32_t block)
 {
     if (blocks.states[block] & BLOCK_HAS_STARTS) {
-        memset(block_starts(block), 0, BLOCK_CARDS * sizeof(uint64_t));
+        bool is_inside_large = (blocks.states[block] & BLOCK_IS_LARGE) && blocks.covers[block];
+        if (!is_inside_large)
+            memset(block_starts(block), 0, BLOCK_CARDS * sizeof(uint64_t));
         blocks.covers[block] = 0;
     }
     if (UNLIKELY(blocks.poisons))
@@ -182,25 +186,32 @@ void blocks_set_aside(size_t size_bytes)
     }
 }
 
+/* `first` has no memory behind it. */
+static BlockRun claim_unbacked(uint32_t first, uint32_t end)
+{
+    end = MIN(end, (uint32_t)align_up(first + 1, HUGE_PAGE_BYTES / BLOCK_BYTES));
+    uint32_t block = first;
+    for (; block < end && backings[block] == BACKING_NONE && blocks.touched_count < blocks.max_count; block++) {
+        backings[block] = BACKING_USED;
+        blocks.touched_count++;
+        blocks.high_water = MAX(blocks.high_water, block + 1);
+    }
+    return (BlockRun){first, block - first};
+}
+
 BlockRun blocks_claim_unbacked(size_t size_bytes)
 {
-    BlockRun run = {};
-    uint32_t left = blocks_for(size_bytes);
-    for (uint32_t block = 1; left && block < blocks.reserved_count && blocks.touched_count < blocks.max_count;
-         block++) {
-        left -= blocks.states[block] == BLOCK_FREE;
-        if (backings[block] == BACKING_NONE) {
-            run.first = run.count++ ? run.first : block;
-            backings[block] = BACKING_USED;
-            blocks.touched_count++;
-            blocks.high_water = MAX(blocks.high_water, block + 1);
-            if (blocks_bytes(block + 1) % HUGE_PAGE_BYTES == 0)
-                break;
-        } else if (run.count) {
+    for (uint32_t from = 1, left = blocks_for(size_bytes); left;) {
+        BlockRun run = find_run(from, 1, left);
+        if (!run.count)
             break;
-        }
+        from = run.first + run.count;
+        left -= run.count;
+        const uint8_t *found = memchr(backings + run.first, BACKING_NONE, run.count);
+        if (found)
+            return claim_unbacked((uint32_t)(found - backings), from);
     }
-    return run;
+    return (BlockRun){};
 }
 
 bool blocks_await_huge_page(BlockRun run)
@@ -210,20 +221,28 @@ bool blocks_await_huge_page(BlockRun run)
            memchr(backings + run.first, BACKING_FRESH, run.count);
 }
 
+/* It writes nothing, so the blocks may have been taken meanwhile. Before Linux 5.14 it fails, and the pause faults. */
 void blocks_fault_in(BlockRun run)
 {
-    /* It writes nothing, so the blocks may have been taken meanwhile. Before Linux 5.14 it fails, and the pause faults.
-     */
-    if (run.count)
-        madvise(block_address(run.first), blocks_bytes(run.count), MADV_POPULATE_WRITE);
+    int64_t start_nanos = clock_uptime_nanos();
+    if (madvise(block_address(run.first), blocks_bytes(run.count), MADV_POPULATE_WRITE) != 0)
+        return;
+    atomic_add_u64(&fault_nanos, (uint64_t)(clock_uptime_nanos() - start_nanos));
+    atomic_add_u64(&faulted_bytes, blocks_bytes(run.count));
 }
 
-void blocks_zero(BlockRun run, size_t size_bytes)
+double blocks_fault_nanos_per_byte(void)
 {
-    for (uint32_t from = 0, to = 0; from < run.count; from = to + 1) {
-        for (to = from; to < run.count && backings[run.first + to] != BACKING_FRESH;)
-            to++;
-        memset(block_address(run.first + from), 0, MIN(blocks_bytes(to), size_bytes) - blocks_bytes(from));
+    return (double)fault_nanos / (double)MAX(faulted_bytes, 1U);
+}
+
+void blocks_zero(char *start, char *end)
+{
+    for (uint32_t block = block_of(word_at(start)); start < end; start = block_address(++block)) {
+        while (block_address(block) < end && backings[block] != BACKING_FRESH)
+            block++;
+        if (block_address(block) > start)
+            memset(start, 0, (size_t)(MIN(block_address(block), end) - start));
     }
 }
 
@@ -292,7 +311,7 @@ void block_poison_gaps(uint32_t block)
 
 void block_pin(uint32_t block)
 {
-    if (!may_have_pins)
+    if (!may_have_pins && (blocks.states[block] & (BLOCK_YOUNG | BLOCK_IN_PLACE)) == BLOCK_YOUNG)
         may_have_pins = true;
     atomic_add_u32(&pins[block], 1);
 }
@@ -304,7 +323,7 @@ void block_unpin(uint32_t block)
 
 bool block_is_pinned(uint32_t block)
 {
-    return may_have_pins && pins[block];
+    return pins[block];
 }
 
 uint32_t blocks_find_young(uint32_t from)

@@ -180,11 +180,14 @@ void blocks_set_aside(size_t size_bytes);
 BlockRun blocks_claim_unbacked(size_t size_bytes);
 void blocks_fault_in(BlockRun run);
 
+/* What blocks_fault_in has cost so far; 0 before it is first called. */
+double blocks_fault_nanos_per_byte(void);
+
 /* Whether touching a run just taken may have the OS clear a huge page. */
 bool blocks_await_huge_page(BlockRun run);
 
-/* Zeroes a run just taken by a mutator, skipping what the OS has zeroed. Needs no lock. */
-void blocks_zero(BlockRun run, size_t size_bytes);
+/* Zeroes a range of blocks that a mutator has just taken, skipping what the OS has zeroed. Needs no lock. */
+void blocks_zero(char *start, char *end);
 
 /* Makes a free block usable, with no starts and, if it is to be old, clean cards. */
 void block_occupy(uint32_t block, BlockState state);
@@ -201,7 +204,7 @@ void block_pin(uint32_t block);
 void block_unpin(uint32_t block);
 bool block_is_pinned(uint32_t block);
 
-/* False until the first pin. */
+/* False until the first pin of a block whose objects a young collection would copy. */
 bool blocks_may_be_pinned(void);
 
 /* The first young block at or after `from`, or 0. It passes quickly over the others. */

@@ -77,6 +77,7 @@ static void collect(Request request)
 {
     int64_t start_nanos = clock_uptime_nanos();
     report_pause_begin(request.kind, request.cause);
+    workers_begin_pause();
     embedder_prepare_collection();
     nursery_retire_all(request.kind == COLLECT_FULL);
     if (flags.VerifyBeforeGC)
@@ -85,7 +86,6 @@ static void collect(Request request)
                        .allocated_bytes = generations.nursery_bytes + generations.born_old_bytes,
                        .born_old_bytes = generations.born_old_bytes,
                        .mutator_nanos = start_nanos - last_pause_end_nanos};
-    workers_begin_pause();
     run_collection(&request, &outcome);
     uint32_t worker_count = workers_end_pause();
     if (flags.VerifyAfterGC)
@@ -94,6 +94,8 @@ static void collect(Request request)
     last_pause_end_nanos = clock_uptime_nanos();
     outcome.pause_nanos = last_pause_end_nanos - start_nanos;
     outcome.occupied_bytes = blocks_bytes(blocks.used_count);
+    outcome.backed_bytes = blocks_bytes(blocks.touched_count);
+    outcome.fault_nanos_per_byte = blocks_fault_nanos_per_byte();
     adopt_plan(policy_next_plan(&generations.config, &generations.plan, &outcome));
     report_pause_end(&outcome, worker_count);
     generations.pause_count++;
@@ -214,7 +216,7 @@ MAY_GC Allocation heap_allocate(Thread *t, size_t size_bytes, bool is_pretenured
         embedder_await_other_pause(t);
         grant = nursery_grant(demand, WITHIN_PLAN);
     }
-    return (Allocation){nursery_zero(grant.start ? grant : grant_after_pause(t, demand)), sampled_bytes};
+    return (Allocation){nursery_zero(t, grant.start ? grant : grant_after_pause(t, demand)), sampled_bytes};
 }
 
 MAY_GC static void shrink(Thread *t)

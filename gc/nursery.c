@@ -7,14 +7,16 @@
 #include "gc/embedder.h"
 #include "gc/generations.h"
 #include "gc/statistics.h"
+#include "object/handle.h"
 #include "object/known.h"
 #include <string.h>
 
 enum {
-    PIECE_BYTES = 8 << 10,    /* zeroed at once: well within the first-level cache */
     BUFFERED_BYTES = 4 << 10, /* a larger object is no reason to give up the rest of a buffer */
     SHARED_RUN_BLOCKS = 32,
-    MOST_MARKS = 256, /* in one object; a larger one gets longer gaps */
+    ZEROED_BLOCKS = 8,       /* of a large object, between looks for a pause */
+    FAULTED_BYTES = 8 << 20, /* a larger object may be used sparsely, and is left to be backed as it is touched */
+    MOST_MARKS = 256,        /* in one object; a larger one gets longer gaps */
 };
 
 /* Guarded by LOCK_HEAP. */
@@ -51,8 +53,8 @@ static BlockRange carve(size_t least, size_t most, bool is_old, Allowance allowa
         return (BlockRange){};
     if ((size_t)(shared->end - shared->top) < least) {
         BlockState state = is_old ? BLOCK_OLD : records_starts() ? BLOCK_SURVIVOR : BLOCK_NURSERY;
-        uint32_t wanted =
-            blocks_for(MIN(allowed_bytes(WITHIN_PLAN), is_old ? 4 * most : blocks_bytes(SHARED_RUN_BLOCKS)));
+        size_t run_bytes = is_old ? 4 * most : MAX(most, blocks_bytes(SHARED_RUN_BLOCKS));
+        uint32_t wanted = blocks_for(MIN(allowed_bytes(WITHIN_PLAN), run_bytes));
         /* Under stress, a pause comes long before a run is used up, and would have to poison all of it. */
         BlockRun run = blocks_take(taker_for(allowance), blocks_for(least), flags.GCStressInterval ? 1 : wanted, state);
         if (!run.count)
@@ -210,10 +212,35 @@ Grant nursery_grant(Demand demand, Allowance allowance)
     return fits || refill_buffer(demand, allowance) ? open_window(buffer, size_bytes) : (Grant){};
 }
 
-Object *nursery_zero(Grant grant)
+/* Collections meanwhile see a pinned array of longs, and so read nothing past its length. The thread waits for each
+ * of them at its next step, so as to leave the processors to the workers. */
+MAY_GC static void zero_large(Thread *t, Grant grant)
+{
+    BlockRun run = grant.own_blocks;
+    Array *array = (Array *)grant.start;
+    char *end = grant.start + grant.unzeroed_bytes;
+    array->object.header = meta_address(known.array_of[TYPE_LONG]);
+    array->length = (int32_t)((size_t)(end - (char *)array->elements) / sizeof(int64_t));
+    HANDLE_SCOPE(t);
+    handle_new(t, &array->object);
+    block_pin(run.first);
+    for (uint32_t done = 0; done < run.count; done += ZEROED_BLOCKS) {
+        BlockRun step = {run.first + done, MIN(run.count - done, (uint32_t)ZEROED_BLOCKS)};
+        embedder_step_aside(t);
+        if (grant.unzeroed_bytes <= FAULTED_BYTES && blocks_await_huge_page(step))
+            blocks_fault_in(step);
+        blocks_zero(MAX(block_address(step.first), (char *)array->elements),
+                    MIN(block_address(step.first + step.count), end));
+        embedder_step_back(t);
+    }
+    block_unpin(run.first);
+    *array = (Array){};
+}
+
+MAY_GC Object *nursery_zero(Thread *t, Grant grant)
 {
     if (grant.own_blocks.count)
-        blocks_zero(grant.own_blocks, grant.unzeroed_bytes);
+        zero_large(t, grant);
     else if (grant.start)
         memset(grant.start, 0, grant.unzeroed_bytes);
     return (Object *)grant.start;

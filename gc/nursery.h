@@ -7,6 +7,10 @@
 #include "gc/blocks.h"
 #include "object/mutator.h"
 
+/* Zeroed at once: well within the first-level cache. Compiled code prefetches this far ahead of each allocation, so the
+ * next piece is in the second-level cache by its turn. */
+enum { PIECE_BYTES = 8 << 10 };
+
 /* Memory that belongs to a thread but may still have to be zeroed, which is best done outside a pause. */
 typedef struct {
     char *start; /* NULL if there was none */
@@ -27,7 +31,9 @@ typedef struct {
 size_t nursery_draw_sample(Demand *demand);
 
 Grant nursery_grant(Demand demand, Allowance allowance);
-Object *nursery_zero(Grant grant);
+
+/* A thread counts as stopped while it zeroes a large object, which may be old by the time that it is returned. */
+MAY_GC Object *nursery_zero(Thread *t, Grant grant);
 
 /* After a refusal. Page faults can take milliseconds, and a thread in one would keep all others waiting for a pause to
  * begin. So new huge pages for buffers, and the blocks that the next pause will copy into, are faulted in by threads

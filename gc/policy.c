@@ -1,6 +1,6 @@
-/* policy.c: pauses shrink most by copying less. So the nursery takes what room the heap has, as long as little of it
- * survives; objects that keep surviving are promoted at once; and when nearly everything survives, nothing is traced.
- * Above -Xms, the heap grows only while that buys time. */
+/* policy.c: pauses shrink most by copying less. So the nursery takes what room -Xms has, as long as little of it
+ * survives and the pauses outweigh the page faults; objects that keep surviving are promoted at once; and when nearly
+ * everything survives, nothing is traced. Above -Xms, the heap grows only while that buys time. */
 #include "gc/policy.h"
 #include "base/clock.h"
 
@@ -8,6 +8,8 @@
 #define LEAST_NURSERY_BYTES (64 * KB)
 #define LEAST_OLD_GROWTH_BYTES (16 * MB)
 #define FREE_NURSERY_BYTES (64 * MB) /* a nursery may outgrow this only along with the live data */
+#define FIRST_ROOM_BYTES (32 * MB)   /* of -Xms, which the nursery takes without having to earn it */
+#define LEAST_FAULT_NANOS_PER_BYTE 0.05
 #define LEAST_RESERVE_BYTES (128 * KB)
 #define LEAST_SHRINK_BYTES (16 * MB)
 #define LEAST_PRETENURING_BYTES (512 * KB) /* copied in a pause; less is not worth sampling for */
@@ -20,6 +22,9 @@ enum {
     YOUNG_LIVE_PERCENT = 35,
     PROBE_INTERVAL = 8,
     NURSERY_GROWTH = 4,
+    PAUSE_WEIGHT = 3,     /* a pause is worse than this many times as long in page faults */
+    NEGLIGIBLE_PART = 8,  /* young pauses are not worth a page fault when they take this part of the time goal */
+    WRONG_GUESS_PART = 8, /* of the heap's contents: the most garbage that untraced promotion may add */
     FUTILE_LIMIT = 5,
     SAMPLES_PER_NURSERY = 1024,
     LEAST_SITE_SAMPLES = 16,
@@ -96,7 +101,7 @@ static void plan_promotion(const PolicyConfig *config, Plan *plan, const Outcome
     plan->promotion_budget_bytes = 0;
     if (is_high) {
         plan->promotion_budget_bytes = MIN(FIRST_NURSERY_BYTES << plan->high_survival_streak,
-                                           MAX(outcome->occupied_bytes / 2, 2 * FIRST_NURSERY_BYTES));
+                                           MAX(outcome->occupied_bytes / WRONG_GUESS_PART, 2 * FIRST_NURSERY_BYTES));
         plan->safe_nursery_bytes = FIRST_NURSERY_BYTES / 2;
         plan->tenuring_threshold = 0;
     }
@@ -160,6 +165,17 @@ static void plan_wanted_nursery(const PolicyConfig *config, Plan *plan, const Ou
     plan->wanted_nursery_bytes = clamp(wanted, FIRST_NURSERY_BYTES, MAX(FREE_NURSERY_BYTES, outcome->occupied_bytes));
 }
 
+/* Memory that -Xms allows still costs its first touch, ten times more on some hosts than on others. Nobody knows how
+ * long the program will run, so the nursery spends on page faults in step with what it has spent on pauses. */
+static void plan_earned_room(const PolicyConfig *config, Plan *plan, const Outcome *outcome)
+{
+    if (plan->young_time_share * (1 + config->time_ratio) * NEGLIGIBLE_PART < 1)
+        return;
+    double cost = MAX(outcome->fault_nanos_per_byte, LEAST_FAULT_NANOS_PER_BYTE);
+    size_t earned_bytes = (size_t)((double)outcome->pause_nanos * PAUSE_WEIGHT / cost);
+    plan->earned_room_bytes = MIN(plan->earned_room_bytes + earned_bytes, config->initial_bytes);
+}
+
 static void learn_from_young(const PolicyConfig *config, Plan *plan, const Outcome *outcome)
 {
     size_t copied_bytes = outcome->survived_bytes[0];
@@ -171,6 +187,7 @@ static void learn_from_young(const PolicyConfig *config, Plan *plan, const Outco
     if (config->is_adaptive) {
         plan->safe_nursery_bytes = safe_nursery_bytes(config, plan, outcome);
         plan_wanted_nursery(config, plan, outcome);
+        plan_earned_room(config, plan, outcome);
         plan_promotion(config, plan, outcome);
     }
 }
@@ -231,6 +248,7 @@ static void learn_from_full(const PolicyConfig *config, Plan *plan, const Outcom
         (!config->is_adaptive || outcome->pause_nanos > 9 * (plan->nanos_since_full - outcome->pause_nanos));
     plan->futile_collections = is_futile ? plan->futile_collections + 1 : 0;
     learn_from_untraced(config, plan, outcome);
+    plan->earned_room_bytes = MAX(plan->earned_room_bytes, minus(outcome->backed_bytes, outcome->occupied_bytes));
     plan->untraced_bytes = 0;
     plan->live_bytes = outcome->occupied_bytes;
     plan->nanos_since_full = 0;
@@ -269,6 +287,8 @@ static void plan_sizes(const PolicyConfig *config, Plan *plan, size_t occupied_b
     plan->next_kind = next_kind(config, plan, occupied_bytes);
     size_t room_bytes = minus(config->max_bytes, occupied_bytes),
            free_bytes = minus(config->initial_bytes, occupied_bytes);
+    if (plan->next_kind == COLLECT_YOUNG)
+        free_bytes = MIN(free_bytes, plan->earned_room_bytes);
     size_t most_bytes = plan->next_kind == COLLECT_YOUNG     ? plan->safe_nursery_bytes
                         : plan->next_kind == COLLECT_PROMOTE ? plan->promotion_budget_bytes
                                                              : config->max_bytes;
@@ -296,6 +316,7 @@ Plan policy_first_plan(const PolicyConfig *config)
         .pauses_since_probe = PROBE_INTERVAL,
         .wanted_nursery_bytes = config->is_adaptive ? FIRST_NURSERY_BYTES : 4 * FIRST_NURSERY_BYTES,
         .safe_nursery_bytes = config->is_adaptive ? FIRST_NURSERY_BYTES : config->max_bytes,
+        .earned_room_bytes = config->is_adaptive ? FIRST_ROOM_BYTES : config->initial_bytes,
         .expected_copy_bytes = FIRST_NURSERY_BYTES / 2,
     };
     plan_old_limit(config, &plan, config->min_free_percent);

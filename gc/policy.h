@@ -31,7 +31,9 @@ typedef struct {
     size_t survived_bytes[AGE_COUNT]; /* by the age that they had, or all at 0 if full; large objects left out */
     size_t aged_bytes[AGE_COUNT];     /* of those, the ones still young, by the age that they now have */
     size_t occupied_bytes;            /* all blocks in use afterwards */
+    size_t backed_bytes;              /* those, and the free ones that have memory behind them */
     int64_t pause_nanos, mutator_nanos;
+    double fault_nanos_per_byte; /* what new memory has cost so far; 0 if unknown */
     bool ran_out_of_room;
 } Outcome;
 
@@ -48,6 +50,7 @@ typedef struct {
     /* What the policy remembers. */
     size_t wanted_nursery_bytes; /* what the time goal asks for */
     size_t safe_nursery_bytes;   /* what the survival seen so far allows */
+    size_t earned_room_bytes;    /* how much of -Xms the pauses so far justify for the nursery and the reserve */
     size_t live_bytes;           /* after the last full collection */
     size_t old_limit_bytes;      /* occupancy that calls for the next one */
     size_t expected_copy_bytes;  /* out of the nursery */

@@ -11,7 +11,7 @@
 typedef enum { STRENGTH_WEAK, STRENGTH_FINAL, STRENGTH_PHANTOM, STRENGTH_COUNT } Strength;
 typedef VECTOR(Ref) RefVector;
 
-enum { REFERENCES_PER_TASK = 1024, PREFETCH_DISTANCE = 8, PLACES_PER_TASK = 4096, PLACES_PER_EFFORT = 4 };
+enum { REFERENCES_PER_TASK = 1024, PREFETCH_DISTANCE = 8 };
 
 static struct {
     CACHE_ALIGNED RefVector by_strength[STRENGTH_COUNT];
@@ -169,7 +169,6 @@ static struct {
     WeakVisitor weak;
     Ref (*survivor)(Ref ref);
     WeakRangeAction *action;
-    uint32_t count;
 } sweep;
 
 static void sweep_place(RefVisitor *visitor, Ref *place)
@@ -184,19 +183,15 @@ static bool is_young_after_sweep(Ref ref)
     return sweep.weak.young_only && ref_is_young(ref);
 }
 
-static void sweep_task(Worker *worker, uint32_t task)
+static void sweep_range(uint32_t first, uint32_t end)
 {
-    (void)worker;
-    sweep.action(&sweep.weak, task * PLACES_PER_TASK, MIN((task + 1) * PLACES_PER_TASK, sweep.count));
+    sweep.action(&sweep.weak, first, end);
 }
 
 static void share_out(uint32_t count, WeakRangeAction *action)
 {
     sweep.action = action;
-    sweep.count = count;
-    if (count)
-        workers_run(&(Phase){(count - 1) / PLACES_PER_TASK + 1,
-                             MIN(count, (uint32_t)PLACES_PER_TASK) / PLACES_PER_EFFORT, sweep_task, nullptr});
+    workers_share_ranges(count, sweep_range);
 }
 
 static void sweep_weak_handles(WeakVisitor *weak, uint32_t first, uint32_t end)

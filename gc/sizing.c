@@ -2,11 +2,11 @@
 #include "gc/sizing.h"
 #include "base/clock.h"
 #include "base/flags.h"
-#include "base/log.h"
 #include "base/machine.h"
 #include "gc/blocks.h"
 #include "gc/workers.h"
 #include <inttypes.h>
+#include <stdio.h>
 #include <sys/resource.h>
 
 #define LEAST_HEAP_BYTES (2 * MB)
@@ -51,10 +51,32 @@ static void require_at_most(const char *name, size_t size_bytes, const char *lim
                      limit_bytes / KB);
 }
 
+/* For a flag that cannot have its way. Nothing is said if the user did not set it. */
+static void overrule(FlagId id, const char *reason)
+{
+    if (flag_is_set(id) && flags.PrintWarnings)
+        fprintf(stderr, "Tenure warning: %s gives way to %s\n", flag_info[id].name, reason);
+}
+
 static size_t address_limit_bytes(void)
 {
     struct rlimit limit;
     return getrlimit(RLIMIT_AS, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
+}
+
+static size_t default_heap_bytes(size_t least_bytes)
+{
+    size_t share_bytes = (size_t)((double)machine_memory_bytes() * flags.MaxRAMPercentage / 100);
+    size_t addressable_bytes = address_limit_bytes() / 8; /* the heap reserves over twice its size */
+    if (least_bytes > MAX(share_bytes, LEAST_DEFAULT_HEAP_BYTES))
+        overrule(FLAG_MaxRAMPercentage,
+                 least_bytes == flags.InitialHeapSize ? "a larger InitialHeapSize (-Xms)" : "a larger NewSize (-Xmn)");
+    else if (share_bytes > MIN(addressable_bytes, DEFAULT_HEAP_LIMIT_BYTES))
+        overrule(FLAG_MaxRAMPercentage, addressable_bytes < DEFAULT_HEAP_LIMIT_BYTES
+                                            ? "the limit on addresses (ulimit -v)"
+                                            : "the limit of 32-bit references: the heap is 30 GB");
+    share_bytes = MIN(MAX(MIN(share_bytes, addressable_bytes), LEAST_DEFAULT_HEAP_BYTES), DEFAULT_HEAP_LIMIT_BYTES);
+    return MAX(align_down(share_bytes, MB), least_bytes);
 }
 
 static void choose_heap_sizes(void)
@@ -63,12 +85,10 @@ static void choose_heap_sizes(void)
     if (asked_bytes > HEAP_LIMIT_BYTES || flags.NewSize > HEAP_LIMIT_BYTES)
         fail_startup("Invalid heap size: %zu MB is past the limit of 32-bit references, which is %zu MB",
                      MAX(asked_bytes, flags.NewSize) / MB, HEAP_LIMIT_BYTES / MB);
-    if (!flags.MaxHeapSize) {
-        size_t share_bytes = (size_t)((double)machine_memory_bytes() * flags.MaxRAMPercentage / 100);
-        share_bytes = MIN(share_bytes, address_limit_bytes() / 8); /* the heap reserves over twice its size */
-        share_bytes = MIN(MAX(share_bytes, LEAST_DEFAULT_HEAP_BYTES), DEFAULT_HEAP_LIMIT_BYTES);
-        flags.MaxHeapSize = MAX(align_down(share_bytes, MB), asked_bytes);
-    }
+    if (flags.MaxHeapSize)
+        overrule(FLAG_MaxRAMPercentage, "MaxHeapSize (-Xmx)");
+    else
+        flags.MaxHeapSize = default_heap_bytes(asked_bytes);
     if (flags.MaxHeapSize < LEAST_HEAP_BYTES)
         fail_startup("Too small maximum heap: -Xmx must be at least %zu MB", LEAST_HEAP_BYTES / MB);
     if (flags.InitialHeapSize > flags.MaxHeapSize)
@@ -80,18 +100,34 @@ static void choose_heap_sizes(void)
 
 static void choose_young_sizes(void)
 {
-    if (flags.NewRatio && flags.NewSize && flags.MaxNewSize)
-        LOG(LOG_GC, LEVEL_WARNING, "NewRatio has no effect, since NewSize and MaxNewSize (-Xmn) are set");
+    size_t share_bytes = flags.MaxHeapSize / (size_t)(flags.NewRatio + 1);
+    if (flags.NewRatio && flags.MaxNewSize)
+        overrule(FLAG_NewRatio, "MaxNewSize (-Xmn)");
+    else if (flags.NewRatio && flags.NewSize > share_bytes)
+        overrule(FLAG_NewRatio, "a larger NewSize");
+    if (flags.NewSize && flags.NewSize == flags.MaxNewSize)
+        overrule(FLAG_MaxGCPauseMillis, "a young generation of fixed size (-Xmn)");
     require_at_most("NewSize (-Xmn)", flags.NewSize, "MaxHeapSize (-Xmx)", flags.MaxHeapSize);
     if (flags.MaxNewSize) {
         require_at_most("NewSize", flags.NewSize, "MaxNewSize", flags.MaxNewSize);
         if (flags.MaxNewSize < LEAST_YOUNG_BYTES)
             fail_startup("Too small new size: MaxNewSize (-Xmn) must be at least %zu KB", LEAST_YOUNG_BYTES / KB);
     } else {
-        flags.MaxNewSize = MAX(flags.MaxHeapSize / (size_t)(flags.NewRatio + 1), MAX(flags.NewSize, LEAST_YOUNG_BYTES));
+        flags.MaxNewSize = MAX(share_bytes, MAX(flags.NewSize, LEAST_YOUNG_BYTES));
     }
     if (flags.NewRatio && !flags.NewSize)
         flags.NewSize = MIN(flags.InitialHeapSize / (size_t)(flags.NewRatio + 1), flags.MaxNewSize);
+    require_at_most("TLABSize", flags.TLABSize, "MaxHeapSize (-Xmx)", flags.MaxHeapSize);
+    require_at_most("TLABSize", flags.TLABSize, "MaxNewSize (-Xmn, NewRatio)", flags.MaxNewSize);
+}
+
+static void check_modes(void)
+{
+    static const FlagId timed[] = {FLAG_MaxGCPauseMillis, FLAG_GCTimeRatio, FLAG_IdleGCDelayMillis};
+    for (size_t i = 0; i < COUNT_OF(timed) && !flags.UseAdaptiveSizePolicy; i++)
+        overrule(timed[i], "-XX:-UseAdaptiveSizePolicy");
+    if (flag_is_set(FLAG_ScheduleSeed))
+        overrule(FLAG_ParallelGCThreads, "ScheduleSeed, which has one worker");
 }
 
 static void choose_free_ratios(void)
@@ -116,6 +152,7 @@ static size_t nursery_part(size_t young_bytes)
 PolicyConfig sizing_from_flags(void)
 {
     check_ranges();
+    check_modes();
     bool is_young_bounded = flags.MaxNewSize || flags.NewRatio;
     choose_heap_sizes();
     choose_young_sizes();

@@ -13,6 +13,8 @@ enum {
     GATE_OPEN = 1 << 30,
     WAKING_EFFORT = 6000, /* about as long as a few wake-ups take */
     LEAST_SPARE_ITEMS = 4,
+    PLACES_PER_TASK = 4096,
+    PLACES_PER_EFFORT = 4,
     SPINS_BEFORE_YIELD = 500,
     SPINS_BEFORE_SLEEP = SPINS_BEFORE_YIELD + 300,
     FIRST_STACK_ITEMS = 1 << 14,
@@ -256,6 +258,24 @@ void workers_run(const Phase *phase)
         for (uint32_t spins = 0; gang.gate != GATE_OPEN && !work_is_available();)
             worker_wait(&spins);
     } while (!atomic_cas_u32(&gang.gate, GATE_OPEN, 0));
+}
+
+static struct {
+    uint32_t count;
+    void (*action)(uint32_t first, uint32_t end);
+} ranges;
+
+static void range_task([[maybe_unused]] Worker *worker, uint32_t task)
+{
+    ranges.action(task * PLACES_PER_TASK, MIN((task + 1) * PLACES_PER_TASK, ranges.count));
+}
+
+void workers_share_ranges(uint32_t count, void (*action)(uint32_t first, uint32_t end))
+{
+    ranges = (typeof(ranges)){count, action};
+    if (count)
+        workers_run(&(Phase){(count - 1) / PLACES_PER_TASK + 1,
+                             MIN(count, (uint32_t)PLACES_PER_TASK) / PLACES_PER_EFFORT, range_task, nullptr});
 }
 
 void workers_begin_pause(void)

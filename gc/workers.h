@@ -42,6 +42,9 @@ void workers_initialize(uint32_t limit);
 /* Returns when every task has run and every stack is empty. */
 void workers_run(const Phase *phase);
 
+/* A phase for a table: runs the action on ranges that make up [0, count), several at once if there are many places. */
+void workers_share_ranges(uint32_t count, void (*action)(uint32_t first, uint32_t end));
+
 /* Around the phases of one pause. workers_end_pause returns how many workers took part. */
 void workers_begin_pause(void);
 uint32_t workers_end_pause(void);

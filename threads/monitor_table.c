@@ -2,9 +2,10 @@
 #include "threads/monitor_table.h"
 #include "base/lock.h"
 #include "base/vector.h"
+#include "gc/workers.h"
 #include "threads/monitor.h"
 
-enum { MIN_SLOTS = 64, CACHE_LINE_BYTES = 64 };
+enum { MIN_SLOTS = 64 };
 
 typedef struct Table {
     struct Table *replaced; /* look-ups may be reading it until the next pause */
@@ -18,6 +19,7 @@ volatile uint32_t monitor_contenders[MONITOR_CONTENDER_SLOTS];
 
 static Table *table;
 static VECTOR(Monitor *) monitors;
+static volatile bool keys_have_changed; /* by the present visit */
 
 static uint32_t hash_of(Ref object)
 {
@@ -36,15 +38,21 @@ Monitor *monitor_table_find(Ref object)
     }
 }
 
+/* In a pause, several workers place Monitors at once. */
 static void place(Table *into, Monitor *monitor)
 {
     uint32_t probe = hash_of(monitor->object);
-    while (into->slots[probe & into->mask])
+    while (into->slots[probe & into->mask] || !atomic_cas_pointer(&into->slots[probe & into->mask], nullptr, monitor))
         probe++;
-    atomic_store_pointer(&into->slots[probe & into->mask], monitor);
 }
 
-static void replace_table(void)
+static void place_range(Table *into, uint32_t first, uint32_t end)
+{
+    for (uint32_t i = first; i < end; i++)
+        place(into, monitors.items[i]);
+}
+
+static Table *new_table(void)
 {
     uint32_t slots = MIN_SLOTS;
     while (slots < 4 * monitors.count)
@@ -52,8 +60,13 @@ static void replace_table(void)
     Table *fresh = mem_alloc_zeroed(1, sizeof(Table) + slots * sizeof(Monitor *));
     fresh->replaced = table;
     fresh->mask = slots - 1;
-    VECTOR_FOR_EACH (monitor, &monitors)
-        place(fresh, *monitor);
+    return fresh;
+}
+
+static void replace_table(void)
+{
+    Table *fresh = new_table();
+    place_range(fresh, 0, monitors.count);
     atomic_store_pointer(&table, fresh);
 }
 
@@ -87,6 +100,11 @@ void monitor_table_confirm(Monitor *monitor)
     monitor->is_pending = false;
 }
 
+static void refile_range(uint32_t first, uint32_t end)
+{
+    place_range(table, first, end);
+}
+
 static void rebuild_in_pause(void)
 {
     while (table) {
@@ -94,46 +112,62 @@ static void rebuild_in_pause(void)
         mem_free(table);
         table = replaced;
     }
-    if (monitors.count)
-        replace_table();
-    else
+    if (!monitors.count) {
         VECTOR_FREE(&monitors);
+        return;
+    }
+    table = new_table();
+    workers_share_ranges(monitors.count, refile_range);
+}
+
+/* Leaves null in the place of each Monitor that it drops. */
+static void deflate_range(uint32_t first, uint32_t end)
+{
+    for (uint32_t i = first; i < end; i++) {
+        Monitor *monitor = monitors.items[i];
+        if (monitor->users || monitor->lock != MONITOR_FREE)
+            continue;
+        ref_decode_nonnull(monitor->object)->class_word &= ~(uint32_t)HEADER_LOCK_MASK;
+        mem_free(monitor);
+        monitors.items[i] = nullptr;
+    }
 }
 
 void monitor_table_deflate(void)
 {
+    workers_share_ranges(monitors.count, deflate_range);
     uint32_t kept = 0;
-    VECTOR_FOR_EACH (entry, &monitors) {
-        Monitor *monitor = *entry;
-        if (monitor->users || monitor->lock != MONITOR_FREE) {
-            monitors.items[kept++] = monitor;
-            continue;
-        }
-        ref_decode_nonnull(monitor->object)->class_word &= ~(uint32_t)HEADER_LOCK_MASK;
-        mem_free(monitor);
-    }
+    VECTOR_FOR_EACH (entry, &monitors)
+        if (*entry)
+            monitors.items[kept++] = *entry;
     if (kept == monitors.count)
         return;
     monitors.count = kept;
     rebuild_in_pause();
 }
 
-void monitor_table_visit(RefVisitor *visitor)
+static void visit_range(WeakVisitor *weak, uint32_t first, uint32_t end)
 {
-    bool has_moved = false;
-    VECTOR_FOR_EACH (entry, &monitors) {
-        Monitor *monitor = *entry;
+    for (uint32_t i = first; i < end; i++) {
+        Monitor *monitor = monitors.items[i];
         Ref object = monitor->object;
-        visitor->visit(visitor, &object);
+        weak->visitor.visit(&weak->visitor, &object);
         GUARANTEE(object);
         if (object == monitor->object)
             continue;
-        has_moved = true;
+        if (!keys_have_changed)
+            keys_have_changed = true;
         count_contenders(monitor, -1);
         monitor->object = object;
         count_contenders(monitor, 1);
     }
-    if (has_moved)
+}
+
+void monitor_table_visit(WeakVisitor *weak)
+{
+    keys_have_changed = false;
+    weak_visit_ranges(weak, monitors.count, visit_range);
+    if (keys_have_changed)
         rebuild_in_pause();
 }
 

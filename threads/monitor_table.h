@@ -4,6 +4,7 @@
  * Locking: look-ups take no lock; LOCK_MONITORS guards insertion. Monitors leave or change keys only in pauses. */
 #ifndef TENURE_THREADS_MONITOR_TABLE_H
 #define TENURE_THREADS_MONITOR_TABLE_H
+#include "gc/embedder.h"
 #include "threads/thread.h"
 
 typedef enum { MONITOR_FREE, MONITOR_HELD, MONITOR_HELD_WITH_PARKED } MonitorLock;
@@ -36,7 +37,7 @@ void monitor_table_confirm(Monitor *monitor);
 void monitor_table_deflate(void);
 
 /* While the world is stopped: shows each key, and files the Monitor under the new one. Reads no object. */
-void monitor_table_visit(RefVisitor *visitor);
+void monitor_table_visit(WeakVisitor *weak);
 
 uint32_t monitor_table_count(void);
 #endif

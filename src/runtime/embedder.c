@@ -81,7 +81,7 @@ void embedder_visit_weak_tables(WeakVisitor *weak)
 {
     intern_table_visit(weak);
     compiler_visit_weak_objects(weak);
-    monitor_table_visit(&weak->visitor);
+    monitor_table_visit(weak);
 }
 
 void embedder_unload_classes(void)

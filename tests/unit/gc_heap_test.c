@@ -79,6 +79,34 @@ HEAP_TEST(test_large_objects_die_young_and_come_back_zeroed, VERIFIED "MaxHeapSi
     assert_int_equal(collection_count(COLLECTOR_FULL), 0);
 }
 
+static void collect_in_every_way(void)
+{
+    heap_collect_young(main_thread, "Test");
+    heap_collect_fully(main_thread, "Test", true);
+}
+
+/* The array of references takes the place of one of 0xFF bytes, above a gap that it could slide into. */
+HEAP_TEST(test_collections_go_ahead_while_a_large_object_is_zeroed, VERIFIED "MaxHeapSize=16m")
+{
+    memset(ARRAY_ELEMENTS(mock_array(mock.bytes, 8 * MB), uint8_t), 0xFF, 8 * MB);
+    collect_fully();
+    mock_array(mock.bytes, MB);
+    uint64_t before = collection_count(COLLECTOR_FULL);
+    mock.while_aside = collect_in_every_way;
+    Handle array = hold(mock_array(mock.references, MB / 2));
+    assert_true(collection_count(COLLECTOR_FULL) >= before + 4);
+    collect_in_every_way();
+    for (int32_t i = 0; i < (int32_t)(MB / 2); i++)
+        assert_null(array_load_ref(handle_get(array), i));
+    assert_ptr_equal(handle_get(array), block_address(1));
+}
+
+HEAP_TEST(test_buffers_have_the_size_that_was_set, "TLABSize=4m NewSize=24m UseTransparentHugePages=false")
+{
+    new_node(0);
+    assert_int_equal(heap_usage().used_bytes, 4 * MB);
+}
+
 HEAP_TEST(test_max_heap_is_filled_and_never_passed, VERIFIED "MaxHeapSize=8m")
 {
     Handle list = handle_new(main_thread, nullptr);
@@ -398,6 +426,8 @@ int main(void)
         cmocka_unit_test(test_5000_threads_share_a_2_mb_heap),
         cmocka_unit_test(test_list_of_ten_million_nodes),
         cmocka_unit_test(test_large_objects_die_young_and_come_back_zeroed),
+        cmocka_unit_test(test_collections_go_ahead_while_a_large_object_is_zeroed),
+        cmocka_unit_test(test_buffers_have_the_size_that_was_set),
         cmocka_unit_test(test_max_heap_is_filled_and_never_passed),
         cmocka_unit_test(test_large_objects_are_packed_before_the_heap_gives_up),
         cmocka_unit_test(test_large_allocation_does_not_fail_through_fragmentation),

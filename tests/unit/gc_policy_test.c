@@ -55,7 +55,37 @@ TEST(test_nursery_grows_by_steps_into_a_fixed_heap)
     Plan plan = policy_first_plan(&config);
     assert_true(plan.nursery_bytes <= 8 * MB);
     assert_int_equal(after_young_pauses(&config, plan, 1, MB, 1).nursery_bytes, 4 * plan.nursery_bytes);
-    assert_in_range(after_young_pauses(&config, plan, 8, MB, 1).nursery_bytes, 980 * MB, 1023 * MB);
+    assert_in_range(after_young_pauses(&config, plan, 8, MB, 10).nursery_bytes, 980 * MB, 1023 * MB);
+}
+
+TEST(test_negligible_pauses_leave_the_initial_heap_untouched)
+{
+    PolicyConfig config = heap_of(GB, GB);
+    Plan plan = after_young_pauses(&config, policy_first_plan(&config), 1000, MB, 1);
+    assert_in_range(plan.nursery_bytes, 24 * MB, 32 * MB);
+    Outcome full = young_outcome(&plan, MB, 1);
+    full.kind = COLLECT_FULL;
+    full.backed_bytes = 500 * MB;
+    plan = policy_next_plan(&config, &plan, &full);
+    assert_in_range(after_young_pauses(&config, plan, 8, MB, 1).nursery_bytes, 470 * MB, 499 * MB);
+}
+
+static size_t nursery_after_100_millis_of_pauses(double fault_nanos_per_byte)
+{
+    PolicyConfig config = heap_of(4 * GB, 4 * GB);
+    Plan plan = policy_first_plan(&config);
+    for (int i = 0; i < 10; i++) {
+        Outcome outcome = young_outcome(&plan, MB, 10);
+        outcome.fault_nanos_per_byte = fault_nanos_per_byte;
+        plan = policy_next_plan(&config, &plan, &outcome);
+    }
+    return plan.nursery_bytes;
+}
+
+TEST(test_nursery_grows_more_slowly_where_new_memory_costs_more)
+{
+    assert_in_range(nursery_after_100_millis_of_pauses(0.2), 1350 * MB, 1470 * MB);
+    assert_in_range(nursery_after_100_millis_of_pauses(2), 150 * MB, 175 * MB);
 }
 
 TEST(test_heap_grows_only_while_pauses_cost_time)
@@ -151,7 +181,7 @@ TEST(test_data_that_all_survives_goes_mostly_untraced_and_the_end_is_noticed)
         traced_bytes += outcome.survived_bytes[0];
         plan = policy_next_plan(&config, &plan, &outcome);
     }
-    assert_true(traced_bytes < GB / 20 && built_bytes < 2 * GB);
+    assert_true(traced_bytes < GB / 12 && built_bytes < GB + GB / 7);
     assert_int_equal(after_young_pauses(&config, plan, 1, built_bytes, 1).next_kind, COLLECT_YOUNG);
 }
 
@@ -160,7 +190,7 @@ static Plan settled_plan(size_t kept_bytes, size_t lifetime_bytes)
 {
     PolicyConfig config = heap_of(256 * MB, 256 * MB);
     Plan plan = policy_first_plan(&config);
-    size_t occupied_bytes = kept_bytes;
+    size_t occupied_bytes = kept_bytes, backed_bytes = 0;
     for (int pause = 0; pause < 40; pause++) {
         size_t survived_bytes = plan.next_kind == COLLECT_PROMOTE ? 0 : MIN(plan.nursery_bytes, lifetime_bytes);
         occupied_bytes += plan.next_kind == COLLECT_YOUNG ? survived_bytes : plan.nursery_bytes;
@@ -168,6 +198,7 @@ static Plan settled_plan(size_t kept_bytes, size_t lifetime_bytes)
         Outcome outcome = young_outcome(&plan, occupied_bytes, 1);
         outcome.kind = plan.next_kind;
         outcome.survived_bytes[0] = survived_bytes;
+        outcome.backed_bytes = backed_bytes = MAX(backed_bytes, plan.capacity_bytes);
         plan = policy_next_plan(&config, &plan, &outcome);
     }
     return plan;
@@ -331,6 +362,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_nursery_grows_by_steps_into_a_fixed_heap),
+        cmocka_unit_test(test_negligible_pauses_leave_the_initial_heap_untouched),
+        cmocka_unit_test(test_nursery_grows_more_slowly_where_new_memory_costs_more),
         cmocka_unit_test(test_heap_grows_only_while_pauses_cost_time),
         cmocka_unit_test(test_pause_goal_bounds_the_nursery),
         cmocka_unit_test(test_nursery_size_that_the_user_set_is_kept),

@@ -37,6 +37,7 @@ static struct {
     uint32_t thread_visits;
     Ref weak_table[4];
     int unloadings;
+    void (*while_aside)(void); /* what other threads do while one counts as stopped */
     Domain *boot;
     Class *node, *bytes, *references, *mirror, *loader, *soft, *weak, *final, *phantom;
     char output[1 << 16]; /* of the last scenario */
@@ -55,6 +56,8 @@ bool embedder_await_other_pause([[maybe_unused]] Thread *t)
 
 void embedder_step_aside([[maybe_unused]] Thread *t)
 {
+    if (mock.while_aside)
+        mock.while_aside();
 }
 
 void embedder_step_back([[maybe_unused]] Thread *t)
@@ -141,6 +144,8 @@ static inline void mock_boot(void)
     mock.node = mock_class(mock.boot, SHAPE_INSTANCE, NODE_BYTES);
     mock.bytes = mock_class(mock.boot, SHAPE_PRIMITIVE_ARRAY, 0);
     mock.references = mock_class(mock.boot, SHAPE_REFERENCE_ARRAY, 0);
+    known.array_of[TYPE_LONG] = mock_class(mock.boot, SHAPE_PRIMITIVE_ARRAY, 0);
+    known.array_of[TYPE_LONG]->element_size_log2 = 3;
     mock.mirror = mock_class(mock.boot, SHAPE_MIRROR, 40);
     mock.loader = mock_class(mock.boot, SHAPE_LOADER, 32);
     mock.soft = mock_class(mock.boot, SHAPE_SOFT_REFERENCE, 32);

@@ -1,4 +1,5 @@
 /* monitor_test.c: monitors, on bare headers in an array that stands in for the heap. */
+#include "gc/workers.h"
 #include "team.h"
 #include "threads/monitor.h"
 #include "threads/monitor_table.h"
@@ -6,8 +7,9 @@
 #include "unit.h"
 
 enum { OBJECT_COUNT = 1000, TEAM_SIZE = 4, INCREMENTS = 40000, INCREMENTS_PER_NAP = 500, FRAME = 64 };
+enum { CROWD_COUNT = 100000 };
 
-static Object objects[OBJECT_COUNT];
+static Object objects[2 * CROWD_COUNT];
 static Ref shared = 1;
 static volatile uint32_t counter, finished_count, waiting_count;
 
@@ -50,7 +52,7 @@ static void pause_and_move_shared(Thread *t)
         for (HeldLock *held = thread->locks.base; held != thread->locks.top; held++)
             follow_shared(nullptr, &held->object);
     }
-    monitor_table_visit(&(RefVisitor){follow_shared});
+    monitor_table_visit(&(WeakVisitor){.visitor = {follow_shared}});
     safepoint_end(t);
 }
 
@@ -206,6 +208,61 @@ TEST(test_many_monitors_grow_the_table_and_deflate)
     assert_deflates(t);
 }
 
+static void move_past_crowd([[maybe_unused]] RefVisitor *self, Ref *place)
+{
+    *place += CROWD_COUNT;
+}
+
+static WeakRangeAction *crowd_action;
+static WeakVisitor crowd_visitor;
+
+static void visit_crowd_range(uint32_t first, uint32_t end)
+{
+    crowd_action(&crowd_visitor, first, end);
+}
+
+static void share_out_crowd(uint32_t count, WeakRangeAction *action)
+{
+    crowd_action = action;
+    workers_share_ranges(count, visit_crowd_range);
+}
+
+/* Every other Monitor is held, and its object moves. */
+static void sweep_crowd(uint32_t worker_count)
+{
+    workers_initialize(worker_count);
+    for (Ref ref = 1; ref < CROWD_COUNT; ref++) {
+        Monitor *monitor = monitor_table_ensure(ref, &(bool){});
+        objects[ref].class_word = HEADER_INFLATED;
+        monitor_table_confirm(monitor);
+        monitor->lock = ref % 2 ? MONITOR_HELD : MONITOR_FREE;
+    }
+    workers_begin_pause();
+    monitor_table_deflate();
+    assert_int_equal(workers_started() > 1, worker_count > 1);
+    crowd_visitor = (WeakVisitor){.visitor = {move_past_crowd}, .share_out = share_out_crowd};
+    monitor_table_visit(&crowd_visitor);
+    for (Ref ref = 1; ref < CROWD_COUNT; ref++) {
+        Monitor *monitor = monitor_table_find(ref + CROWD_COUNT);
+        assert_int_equal(lock_bits(ref), ref % 2 ? HEADER_INFLATED : 0);
+        assert_true(!monitor_table_find(ref) && (monitor != nullptr) == ref % 2);
+        objects[ref].class_word = 0;
+        if (monitor)
+            monitor->lock = MONITOR_FREE;
+    }
+    monitor_table_deflate();
+    workers_end_pause();
+    assert_int_equal(monitor_table_count(), 0);
+}
+
+TEST(test_workers_share_the_sweep_of_many_monitors)
+{
+    sweep_crowd(1);
+    sweep_crowd(2);
+    sweep_crowd(8);
+    sweep_crowd(32);
+}
+
 int main(void)
 {
     heap_base = (char *)objects;
@@ -218,6 +275,7 @@ int main(void)
         cmocka_unit_test(test_thin_owner_wakes_a_contender_after_a_move),
         cmocka_unit_test(test_notify_wakes_one_and_notify_all_the_rest),
         cmocka_unit_test(test_many_monitors_grow_the_table_and_deflate),
+        cmocka_unit_test(test_workers_share_the_sweep_of_many_monitors),
     };
     return cmocka_run_group_tests(tests, team_attach, team_detach);
 }

@@ -38,7 +38,10 @@ public class KnobsTest {
     }
 
     static void testInitialHeapGoesToTheNursery() throws Exception {
-        that(GcLog.of("-Xms128m", "garbage 400").largestNurseryMegabytes() > 120, "the nursery takes the free space");
+        that(GcLog.of("-Xms128m -XX:-UseAdaptiveSizePolicy", "garbage 400").largestNurseryMegabytes() > 120,
+                "the nursery takes the free space");
+        long megabytes = GcLog.of("-Xms128m -XX:GCTimeRatio=0", "garbage 400").largestNurseryMegabytes();
+        that(megabytes >= 24 && megabytes <= 32, "pauses far within the goal earn no more than the first 32 MB");
         equal(4L, GcLog.of("-XX:GCTimeRatio=0", "garbage 400").largestNurseryMegabytes());
     }
 
@@ -126,6 +129,24 @@ public class KnobsTest {
         launch("-XX:MinHeapFreeRatio=50 -XX:MaxHeapFreeRatio=40", "max").exits(1).says("MinHeapFreeRatio")
                 .says("MaxHeapFreeRatio");
         launch("-Xmn8m -XX:NewRatio=2", "max").exits(0).says("NewRatio").says("-Xmn");
+        launch("-Xmn1m -XX:TLABSize=2m", "max").exits(1).says("TLABSize").says("-Xmn");
+    }
+
+    static void testAFlagThatGivesWaySaysToWhat() throws Exception {
+        String[][] cases = {
+            {"-Xmx64m -XX:MaxRAMPercentage=50", "MaxRAMPercentage", "-Xmx"},
+            {"-XX:MaxRAM=1g -XX:MaxRAMPercentage=10 -Xms200m", "MaxRAMPercentage", "-Xms"},
+            {"-XX:MaxRAM=1t -XX:MaxRAMPercentage=50", "MaxRAMPercentage", "32-bit references"},
+            {"-Xmx64m -XX:NewRatio=7 -XX:NewSize=16m", "NewRatio", "NewSize"},
+            {"-XX:NewRatio=2 -XX:MaxNewSize=4m", "NewRatio", "MaxNewSize"},
+            {"-Xmn8m -XX:MaxGCPauseMillis=5", "MaxGCPauseMillis", "-Xmn"},
+            {"-XX:-UseAdaptiveSizePolicy -XX:GCTimeRatio=9", "GCTimeRatio", "UseAdaptiveSizePolicy"},
+            {"-XX:ScheduleSeed=1 -XX:ParallelGCThreads=4", "ParallelGCThreads", "ScheduleSeed"},
+        };
+        for (String[] words : cases) {
+            launch(words[0], "max").exits(0).stderrHas(words[1] + " gives way to").stderrHas(words[2]);
+        }
+        launch("-XX:MaxRAM=1g -XX:MaxRAMPercentage=50 -Xms200m -XX:NewRatio=2 -XX:MaxGCPauseMillis=5", "max").stderrIs("");
     }
 
     static void testImpossibleValuesNameTheLimit() throws Exception {

@@ -32,6 +32,12 @@ public class WorkersTest {
         }
     }
 
+    static void testLargeArraysAreZeroedBesideCollections() throws Exception {
+        for (int count : new int[] {1, 2, 8, 32}) {
+            GcLog.launch("-XX:+VerifyAfterGC -Xmx32m -XX:ParallelGCThreads=" + count, "buffers 24").exits(0).stdoutIs("0\n");
+        }
+    }
+
     static void testSmallCollectionsUseOneWorker() throws Exception {
         long[] used = GcLog.of("-XX:ParallelGCThreads=8 -Xmn3m", "garbage 100").numbers(WORKERS_USED);
         for (int pause = 4; pause < 40; pause++) {

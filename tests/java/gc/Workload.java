@@ -5,7 +5,9 @@ import java.lang.ref.SoftReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** What the children of the collector's tests do. The first argument names it, and the second is its size. */
 final class Workload {
@@ -36,6 +38,7 @@ final class Workload {
             case "arrays" -> arrays(size);
             case "grow" -> grow(size);
             case "intern" -> intern(size);
+            case "buffers" -> buffers(size);
             case "soft" -> soft();
             case "burst" -> burst(size);
             case "resident" -> System.out.println(residentMegabytes());
@@ -125,6 +128,28 @@ final class Workload {
             same += ("name" + i).intern() == strings[i / 2] ? 1 : 0;
         }
         System.out.println(same);
+    }
+
+    /** Threads make large arrays of both kinds out of each other's garbage. Prints how many were not empty. */
+    static void buffers(int count) throws Exception {
+        AtomicInteger spoilt = new AtomicInteger();
+        support.Threads.inParallel(4, thread -> {
+            for (int i = 0; i < count; i++) {
+                long[] numbers = new long[20_000 + i % 7 * 30_000];
+                Object[] objects = new Object[40_000 + i % 5 * 50_000];
+                objects[0] = numbers;
+                boolean isEmpty = Arrays.equals(numbers, new long[numbers.length]);
+                for (int at = 1; at < objects.length; at += 64) {
+                    isEmpty &= objects[at] == null;
+                }
+                spoilt.addAndGet(isEmpty ? 0 : 1);
+                Arrays.fill((long[]) objects[0], -1);
+                if (i % 16 == thread) {
+                    System.gc();
+                }
+            }
+        });
+        System.out.println(spoilt);
     }
 
     static void soft() throws InterruptedException {
