@@ -28,9 +28,10 @@ typedef enum {
 typedef enum { ALU_ADD, ALU_OR, ALU_AND = 4, ALU_SUB, ALU_XOR, ALU_CMP } Arithmetic;
 typedef enum { SHIFT_ROL, SHIFT_SHL = 4, SHIFT_SHR, SHIFT_SAR = 7 } Shift;
 
-/* The digits that extend X86_UNARY, X86_INDIRECT and X86_BIT_IMMEDIATE. */
+/* The digits that extend X86_UNARY, X86_INDIRECT, X86_BIT_IMMEDIATE and X86_PREFETCH. */
 enum { DIGIT_TEST, DIGIT_NOT = 2, DIGIT_NEG, DIGIT_IMUL = 5, DIGIT_IDIV = 7 };
 enum { DIGIT_CALL = 2, DIGIT_JUMP = 4 };
+enum { DIGIT_TO_SECOND_LEVEL = 2 };
 
 /* The last byte of the opcode, and flags. Clearing the lowest bit of many gives their form for bytes. */
 typedef uint32_t Opcode;
@@ -70,6 +71,7 @@ enum {
     X86_UNARY_BYTE = 0xF6 | BYTE_OPERAND,
     X86_UNARY = 0xF7,
     X86_INDIRECT = 0xFF,
+    X86_PREFETCH = MAP_0F | 0x18,
     X86_CMOV = MAP_0F | 0x40,
     X86_SET = MAP_0F | 0x90 | BYTE_OPERAND,
     X86_IMUL = MAP_0F | 0xAF,

@@ -1,5 +1,6 @@
 /* x86_objects.c: the fast paths of type tests, dispatch, allocation and locking. Each mirrors the C function that it
  * names. */
+#include "gc/nursery.h"
 #include "interp/dispatch.h"
 #include "jit/x86_generator.h"
 #include "threads/monitor.h"
@@ -130,6 +131,7 @@ void x86_generate_new(Generator *g, const Node *node)
     x86_arithmetic(a, ALU_CMP, WIDE, scratch(), limit);
     x86_branch(a, IF_ABOVE, slow);
     x86_move(a, WIDE, top, scratch());
+    x86_emit(a, X86_PREFETCH, DIGIT_TO_SECOND_LEVEL, at_base(RAX, PIECE_BYTES));
     x86_move(a, 0, at_base(object, offsetof(Object, class_word)), immediate((int32_t)node->inputs[0]->value));
     if (is_array)
         x86_move(a, 0, at_base(object, offsetof(Array, length)), length);
