@@ -138,18 +138,28 @@ static bool overcommits(BlockRun run)
     return touched_count > MAX(blocks.max_count, blocks.touched_count);
 }
 
-BlockRun blocks_take(Taker taker, uint32_t least, uint32_t most, BlockState state)
+static uint32_t *rover_for(Taker taker, uint32_t least)
+{
+    return &(taker == TAKER_COLLECTOR ? collector_rovers : mutator_rovers)[31 - __builtin_clz(least)];
+}
+
+static BlockRun choose_run(Taker taker, uint32_t least, uint32_t most)
 {
     if (blocks.used_count + least > blocks.max_count)
         return (BlockRun){};
     most = MIN(MAX(least, most), blocks.max_count - blocks.used_count);
-    uint32_t *rover = &(taker == TAKER_COLLECTOR ? collector_rovers : mutator_rovers)[31 - __builtin_clz(least)];
-    BlockRun run = find_run(MAX(*rover, 1U), least, most);
+    BlockRun run = find_run(MAX(*rover_for(taker, least), 1U), least, most);
     if (!run.count || (taker != TAKER_COLLECTOR && overcommits(run)))
         run = find_run(1, least, most);
-    if (taker == TAKER_PATIENT_MUTATOR && overcommits(run))
-        return (BlockRun){};
-    *rover = run.first + run.count;
+    return taker == TAKER_PATIENT_MUTATOR && overcommits(run) ? (BlockRun){} : run;
+}
+
+BlockRun blocks_take(Taker taker, uint32_t least, uint32_t most, BlockState state)
+{
+    BlockRun run = choose_run(taker, least, most);
+    if (!run.count)
+        return run;
+    *rover_for(taker, least) = run.first + run.count;
     for (uint32_t i = 0; i < run.count; i++)
         block_occupy(run.first + i, state);
     if (taker == TAKER_MUTATOR && blocks.touched_count > blocks.max_count)
@@ -214,11 +224,20 @@ BlockRun blocks_claim_unbacked(size_t size_bytes)
     return (BlockRun){};
 }
 
+static bool is_in_huge_page(uint32_t block)
+{
+    return flags.UseTransparentHugePages && blocks_bytes(block) >= SMALL_PAGES_BYTES;
+}
+
 bool blocks_await_huge_page(BlockRun run)
 {
-    uint32_t last = run.first + run.count - 1;
-    return flags.UseTransparentHugePages && blocks_bytes(last) >= SMALL_PAGES_BYTES &&
-           memchr(backings + run.first, BACKING_FRESH, run.count);
+    return is_in_huge_page(run.first + run.count - 1) && memchr(backings + run.first, BACKING_FRESH, run.count);
+}
+
+uint32_t blocks_peek_unbacked(Taker taker, uint32_t count)
+{
+    uint32_t first = choose_run(taker, count, count).first;
+    return is_in_huge_page(first) && backings[first] == BACKING_NONE ? first : 0;
 }
 
 /* It writes nothing, so the blocks may have been taken meanwhile. Before Linux 5.14 it fails, and the pause faults. */

@@ -186,6 +186,9 @@ double blocks_fault_nanos_per_byte(void);
 /* Whether touching a run just taken may have the OS clear a huge page. */
 bool blocks_await_huge_page(BlockRun run);
 
+/* The first block that blocks_take would now give, if that would then await a huge page; else 0. */
+uint32_t blocks_peek_unbacked(Taker taker, uint32_t count);
+
 /* Zeroes a range of blocks that a mutator has just taken, skipping what the OS has zeroed. Needs no lock. */
 void blocks_zero(char *start, char *end);
 

@@ -206,6 +206,8 @@ MAY_GC Allocation heap_allocate(Thread *t, size_t size_bytes, bool is_pretenured
         collect_for_stress(t);
     if (UNLIKELY(metadata_has_grown()))
         collect_for_metadata(t);
+    if (size_bytes >= LARGE_OBJECT_BYTES)
+        nursery_back_header(t, size_bytes);
     Demand demand = {thread_mutator(t), size_bytes, is_pretenured};
     size_t sampled_bytes = nursery_draw_sample(&demand);
     Grant grant = nursery_grant(demand, WITHIN_BACKED_MEMORY);

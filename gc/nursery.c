@@ -286,6 +286,24 @@ MAY_GC bool nursery_back_memory(Thread *t)
     return true;
 }
 
+static uint32_t unbacked_header_block(size_t size_bytes)
+{
+    LOCK_SCOPE(LOCK_HEAP);
+    return size_bytes <= allowed_bytes(WITHIN_PLAN)
+               ? blocks_peek_unbacked(taker_for(WITHIN_PLAN), blocks_for(size_bytes))
+               : 0;
+}
+
+/* Another thread may take the block meanwhile. */
+MAY_GC void nursery_back_header(Thread *t, size_t size_bytes)
+{
+    for (uint32_t backed = 0, block; (block = unbacked_header_block(size_bytes)) && block != backed; backed = block) {
+        embedder_step_aside(t);
+        blocks_fault_in((BlockRun){block, 1});
+        embedder_step_back(t);
+    }
+}
+
 static void retire_buffer(Mutator *mutator, AllocationBuffer *buffer)
 {
     close_window(mutator, buffer);

@@ -40,6 +40,9 @@ MAY_GC Object *nursery_zero(Thread *t, Grant grant);
  * that count as stopped. Does or awaits a part of that; false if there is nothing left to do. */
 MAY_GC bool nursery_back_memory(Thread *t);
 
+/* Before a grant: the same for the page that a large object's header would lie in, which a running thread writes. */
+MAY_GC void nursery_back_header(Thread *t, size_t size_bytes);
+
 /* At the start of a pause: takes back every thread's young buffer, and its old one if objects in that may move. */
 void nursery_retire_all(bool includes_old);
 #endif

@@ -101,6 +101,24 @@ HEAP_TEST(test_collections_go_ahead_while_a_large_object_is_zeroed, VERIFIED "Ma
     assert_ptr_equal(handle_get(array), block_address(1));
 }
 
+static uint32_t used_while_aside;
+
+static void note_first_use(void)
+{
+    used_while_aside = blocks.used_count;
+    mock.while_aside = nullptr;
+}
+
+/* The first 2 MB have small pages. */
+HEAP_TEST(test_a_large_object_has_its_first_huge_page_faulted_in_before_it_is_granted, "")
+{
+    mock_array(mock.bytes, 2 * MB);
+    uint32_t used_count = blocks.used_count;
+    mock.while_aside = note_first_use;
+    mock_array(mock.bytes, MB);
+    assert_int_equal(used_while_aside, used_count);
+}
+
 HEAP_TEST(test_buffers_have_the_size_that_was_set, "TLABSize=4m NewSize=24m UseTransparentHugePages=false")
 {
     new_node(0);
@@ -427,6 +445,7 @@ int main(void)
         cmocka_unit_test(test_list_of_ten_million_nodes),
         cmocka_unit_test(test_large_objects_die_young_and_come_back_zeroed),
         cmocka_unit_test(test_collections_go_ahead_while_a_large_object_is_zeroed),
+        cmocka_unit_test(test_a_large_object_has_its_first_huge_page_faulted_in_before_it_is_granted),
         cmocka_unit_test(test_buffers_have_the_size_that_was_set),
         cmocka_unit_test(test_max_heap_is_filled_and_never_passed),
         cmocka_unit_test(test_large_objects_are_packed_before_the_heap_gives_up),
