@@ -4,8 +4,6 @@
 
 enum { MAX_ENTRIES = 40, MAX_MERGED_PREDECESSORS = 8, METADATA_BIT = 63, WORD_BYTES = 4 };
 
-static const Places ALL_PLACES = UINT64_MAX;
-
 /* Either what an access left at its place; or an allocation, with a bit for each of its words that may be written. */
 typedef struct {
     Node *node;
@@ -51,6 +49,11 @@ static bool is_barrier(const Node *node)
     return node_has(node, IR_CLOBBERS) || (node->op == IR_LOAD && node->access.is_volatile);
 }
 
+Places places_changed_by(const Node *node)
+{
+    return is_barrier(node) ? ALL_PLACES : node->op == IR_STORE ? places_of_access(node) : 0;
+}
+
 Places *places_changed_by_loops(Graph *graph)
 {
     Places *changed = ARENA_NEW(graph->arena, Places, graph->block_ids);
@@ -60,7 +63,7 @@ Places *places_changed_by_loops(Graph *graph)
             continue;
         Places *places = &changed[block->loop->header->id];
         NODES_FOR_EACH (node, block)
-            *places |= is_barrier(node) ? ALL_PLACES : node->op == IR_STORE ? places_of_access(node) : 0;
+            *places |= places_changed_by(node);
         if (block_is_header(block) && block->loop->parent)
             changed[block->loop->parent->header->id] |= *places;
     }
@@ -77,7 +80,7 @@ KnownMemory *known_memory_new(Graph *graph)
 }
 
 /* Fields of two classes can share an offset, and a loop that changes one says nothing of the other. */
-static bool is_same_place(const Node *a, const Node *b)
+bool accesses_match(const Node *a, const Node *b)
 {
     return a->inputs[0] == b->inputs[0] && a->value == b->value && a->inputs[1] == b->inputs[1] &&
            a->access.type == b->access.type && a->access.place == b->access.place &&
@@ -87,7 +90,7 @@ static bool is_same_place(const Node *a, const Node *b)
 static const Entry *find_entry(const Entry *entries, uint32_t count, const Node *node)
 {
     for (const Entry *entry = entries + count; entry-- > entries;)
-        if (entry->node == node || (entry->node->access.type && node->access.type && is_same_place(entry->node, node)))
+        if (entry->node == node || (entry->node->access.type && node->access.type && accesses_match(entry->node, node)))
             return entry;
     return nullptr;
 }

@@ -7,8 +7,16 @@
 /* Places as a set, in which those that may overlap share a bit. */
 typedef uint64_t Places;
 
+constexpr Places ALL_PLACES = UINT64_MAX;
+
 /* What a LOAD or a STORE touches. */
 Places places_of_access(const Node *access);
+
+/* Whether two accesses are sure to touch the same place. */
+bool accesses_match(const Node *a, const Node *b);
+
+/* What may be different after the node. */
+Places places_changed_by(const Node *node);
 
 /* By the id of each loop's header, what may be different after a turn. */
 Places *places_changed_by_loops(Graph *graph);

@@ -46,6 +46,7 @@ static const Pass passes[] = {
     {"boxes",     pass_boxes,     FULL_ONLY | REQUIRED},
     {"finish",    pass_finish,    REQUIRED},
     {"cards",     pass_cards,     0},
+    {"fences",    pass_fences,    0},
 };
 /* clang-format on */
 

@@ -48,11 +48,31 @@ static bool have_same_terms(const Sum *a, const Sum *b)
 /* Two ints that are not negative, and are a short distance apart modulo 2^32, are really that far apart. */
 static bool rebase(Node *access, Node *index, int64_t distance)
 {
-    if (llabs(distance) > MAX_DISTANCE)
+    if (distance < -MAX_DISTANCE || distance > MAX_DISTANCE)
         return false;
     access->inputs[1] = index;
     access->value += distance * (1 << access->access.scale);
     return true;
+}
+
+/* Unsafe's accesses come as one 64-bit sum, of which an x86 address can add up two nodes and a constant. */
+static void split_raw_address(Node *access)
+{
+    Node **in = access->inputs;
+    if (access->access.scale || access->access.type == TYPE_REFERENCE || llabs(access->value) > MAX_DISTANCE)
+        return;
+    if (in[0]->type == IR_I64 && in[0]->op == IR_ADD && node_is_constant(in[1]) && !in[1]->value) {
+        in[1] = in[0]->inputs[1];
+        in[0] = in[0]->inputs[0];
+    }
+    if (in[1]->type == IR_I64 && node_is_with_constant(in[1], IR_ADD))
+        rebase(access, in[1]->inputs[0], in[1]->inputs[1]->value);
+    if (in[1]->op != IR_CONVERT || in[1]->type != IR_I64 || in[1]->inputs[0]->type != IR_I32 ||
+        !in[1]->inputs[0]->is_not_negative)
+        return;
+    in[1] = in[1]->inputs[0];
+    if (node_is_with_constant(in[1], IR_ADD) && in[1]->inputs[0]->is_not_negative)
+        rebase(access, in[1]->inputs[0], in[1]->inputs[1]->value);
 }
 
 static void share_indexes(IrBlock *block)
@@ -60,7 +80,11 @@ static void share_indexes(IrBlock *block)
     Sum used[REMEMBERED_INDEXES];
     uint32_t count = 0;
     NODES_FOR_EACH (node, block) {
-        if ((node->op != IR_LOAD && node->op != IR_STORE) || node->access.place != PLACE_ELEMENT)
+        if (node->op != IR_LOAD && node->op != IR_STORE)
+            continue;
+        if (node->access.place == PLACE_ANY)
+            split_raw_address(node);
+        if (node->access.place != PLACE_ELEMENT)
             continue;
         Node *index = node->inputs[1];
         if (node_is_with_constant(index, IR_ADD) && index->inputs[0]->is_not_negative &&

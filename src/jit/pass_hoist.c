@@ -110,6 +110,53 @@ static bool prepare(const Hoisting *h, Node *node)
     }
 }
 
+/* The one node of the loop that changes the load's place, if it is a store to it that follows the load on each turn. */
+static Node *find_only_store(const Hoisting *h, const Node *load)
+{
+    Places places = places_of_access(load);
+    Node *store = nullptr;
+    bool has_met_load = false;
+    LOOP_FOR_EACH (block, h->graph, h->loop) {
+        NODES_FOR_EACH (node, block) {
+            has_met_load |= node == load;
+            if (!(places_changed_by(node) & places))
+                continue;
+            if (store || node->op != IR_STORE || !has_met_load)
+                return nullptr;
+            store = node;
+        }
+    }
+    return store && accesses_match(store, load) && store->block->loop == h->loop &&
+                   block_dominates(store->block, h->spine) && block_dominates(load->block, store->block)
+               ? store
+               : nullptr;
+}
+
+/* A field that each turn reads and then writes, such as a buffer's position, is read once and then carried round in a
+ * phi. The store stays. */
+static bool carry_field(const Hoisting *h, Node *load)
+{
+    if (load->op != IR_LOAD || load->access.place != PLACE_FIELD || h->changed == ALL_PLACES ||
+        (load->access.type != TYPE_INT && load->access.type != TYPE_LONG) || !node_is_constant(load->inputs[1]) ||
+        !is_safe_base(h, load->inputs[0], MAX_OPERAND_DEPTH))
+        return false;
+    const Node *store = find_only_store(h, load);
+    if (!store)
+        return false;
+    Node *first = node_copy(h->graph, load);
+    node_insert_before(h->preheader->last, first);
+    IrBlock *header = h->loop->header;
+    node_move_before(header->first == load ? load->next : header->first, load);
+    load->op = IR_PHI;
+    load->access = (Access){};
+    load->value = load->input_count = 0;
+    load->inputs = nullptr;
+    first->is_not_negative = false;
+    for (uint32_t i = 0; i < header->predecessor_count; i++)
+        node_add_input(h->graph, load, header->predecessors[i] == h->preheader ? first : store->inputs[2]);
+    return true;
+}
+
 static bool has_invariant_inputs(const IrLoop *loop, const Node *node)
 {
     for (uint32_t i = 0; i < node->input_count; i++)
@@ -131,6 +178,8 @@ static void hoist_from_block(Hoisting *h, IrBlock *block)
                 node->state = h->preheader->last->state;
                 node->reason = TRAP_HOISTED;
             }
+            h->has_changed = true;
+        } else if (pays && is_invariant && carry_field(h, node)) {
             h->has_changed = true;
         } else if (node->op == IR_GUARD || node->op == IR_BRANCH || node->op == IR_SWITCH) {
             for (uint32_t i = 0; i < node->input_count; i++)

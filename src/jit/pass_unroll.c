@@ -33,7 +33,8 @@ static IrBlock **image_of_block(Unrolling *u, const IrBlock *block)
     return &u->block_images[block->order - u->loop->header->order];
 }
 
-/* Roughly in instructions; 0 if it cannot be copied, or has a node other than a poll with one of the effects. */
+/* Roughly in instructions; 0 if it cannot be copied, or has a node other than a poll or a fence with one of the
+ * effects. */
 static uint32_t body_size(const Graph *graph, const IrLoop *loop, uint16_t refused_effects)
 {
     if (loop->end_order - loop->header->order > MAX_BODY_BLOCKS)
@@ -42,7 +43,7 @@ static uint32_t body_size(const Graph *graph, const IrLoop *loop, uint16_t refus
     LOOP_FOR_EACH (block, graph, loop) {
         NODES_FOR_EACH (node, block) {
             if (block->loop != loop || node->op == IR_SWITCH || node->op == IR_FLOAT_REM ||
-                (node->op != IR_POLL && node_has(node, refused_effects)))
+                (node->op != IR_POLL && node->op != IR_FENCE && node_has(node, refused_effects)))
                 return 0;
             size += node->op == IR_GUARD || node->op == IR_BRANCH ? 3 : node->op != IR_PHI && node->op != IR_JUMP;
         }

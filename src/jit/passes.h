@@ -17,6 +17,7 @@ bool pass_flatten(Graph *graph);
 bool pass_vectorize(Graph *graph);
 bool pass_boxes(Graph *graph);
 bool pass_cards(Graph *graph);
+bool pass_fences(Graph *graph);
 bool pass_finish(Graph *graph);
 
 /* Resolves every input and state, and drops the nodes that nothing needs. */

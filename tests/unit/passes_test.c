@@ -202,6 +202,40 @@ TEST(test_load_stays_in_a_loop_that_may_write_its_place)
     assert_false(run(pass_hoist));
 }
 
+TEST(test_field_that_each_turn_reads_and_writes_is_carried_unless_another_store_may_reach_it)
+{
+    for (int stores = 1; stores <= 2; stores++) {
+        start_graph();
+        Node *object = parameter(IR_REF);
+        Node *other = parameter(IR_REF);
+        Node *i = open_loop();
+        store_field(object, 8, binary(IR_ADD, load_field(object, 8), i));
+        if (stores == 2)
+            store_field(other, 8, i);
+        close_loop(i, number(100));
+        finish(i);
+        run(pass_hoist);
+        assert_int_equal(count_ops(IR_LOAD, 1), stores - 1);
+        assert_int_equal(count_ops(IR_STORE, 1), stores);
+    }
+}
+
+TEST(test_stores_share_a_fence_unless_a_volatile_load_is_between)
+{
+    start_graph();
+    Node *object = parameter(IR_REF);
+    Node *fences[3];
+    for (int i = 0; i < 3; i++) {
+        load_field(object, 12)->access.is_volatile = i == 2;
+        store_field(object, 8, number(i))->access.is_volatile = true;
+        fences[i] = add(IR_FENCE, IR_VOID, 0, nullptr);
+        fences[i]->value = 1;
+    }
+    finish(number(0));
+    assert_true(run(pass_fences));
+    assert_true(!fences[0]->value && fences[1]->value && fences[2]->value);
+}
+
 TEST(test_only_linear_indexes_are_checked_before_the_loop)
 {
     start_graph();
@@ -262,6 +296,8 @@ int main(void)
         cmocka_unit_test(test_merged_objects_are_replaced_unless_one_keeps_two_names),
         cmocka_unit_test(test_load_leaves_a_loop_only_with_its_null_check),
         cmocka_unit_test(test_load_stays_in_a_loop_that_may_write_its_place),
+        cmocka_unit_test(test_field_that_each_turn_reads_and_writes_is_carried_unless_another_store_may_reach_it),
+        cmocka_unit_test(test_stores_share_a_fence_unless_a_volatile_load_is_between),
         cmocka_unit_test(test_only_linear_indexes_are_checked_before_the_loop),
         cmocka_unit_test(test_only_a_balanced_diamond_becomes_a_select),
         cmocka_unit_test(test_unrolled_loop_polls_once_a_turn),
