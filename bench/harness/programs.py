@@ -77,5 +77,6 @@ def arguments(workload: Workload, scale: int, options: tuple[str, ...] = ()) -> 
     if workload.is_system:
         return (*options, SYSTEM, workload.name, str(scale), *map(str, _prepare_system(workload)))
     folder = prepare()
-    return (*options, f"-Djava.library.path={folder}", *jars.input_options(workload.jars),
-            "-cp", ":".join([str(folder), *jars.class_path(workload.jars)]), workload.main_class, str(scale))
+    return (*options, f"-Dworkload={workload.name}", f"-Djava.library.path={folder}",
+            *jars.input_options(workload.jars), "-cp", ":".join([str(folder), *jars.class_path(workload.jars)]),
+            workload.main_class, str(scale))

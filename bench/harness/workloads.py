@@ -40,6 +40,12 @@ def _jars(group: str, version: str, *artifacts: str) -> tuple[str, ...]:
 
 _LANG = "org.apache.commons:commons-lang3:3.22.0"
 
+_CORNERS = ("deep-traces", "deep-throws", "stack-walker", "class-churn", "interning", "identity-hashes",
+            "weak-references", "heap-dump", "thread-start", "wait-notify", "parking", "volatile-stores", "thread-dump",
+            "file-streams", "file-lines", "sockets", "heap-buffers", "direct-buffers", "direct-allocation",
+            "array-views", "serialization", "regex", "formatting", "char-loops", "decimals", "bit-counts", "rounding",
+            "short-copies", "short-checksums", "matrices")
+
 WORKLOADS = (
     Workload("javac", "apps.Javac", Scales(2, 8, 200, 19), (_LANG, _LANG + ":sources")),
     Workload("h2", "apps.H2", Scales(4, 32, 300, 13), ("com.h2database:h2:2.6.260",)),
@@ -105,6 +111,8 @@ WORKLOADS = (
     Workload("file-tool", "startup.FileTool", Scales(20, 20, 20)),
     Workload("javac-one-file", "startup.OneFile", Scales(1, 1, 1)),
     Workload("idle-threads", "startup.IdleThreads", Scales(20, 2000, 2000)),
+
+    *(Workload(name, "corners.Corner", Scales(10, 100, 100)) for name in _CORNERS),
 
     Workload("maven", "systems.spring", Scales(1, 1, 1)),
     Workload("kafka", "systems.kafka", Scales(1000, 100, 1000),
