@@ -325,6 +325,12 @@ class ReportTest(LabCase):
         self.assertAlmostEqual(lines["all"]["longest"], text["all"]["longest"], places=5)
         self.assertAlmostEqual(lines["peakUsed"], text["peakUsed"], delta=2 ** 20)
 
+    def test_dockers_own_file_gives_the_figures_of_the_lines_in_it(self) -> None:
+        plain = HERE / "logs/g1-17.log"
+        records = (json.dumps({"log": line, "stream": "stdout"}) for line in plain.read_text().splitlines(True))
+        Path("docker.log").write_text("\n".join(records).replace(">", "\\u003e"))
+        self.assertEqual(self.lab("report", "docker.log").stdout, self.lab("report", str(plain)).stdout)
+
     def test_file_without_collections_gets_a_message_and_no_page(self) -> None:
         for contents in (b"", b"hello\n", b"[0.002s][info][gc] Using G1\n", bytes(range(256)) * 1000):
             Path("gc.log").write_bytes(contents)

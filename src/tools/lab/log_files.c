@@ -40,6 +40,7 @@ static void end_line(Line *line, guint16 file, GArray *events)
 {
     LogEvent event;
     line->chars[line->length] = '\0';
+    log_json_unwrap(line->chars);
     if (line->length && log_line_parse(line->chars, &event)) {
         event.file = file;
         g_array_append_val(events, event);

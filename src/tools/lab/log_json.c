@@ -22,6 +22,14 @@ static void add_event(GArray *events, LogEvent *event, LogEventKind kind)
     g_array_append_vals(events, event, 1);
 }
 
+void log_json_unwrap(char *line)
+{
+    g_autoptr(json_t) record = g_str_has_prefix(line, "{\"log\":") ? json_loads(line, 0, nullptr) : nullptr;
+    const char *text = json_string_value(json_object_get(record, "log"));
+    if (text)
+        g_strchomp(memcpy(line, text, strlen(text) + 1));
+}
+
 void log_json_parse(const char *line, guint16 file, GArray *events)
 {
     const char *start = strstr(line, "{\"id\":"), *kind, *cause;
