@@ -90,36 +90,32 @@ static RootMap make_map(const Typing *typing, uint32_t step, uint64_t *live, Map
     return pool->count - words;
 }
 
-static RootMap map_dead_locals(const Typing *typing, uint32_t step, uint64_t *set, MapWords *pool)
+/* Turns a set of live slots, which it spoils, into a map of the other locals. */
+static RootMap map_dead_locals(const Typing *typing, uint32_t step, uint64_t *live, MapWords *pool)
 {
-    const Flow *flow = typing->flow;
-    memset(set, 0, flow->words * sizeof(uint64_t));
-    for (uint32_t local = 0; local < flow->code->local_count; local++)
-        bitset_add(set, local);
-    bitset_subtract(set, flow_live(flow, step), flow->words);
-    return make_map(typing, step, set, pool);
+    uint32_t count = typing->flow->code->local_count;
+    for (uint32_t i = 0; i < typing->flow->words; i++, count -= MIN(count, 64U))
+        live[i] = ~live[i] & (count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX);
+    return make_map(typing, step, live, pool);
 }
 
-/* A suspended frame keeps what the instructions after it hold, since compiled code restores no more than that. */
-static void build_dead_maps(Arena *arena, const Typing *typing, Code *code, MapWords *pool)
+static void build_dead_maps(const Typing *typing, Code *code, uint64_t *set, MapWords *pool)
 {
     const Flow *flow = typing->flow;
-    uint64_t *set = ARENA_NEW(arena, uint64_t, flow->words), *live = ARENA_NEW(arena, uint64_t, flow->words);
     DeadMaps *maps = ARENA_NEW(&pool_domain(code->body->pool)->arena, DeadMaps, code->site_count);
     code->dead_maps = meta_address(maps);
     for (uint32_t i = 0; i < code->site_count; i++) {
-        uint32_t index = flow->step_at[code->sites[i].offset];
+        uint32_t index = flow->step_at[code->sites[i].offset], next = MIN(index + 1, flow->step_count - 1);
+        const Step *step = &flow->steps[index];
+        bitset_copy(set, flow_live(flow, index), flow->words);
         maps[i].entry_map = map_dead_locals(typing, index, set, pool);
-        maps[i].next_map = map_dead_locals(typing, MIN(index + 1, flow->step_count - 1), set, pool);
-    }
-    code->map_words = pool->items;
-    Flow keeping = flow_keep_dead_locals(arena, flow);
-    for (uint32_t i = 0; i < code->site_count; i++) {
-        uint32_t index = flow->step_at[code->sites[i].offset];
-        flow_live_during(&keeping, index, set);
-        flow_live_during(flow, index, live);
-        bitset_subtract(set, live, flow->words);
-        maps[i].suspended_map = make_map(typing, index, set, pool);
+        bitset_copy(set, flow_live(flow, next), flow->words);
+        maps[i].next_map = map_dead_locals(typing, next, set, pool);
+        flow_live_during(flow, index, set);
+        /* As in compiled code, what the result will replace is gone, unless a handler could still find it. */
+        if (step->decoded.destination && !flow_catches(flow, step)->target)
+            bitset_add(set, slot_of_unit(*step->decoded.destination));
+        maps[i].suspended_map = map_dead_locals(typing, index, set, pool);
     }
 }
 
@@ -147,7 +143,7 @@ void liveness_build_maps(Code *code, const uint32_t *reference_results, uint32_t
         }
     }
     if (flags.ProfileDeadSlots && code->body->bytecode && code->site_count)
-        build_dead_maps(&arena, &typing, code, &pool);
+        build_dead_maps(&typing, code, set, &pool);
     if (pool.count)
         code->map_words = arena_copy(&pool_domain(code->body->pool)->arena, pool.items, pool.count * sizeof(uint64_t));
     VECTOR_FREE(&pool);

@@ -79,7 +79,9 @@ static void note_use(Scan *scan, const Node *node, Position position, bool wants
             note_use(scan, node->inputs[i], position, wants_register);
         return;
     }
-    if (wants_register && !scan->is_rare) {
+    if (r->ignores_dead_slots && node->type != IR_REF)
+        return;
+    if (wants_register && !scan->is_rare && !r->ignores_dead_slots) {
         Use *use = ARENA_NEW(r->graph->arena, Use, 1);
         *use = (Use){position, value->next_use};
         value->next_use = use;

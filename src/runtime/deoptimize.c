@@ -126,6 +126,8 @@ static void rebuild_frames(Thread *t, const Source *source)
         const Code *code = code_at_entry(scope->entry);
         const Unit *ip = code->instructions + scope->offset;
         frame->entry = scope->entry;
+        for (uint32_t local = 0; code->dead_maps && local < code->local_count; local++)
+            frame_slot(frame, local)->ref = 0; /* the profile reads dead locals that the code may not have kept */
         for (uint32_t i = 0; i < scope->value_count; i++)
             *frame_slot(frame, scope->values[i].slot) = *--value;
         positions[depth] = frame_position(t, frame);

@@ -71,7 +71,7 @@ public class DeadSlotProfileTest {
     }
 
     static void testVariablesAreNamedInEveryEngine() throws Exception {
-        for (String engine : new String[] {"-Xint", "-Xcomp", "-XX:FullCompileThreshold=100"}) {
+        for (String engine : new String[] {"-Xint", "-Xcomp", "-XX:FullCompileThreshold=100", "-XX:+DeoptimizeALot"}) {
             GcLog log = new GcLog(Child.run(engine, "-Xbatch", "-Xms28m", "-Xmx28m", "-XX:+ProfileDeadSlots",
                     "-XX:+VerifyAfterGC", Program.class.getName()).exits(0).stdoutHas("sum 104865600").stdout);
             equal(3L * MB + 16, deadBytes(log, "buffer", "young"), engine);
