@@ -100,6 +100,7 @@ public final class Training {
         Path folder = Files.createTempDirectory("tenure-training");
         try {
             Path source = writeFiles(folder);
+            useNumbers(source);
             ToolProvider.findFirst("javac").ifPresent(
                     javac -> javac.run(OUT, OUT, "-d", folder.toString(), source.toString()));
         } finally {
@@ -122,6 +123,10 @@ public final class Training {
             for (String word : words) {
                 map.put(word.toUpperCase(), map.getOrDefault(word, Integer.parseInt("0")) + 1);
             }
+            map.merge("FIVE", 1, Integer::sum);
+            map.computeIfAbsent("SIX", String::length);
+            map.entrySet().stream().sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
+                    .forEach(OUT::println);
             OUT.println(map);
         }
         OUT.println(List.of(words, Set.copyOf(words), String.join(",", words), Size.valueOf("LONG")));
@@ -148,17 +153,15 @@ public final class Training {
         OUT.println(Pattern.compile("^(\\w+)\\s*[=:]\\s*(\\d{1,3}|[a-z]+?)$").matcher("key = 12").replaceAll("$2"));
         OUT.println(Arrays.toString(" some, words ".strip().toLowerCase().split("\\W+")));
         OUT.printf("%s %-8s %5d %x%n", "a", "b", 1, 2L);
-        OUT.println(String.format("%,d %.2f", 1000, 0.5));
     }
 
     private static void readFiles(Path home) throws IOException {
         Path file = home.resolve("release");
         OUT.println(Files.readAllLines(file).size() + Files.readString(file).lines().count() + Files.size(file));
         try (Stream<String> lines = Files.lines(file); Stream<Path> paths = Files.list(home);
-             BufferedReader reader = new BufferedReader(new FileReader(file.toFile()));
-             Scanner scanner = new Scanner(file)) {
+             BufferedReader reader = new BufferedReader(new FileReader(file.toFile()))) {
             OUT.println(lines.count() + paths.filter(Files::isRegularFile).count());
-            OUT.println(reader.readLine().concat(scanner.next()).concat(scanner.nextLine()));
+            OUT.println(reader.readLine());
             new Properties().load(reader);
         }
     }
@@ -168,8 +171,15 @@ public final class Training {
         try (PrintWriter writer = new PrintWriter(new FileOutputStream(notes.toFile()))) {
             writer.println(SOURCE);
         }
-        Files.write(Files.move(notes, notes.resolveSibling("second")), List.of(SOURCE));
+        Files.delete(Files.write(Files.move(notes, notes.resolveSibling("second")), SOURCE.lines().toList()));
         return Files.writeString(folder.resolve("Sample.java"), SOURCE);
+    }
+
+    private static void useNumbers(Path file) throws IOException {
+        OUT.println(String.format("%,d %.2f", 1000, 0.5));
+        try (Scanner scanner = new Scanner(file)) {
+            OUT.println(scanner.hasNextInt() ? scanner.next() : scanner.nextLine());
+        }
     }
 
     private static void useThreads() throws Exception {

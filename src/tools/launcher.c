@@ -6,14 +6,20 @@
 #include "tools/help.h"
 #include "tools/jdk_tools.h"
 #include <dlfcn.h>
+#include <jemalloc/jemalloc.h>
 #include <jni.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* jemalloc's options. base/memory.c gives a cache to each thread that needs one. */
+/* jemalloc's options. base/memory.c gives a cache to each thread that needs one, so an arena for each processor is
+ * enough; each takes some 180 KB. */
+#if JEMALLOC_VERSION_MAJOR * 100 + JEMALLOC_VERSION_MINOR >= 503
+const char *malloc_conf = "tcache:false,narenas_ratio:1";
+#else
 const char *malloc_conf = "tcache:false";
+#endif
 
 #ifdef __SANITIZE_ADDRESS__
 /* The VM frees nothing at exit. Aborting lets the crash report add the Java stack, and SIGBUS is the VM's. */
