@@ -189,7 +189,7 @@ JNIEXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *init_argu
         return JNI_EINVAL;
     }
     snapshot_open(options.java_home, release.version);
-    if (share_mode == SHARE_DUMP)
+    if (options.share == SHARE_DUMP)
         snapshot_dump_prepare();
     options_add_vm_properties(release.version);
     crash_install_handlers(embedder_hooks.abort);
@@ -207,7 +207,7 @@ JNIEXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *init_argu
     diagnostics_start(t);
     boot_fail_if_pending(t);
     deadlock_install_hooks();
-    if (share_mode == SHARE_DUMP) {
+    if (options.share == SHARE_DUMP) {
         snapshot_dump(t);
         halt(t, 0);
     }

@@ -13,6 +13,10 @@ block()
     execute_process(COMMAND du --summarize --apparent-size --block-size=1K ${root}/usr
                     OUTPUT_VARIABLE usage COMMAND_ERROR_IS_FATAL ANY)
     string(REGEX MATCH "^[0-9]+" kilobytes "${usage}")
+    if(EXISTS ${CPACK_TENURE_SNAPSHOT}) # postinst makes one of about this size
+        file(SIZE ${CPACK_TENURE_SNAPSHOT} snapshot_bytes)
+        math(EXPR kilobytes "${kilobytes} + ${snapshot_bytes} / 1024")
+    endif()
     file(READ ${root}/DEBIAN/control control)
     string(REGEX REPLACE "Installed-Size: [0-9]+" "Installed-Size: ${kilobytes}" control "${control}")
     file(WRITE ${root}/DEBIAN/control "${control}")

@@ -1,6 +1,7 @@
 /* snapshot.c: decides whether the home's snapshot can be used, and maps it. */
 #include "linker/snapshot.h"
 #include "base/flags.h"
+#include "runtime/options.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
@@ -9,8 +10,6 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-ShareMode share_mode;
 
 static SnapshotKey key = {.magic = "Tenure snapshot"};
 static SnapshotHeader mapped; /* all zeros if there is none */
@@ -104,21 +103,21 @@ static const char *map_from(const char *folder_path)
  * -Xverify:all asks for the checks that a trusted file is parsed without. */
 static bool is_wanted(void)
 {
-    return share_mode != SHARE_OFF && !flag_is_set(FLAG_ScheduleSeed) && !flags.BytecodeVerificationLocal;
+    return options.share != SHARE_OFF && !flag_is_set(FLAG_ScheduleSeed) && !flags.BytecodeVerificationLocal;
 }
 
 void snapshot_open(const char *java_home, const char *jdk_version)
 {
-    if (share_mode != SHARE_DUMP && !is_wanted())
+    if (options.share != SHARE_DUMP && !is_wanted())
         return;
     TEXT(folder);
     text_printf(&folder, "%s/" SNAPSHOT_FOLDER, java_home);
     const char *problem = make_key(java_home, jdk_version);
-    if (problem && share_mode == SHARE_DUMP)
+    if (problem && options.share == SHARE_DUMP)
         fail_startup("Cannot make the boot snapshot: %s.", problem);
-    if (!problem && share_mode != SHARE_DUMP)
+    if (!problem && options.share != SHARE_DUMP)
         problem = map_from(folder.chars);
-    if (problem && share_mode == SHARE_ON)
+    if (problem && options.share == SHARE_ON)
         fail_startup("Cannot use the boot snapshot %s/" SNAPSHOT_NAME ": %s.\n-Xshare:dump makes a new one.",
                      folder.chars, problem);
 }

@@ -12,10 +12,6 @@
 /* Just below the code cache, and far above the first metadata. */
 enum { SNAPSHOT_MAX_BYTES = 64 << 20, SNAPSHOT_ADDRESS = (1 << 30) - SNAPSHOT_MAX_BYTES };
 
-/* -Xshare. ON refuses to start if the file cannot be used. */
-typedef enum { SHARE_AUTO, SHARE_OFF, SHARE_ON, SHARE_DUMP } ShareMode;
-extern ShareMode share_mode;
-
 /* What a snapshot is tied to. It has no padding. */
 typedef struct {
     char magic[16];

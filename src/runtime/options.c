@@ -3,7 +3,6 @@
 #include "runtime/options.h"
 #include "base/log.h"
 #include "base/spelling.h"
-#include "linker/snapshot.h"
 #include "runtime/flag_option.h"
 #include "runtime/option_words.h"
 #include <stdio.h>
@@ -250,7 +249,7 @@ static bool set_share_mode(const Option *option)
         [SHARE_AUTO] = "auto", [SHARE_OFF] = "off", [SHARE_ON] = "on", [SHARE_DUMP] = "dump"};
     for (ShareMode mode = 0; mode < COUNT_OF(names); mode++) {
         if (strcmp(option->value, names[mode]) == 0) {
-            share_mode = mode;
+            options.share = mode;
             return true;
         }
     }

@@ -27,6 +27,9 @@ typedef struct {
     bool is_path;
 } AgentOption;
 
+/* -Xshare. ON refuses to start if the boot snapshot cannot be used. */
+typedef enum { SHARE_AUTO, SHARE_OFF, SHARE_ON, SHARE_DUMP } ShareMode;
+
 typedef struct {
     const char *java_home;
     const char *boot_class_path; /* -Xbootclasspath/a: folders and jars, separated by colons; NULL if none */
@@ -34,6 +37,7 @@ typedef struct {
     VECTOR(const char *) excluded_methods; /* shell patterns for Class::method, kept from the compiler */
     VECTOR(AgentOption) agents;
     bool enable_preview;
+    ShareMode share;
     VECTOR(const char *) vm_arguments; /* as RuntimeMXBean.getInputArguments lists them */
     VECTOR(Property) properties;       /* no two have one key */
     VECTOR(AssertionRule) assertion_rules;

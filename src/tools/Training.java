@@ -211,7 +211,8 @@ public final class Training {
     }
 
     private static void useServices() throws Exception {
-        OUT.println(ZonedDateTime.now().plus(Duration.ofHours(1)).format(DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm")));
+        OUT.println(ZonedDateTime.now().plus(Duration.ofHours(1))
+                .format(DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm")));
         OUT.println(new BigDecimal("1.25").multiply(BigDecimal.TEN) + " " + UUID.randomUUID());
         OUT.println(MessageDigest.getInstance("SHA-256").digest(SOURCE.getBytes(StandardCharsets.UTF_8)).length);
         OUT.println(URI.create("file:/a/b").resolve("c").toURL());

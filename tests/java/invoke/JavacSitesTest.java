@@ -39,10 +39,13 @@ import support.Loader;
 
 /** The call sites that the VM links by itself behave as if the library had linked them. */
 public class JavacSitesTest {
-    static final String BOOTSTRAP = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/invoke/MethodType;";
+    static final String BOOTSTRAP =
+            "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/invoke/MethodType;";
     static final String CALL_SITE = ")Ljava/lang/invoke/CallSite;";
-    static final Handle METAFACTORY = new Handle(Opcodes.H_INVOKESTATIC, "java/lang/invoke/LambdaMetafactory", "metafactory",
-            BOOTSTRAP + "Ljava/lang/invoke/MethodType;Ljava/lang/invoke/MethodHandle;Ljava/lang/invoke/MethodType;" + CALL_SITE,
+    static final Handle METAFACTORY =
+            new Handle(Opcodes.H_INVOKESTATIC, "java/lang/invoke/LambdaMetafactory", "metafactory",
+            BOOTSTRAP + "Ljava/lang/invoke/MethodType;Ljava/lang/invoke/MethodHandle;Ljava/lang/invoke/MethodType;" +
+                    CALL_SITE,
             false);
     static final Handle CONCAT = new Handle(Opcodes.H_INVOKESTATIC, "java/lang/invoke/StringConcatFactory",
             "makeConcatWithConstants", BOOTSTRAP + "Ljava/lang/String;[Ljava/lang/Object;" + CALL_SITE, false);
@@ -174,7 +177,8 @@ public class JavacSitesTest {
         char letter = "x".charAt(0);
         equal("5x", roundTrip((Supplier<String> & Serializable) () -> "" + wide + letter).get());
         equal("abab", roundTrip(new Person("ab").greeting(2)).get());
-        Comparator<String> order = Comparator.comparing((Function<String, Integer> & Serializable) text -> text.length());
+        Comparator<String> order =
+                Comparator.comparing((Function<String, Integer> & Serializable) text -> text.length());
         equal(-1, roundTrip(order.thenComparing(Comparator.naturalOrder())).compare("a", "b"));
     }
 
@@ -206,11 +210,13 @@ public class JavacSitesTest {
     static void testRecordMethods() {
         int[] array = {};
         Everything one = new Everything(true, (byte) -1, 'c', (short) 2, 3, 1L << 40, Float.NaN, 0.0, null, array);
-        equal(String.format("Everything[z=true, b=-1, c=c, s=2, i=3, j=%d, f=NaN, d=0.0, text=null, array=%s]", 1L << 40, array),
+        equal(String.format("Everything[z=true, b=-1, c=c, s=2, i=3, j=%d, f=NaN, d=0.0, text=null, array=%s]",
+                1L << 40, array),
                 one.toString());
         Object[] boxes = {true, (byte) -1, 'c', (short) 2, 3, 1L << 40, Float.NaN, 0.0, null, array};
         equal(Arrays.hashCode(boxes) - Arrays.hashCode(new Object[boxes.length]), one.hashCode());
-        that(one.equals(new Everything(true, (byte) -1, 'c', (short) 2, 3, 1L << 40, Float.NaN, 0.0, null, array)), "equal");
+        that(one.equals(new Everything(true, (byte) -1, 'c', (short) 2, 3, 1L << 40, Float.NaN, 0.0, null, array)),
+                "equal");
         for (Object other : new Object[] {null, "text",
                 new Everything(false, (byte) -1, 'c', (short) 2, 3, 1L << 40, Float.NaN, 0.0, null, array),
                 new Everything(true, (byte) -1, 'c', (short) 2, 4, 1L << 40, Float.NaN, 0.0, null, array),
@@ -221,7 +227,8 @@ public class JavacSitesTest {
                 new Everything(true, (byte) -1, 'c', (short) 2, 3, 1L << 40, Float.NaN, 0.0, null, new int[0])}) {
             that(!one.equals(other), "differs from " + other);
         }
-        equal(List.of("Empty[]", 0, true), List.of(new Empty().toString(), new Empty().hashCode(), new Empty().equals(new Empty())));
+        equal(List.of("Empty[]", 0, true),
+                List.of(new Empty().toString(), new Empty().hashCode(), new Empty().equals(new Empty())));
         equal("Two[first=null, second=Empty[]]", new Two(new Noisy(""), new Empty()).toString());
     }
 
@@ -251,16 +258,20 @@ public class JavacSitesTest {
         String stringToString = "(Ljava/lang/String;)Ljava/lang/String;";
         Handle strip = new Handle(Opcodes.H_INVOKEVIRTUAL, "java/lang/String", "strip", "()Ljava/lang/String;", false);
         that(runFunctionSite(function, strip, stringToString) instanceof Function, "the sound site links");
-        for (String[] wrong : new String[][] {{"Ljava/lang/Thread;", stringToString}, {function, "()Ljava/lang/String;"},
+        for (String[] wrong : new String[][] {{"Ljava/lang/Thread;", stringToString}, {function,
+                "()Ljava/lang/String;"},
                 {function, "(Ljava/lang/Object;)Ljava/lang/String;"}, {function, "(Ljava/lang/String;)V"}}) {
-            Throwable thrown = throwsExactly(BootstrapMethodError.class, () -> runFunctionSite(wrong[0], strip, wrong[1]));
+            Throwable thrown = throwsExactly(BootstrapMethodError.class,
+                    () -> runFunctionSite(wrong[0], strip, wrong[1]));
             same(LambdaConversionException.class, thrown.getCause().getClass());
         }
-        throwsExactly(NoClassDefFoundError.class, () -> runFunctionSite(function, strip, "(LMissing;)Ljava/lang/String;"));
+        throwsExactly(NoClassDefFoundError.class,
+                () -> runFunctionSite(function, strip, "(LMissing;)Ljava/lang/String;"));
         throwsExactly(NoSuchMethodError.class, () -> runFunctionSite(function,
                 new Handle(Opcodes.H_INVOKEVIRTUAL, "java/lang/String", "missing", "()B", false), stringToString));
         throwsExactly(IllegalAccessError.class, () -> runFunctionSite(function,
-                new Handle(Opcodes.H_INVOKEVIRTUAL, "java/lang/String", "value", "()[B", false), "(Ljava/lang/String;)[B"));
+                new Handle(Opcodes.H_INVOKEVIRTUAL, "java/lang/String", "value", "()[B", false),
+                        "(Ljava/lang/String;)[B"));
 
         equal("a1b", runSite("concat", "()Ljava/lang/String;", CONCAT, "a\2b", 1));
         equal("", runSite("concat", "()Ljava/lang/String;", CONCAT, ""));

@@ -57,7 +57,8 @@ public class SnapshotTest {
             for (String file : List.of("bin/java", "lib/server/libjvm.so", SNAPSHOT)) {
                 home.own(file);
             }
-            try (Stream<Path> paths = Stream.concat(Files.list(HOME.resolve("lib")), Stream.of(HOME.resolve("release")))) {
+            try (Stream<Path> paths =
+                    Stream.concat(Files.list(HOME.resolve("lib")), Stream.of(HOME.resolve("release")))) {
                 for (Path path : paths.filter(Files::isRegularFile).toList()) {
                     Files.createSymbolicLink(root.resolve(HOME.relativize(path)), path);
                 }
@@ -124,7 +125,8 @@ public class SnapshotTest {
     }
 
     static void testModuleHeapAndTranslationOptionsKeepIt() throws Exception {
-        for (String option : List.of("--add-opens=java.base/java.lang=ALL-UNNAMED", "--limit-modules=java.base", "-Xmx8m",
+        for (String option : List.of("--add-opens=java.base/java.lang=ALL-UNNAMED", "--limit-modules=java.base",
+                "-Xmx8m",
                                      "-Xmx31g", "-Xint", "-XX:-UseIntrinsics", "-XX:+KeepDeadLocals")) {
             new Home(HOME).probe(option).exits(0).stderrIs("mapped").stdoutHas("Word[text=THREE, length=5]!");
         }
@@ -137,7 +139,8 @@ public class SnapshotTest {
     static void testLambdasRecordsAndConcatenationNeedNoMethodHandles() throws Exception {
         String log = new Home(HOME).probe("-Xlog:class+load").exits(0).stdoutHas("Probe$$Lambda$").stdout;
         that(!log.contains("java.lang.invoke.LambdaForm"), "no lambda form is loaded");
-        new Home(HOME).probe("-Xlog:class+load", "-XX:-UseIntrinsics").exits(0).stdoutHas("java.lang.invoke.LambdaForm");
+        new Home(HOME).probe("-Xlog:class+load", "-XX:-UseIntrinsics").exits(0)
+                .stdoutHas("java.lang.invoke.LambdaForm");
     }
 
     static void testMissingOrTruncatedOneIsSkipped() throws Exception {
@@ -200,7 +203,8 @@ public class SnapshotTest {
         equal(List.of("boot.snapshot", "libjvm.so"), home.serverFiles());
         equal(new String[0], folder.toFile().list());
         String contents = Files.readString(snapshot, ISO_8859_1);
-        that(!contents.contains("telltale") && !contents.contains(home.root.toString()), "it names nothing of its maker");
+        that(!contents.contains("telltale") && !contents.contains(home.root.toString()),
+                "it names nothing of its maker");
         home.checkUses();
     }
 
