@@ -27,7 +27,7 @@ def kotlin(job: Job) -> None:
 
 
 def scala(job: Job) -> None:
-    _compile_and_run(job, "Calculator.scala", "Calculator", "scala.tools.nsc.Main", "-usejavacp")
+    _compile_and_run(job, "Calculator.scala", "Calculator", "dotty.tools.dotc.Main", "-usejavacp")
 
 
 def groovy(job: Job) -> None:

@@ -10,7 +10,8 @@ import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.epoll.EpollEventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -113,7 +114,7 @@ public final class NativeLibraries {
     }
 
     private static void epoll(int count) throws Exception {
-        EpollEventLoopGroup loops = new EpollEventLoopGroup(1);
+        var loops = new MultiThreadIoEventLoopGroup(1, EpollIoHandler.newFactory());
         try {
             var address = (InetSocketAddress) new ServerBootstrap().group(loops).channel(EpollServerSocketChannel.class)
                     .childHandler(new Echo()).bind(InetAddress.getLoopbackAddress(), 0).sync().channel().localAddress();

@@ -27,7 +27,7 @@ object Calculator {
     (for (_ <- oneOf("("); inner <- sum; _ <- oneOf(")")) yield inner)
   def sum: Parser[Expr] = chain("+-", chain("*", atom))
 
-  def at[N](expr: Expr, x: N)(implicit numbers: Numeric[N]): N = expr match {
+  def at[N](expr: Expr, x: N)(using numbers: Numeric[N]): N = expr match {
     case Num(value) => numbers.fromInt(value)
     case X => x
     case Op('+', left, right) => numbers.plus(at(left, x), at(right, x))

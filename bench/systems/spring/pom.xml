@@ -9,6 +9,16 @@
   <groupId>tenure</groupId>
   <artifactId>shop</artifactId>
   <version>1</version>
+  <properties>
+    <byte-buddy.version>1.18.18</byte-buddy.version>
+    <h2.version>2.6.260</h2.version>
+    <junit-jupiter.version>5.14.5</junit-jupiter.version>
+    <mockito.version>5.25.0</mockito.version>
+    <maven-compiler-plugin.version>3.16.0</maven-compiler-plugin.version>
+    <maven-jar-plugin.version>3.5.1</maven-jar-plugin.version>
+    <maven-resources-plugin.version>3.5.0</maven-resources-plugin.version>
+    <maven-surefire-plugin.version>3.7.0</maven-surefire-plugin.version>
+  </properties>
   <dependencies>
     <dependency><groupId>org.springframework.boot</groupId><artifactId>spring-boot-starter-web</artifactId></dependency>
     <dependency>
@@ -30,7 +40,7 @@
       <plugin>
         <groupId>org.jacoco</groupId>
         <artifactId>jacoco-maven-plugin</artifactId>
-        <version>0.8.13</version>
+        <version>0.8.16</version>
         <executions>
           <execution><goals><goal>prepare-agent</goal><goal>report</goal></goals></execution>
         </executions>
