@@ -12,8 +12,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.catalina.Context;
 import org.apache.catalina.connector.Connector;
+import org.apache.catalina.core.StandardContext;
 import support.Checksum;
 import support.Parallel;
 import support.Report;
@@ -53,7 +53,9 @@ public final class Tomcat {
             server.setPort(0);
             Connector connector = server.getConnector();
             connector.setProperty("address", LOOPBACK);
-            Context context = server.addContext("", null);
+            StandardContext context = (StandardContext) server.addContext("", null);
+            // Its search for leaks edits every thread's ThreadLocal table, unlocked, which breaks threads that run on.
+            context.setClearReferencesThreadLocals(false);
             server.addServlet("", "catalogue", new Catalogue());
             context.addServletMapping("/catalogue/*", "catalogue");
             server.start();
