@@ -14,10 +14,11 @@ class Bug:
     jars: tuple[str, ...] = ()
     repaired_jars: tuple[str, ...] = ()  # if there are none, the driver has the repair
     races_on_plain_fields: bool = False
+    title: str = ""
 
     @property
     def name(self) -> str:
-        return self.main_class.split(".")[1]
+        return self.title or self.main_class.split(".")[1]
 
     def class_path(self, repaired: bool = False) -> list[str]:
         return [f"{classes()}/", *jars.class_path(self.repaired_jars if repaired and self.repaired_jars else self.jars)]
@@ -53,7 +54,7 @@ BUGS = (
     Bug("published.Log4j38137", _log4j("1.2.13"), _log4j("1.2.17")),
     Bug("published.Log4j41214", _log4j("1.2.13")),
     Bug("published.Log4j44032", _log4j("1.2.15"), _log4j("1.2.17"), races_on_plain_fields=True),
-    Bug("published.JcTools319", ("org.jctools:jctools-core:3.1.0",), ("org.jctools:jctools-core:4.0.5",)),
+    Bug("published.JcTools319", ("org.jctools:jctools-core:3.1.0",), ("org.jctools:jctools-core:4.0.7",)),
     Bug("textbook.LostUpdate"),
     Bug("textbook.CheckThenAct"),
     Bug("textbook.SharedList", races_on_plain_fields=True),
@@ -67,14 +68,16 @@ BUGS = (
     Bug("textbook.AbaStack"),
     Bug("textbook.WeakTwice"),
 )
-JUNIT_BUG = Bug("junit.CounterTest", ("org.junit.platform:junit-platform-console-standalone:1.14.2",))
+JUNIT_BUGS = tuple(
+    Bug("junit.CounterTest", (f"org.junit.platform:junit-platform-console-standalone:{version}",), title=title)
+    for title, version in (("JUnit5", "1.14.5"), ("JUnit6", "6.1.3")))
 
 
 @functools.cache
 def classes() -> Path:
     """Return the folder of the drivers' classes, which is named for their sources."""
     sources = sorted(BENCH.glob("stress/*/*.java"))
-    bugs = (*BUGS, JUNIT_BUG)
+    bugs = (*BUGS, *JUNIT_BUGS)
     with locked():
         jars.fetch(sorted({jar for bug in bugs for jar in bug.jars + bug.repaired_jars}))
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from . import jars
 from .bugs import Bug
-from .cache import CACHE, locked, made_once, run_tool
+from .cache import BENCH, CACHE, digest, locked, made_once, run_tool
 from .vms import hotspot
 
 _VERSION = "0.9.2"
@@ -45,10 +45,25 @@ def _home() -> Path:
     return made_once(CACHE / "fray" / _VERSION, "instrumenting JDK 25 for Fray", instrument)
 
 
+@functools.cache
+def _plain_field_agent() -> Path:
+    source = BENCH / "stress/PlainFieldAgent.java"
+    javac = hotspot(25).launcher.with_name("javac")
+
+    def pack(folder: Path) -> None:
+        run_tool(javac, "-cp", ":".join(jars.class_path(_INSTRUMENTATION)), "-d", folder, source)
+        with zipfile.ZipFile(folder / "agent.jar", "w") as archive:
+            archive.writestr("META-INF/MANIFEST.MF", f"Premain-Class: {source.stem}\n")
+            archive.write(folder / f"{source.stem}.class", f"{source.stem}.class")
+
+    return made_once(CACHE / "fray" / digest(_VERSION, source.read_bytes()), "building an agent", pack) / "agent.jar"
+
+
 def command(bug: Bug, seconds: int, folder: str) -> list[str]:
     """Use partial-order sampling, and switch at plain fields only where the bug needs that, since it costs time."""
     home = _home()
-    return [str(home / "bin/java"), f"-agentpath:{home}/libjvmti.so", f"-javaagent:{jars.path(_AGENT)}",
+    agent = _plain_field_agent() if bug.races_on_plain_fields else jars.path(_AGENT)
+    return [str(home / "bin/java"), f"-agentpath:{home}/libjvmti.so", f"-javaagent:{agent}",
             "-cp", ":".join(jars.class_path((*_CORE, *_INSTRUMENTATION))),
             "org.pastalab.fray.core.MainKt", "--run-config", "cli", "--clazz", bug.main_class, "--method", "main",
             "--classpath", ":".join(bug.class_path()), "--scheduler", "pos", "--timeout", str(seconds),
