@@ -5,7 +5,9 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "linker/loader.h"
+#include "native/seeded_entropy.h"
 #include "object/known.h"
+#include "threads/scheduler.h"
 #include "threads/yield_point.h"
 #include <pthread.h>
 #include <string.h>
@@ -86,6 +88,9 @@ static bool needs_yield_points(const Method *method)
 
 Intrinsic native_find_intrinsic(const Method *method)
 {
+    Intrinsic seeded = scheduler_is_on ? seeded_entropy_find(method) : nullptr;
+    if (seeded)
+        return seeded;
     /* For some native methods, as for those of Unsafe, the intrinsic is all that there is. */
     Intrinsic intrinsic = find(method).intrinsic;
     if (!intrinsic || (method->access & ACC_NATIVE))

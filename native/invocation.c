@@ -18,6 +18,7 @@
 #include "runtime/snapshot_dump.h"
 #include "threads/schedule_fork.h"
 #include "threads/scheduler.h"
+#include "threads/spurious_wake.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -203,15 +204,15 @@ JNIEXPORT jint JNICALL JNI_CreateJavaVM(JavaVM **vm, void **env, void *init_argu
     jvmti_post_start(t);
     boot_start_system_loader(t);
     atomic_store_u32(&vm_state, VM_LIVE);
+    deadlock_install_hooks();
+    scheduler_begin_program(t); /* agents are part of it */
     jvmti_post_init(t);
     diagnostics_start(t);
     boot_fail_if_pending(t);
-    deadlock_install_hooks();
     if (options.share == SHARE_DUMP) {
         snapshot_dump(t);
         halt(t, 0);
     }
-    scheduler_begin_program(t);
     thread_enter_safe(t);
     *vm = jni_java_vm();
     *env = env_of_thread(t);
@@ -244,5 +245,8 @@ JNIEXPORT void JNICALL JVM_BeforeHalt(void)
 
 JNIEXPORT void JNICALL JVM_Halt(jint status)
 {
-    halt(entry_begin(env_of_thread(thread_current())), status);
+    Thread *t = entry_begin(env_of_thread(thread_current()));
+    if (status == 0)
+        spurious_wake_check_debts(t);
+    halt(t, status);
 }

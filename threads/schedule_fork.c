@@ -98,6 +98,11 @@ static void become_run(Thread *t, const OpenFiles *files, char *request)
     flags.ScheduleChoices = rest;
 }
 
+static bool reply(int replies, int number)
+{
+    return write(replies, &number, sizeof number) == sizeof number;
+}
+
 void schedule_fork_serve(Thread *t)
 {
     OpenFiles files = {};
@@ -112,10 +117,13 @@ void schedule_fork_serve(Thread *t)
     int replies = reply_path ? open(reply_path, O_WRONLY | O_CLOEXEC) : -1;
     if (!requests || replies < 0)
         fail_startup("ScheduleForkPipes takes the paths of two pipes, and is meant for tenure-stress");
-    dprintf(replies, "ready\n");
+    reply(replies, 0);
     char *request = nullptr;
+    pid_t run = 0;
     for (size_t capacity = 0; getline(&request, &capacity, requests) > 0;) {
-        pid_t run = fork();
+        if (run)
+            waitpid(run, nullptr, 0);
+        run = fork();
         if (run == 0) {
             fclose(requests);
             close(replies);
@@ -123,10 +131,11 @@ void schedule_fork_serve(Thread *t)
             VECTOR_FREE(&files);
             return;
         }
-        int status;
-        if (run < 0 || TEMP_FAILURE_RETRY(waitpid(run, &status, 0)) < 0)
+        siginfo_t end;
+        if (run < 0 || !reply(replies, run) || TEMP_FAILURE_RETRY(waitid(P_PID, run, &end, WEXITED | WNOWAIT)) < 0)
             break;
-        dprintf(replies, "%d\n", status);
+        reply(replies, end.si_code == CLD_EXITED ? W_EXITCODE(end.si_status, 0) : W_EXITCODE(0, end.si_status));
     }
+    waitpid(run, nullptr, WNOHANG);
     _exit(0);
 }

@@ -2,8 +2,9 @@
  * Seeds that share a start (scheduler.c) run alike until the program starts its first thread. There the process still
  * has one Java pthread, so it can fork a run for each request:
  *
- *   reply "ready";  then request "SEED" or "SEED CHOICES", and reply with the run's wait status;  each is a line
+ *   reply 0;  then request "SEED" or "SEED CHOICES";  reply with the run's process id, and later its wait status
  *
+ * A request is a line, and a reply an int. The id stays the run's until the next request, so it is safe to kill.
  * If the program has done anything by then that the runs could not share, the VM exits without a reply. */
 #ifndef TENURE_THREADS_SCHEDULE_FORK_H
 #define TENURE_THREADS_SCHEDULE_FORK_H

@@ -68,7 +68,7 @@ MAY_GC static void end_slice(Thread *t)
     if (schedule.ready_count == 1)
         return;
     strategy_demote(seat);
-    Seat *next = schedule_choose(choice_key(seat, CHOICE_SUCCESSOR), schedule_successor(seat), true);
+    Seat *next = schedule_choose(choice_key(seat, CHOICE_SUCCESSOR), schedule_successor(seat), false, true);
     if (next == seat)
         return;
     schedule_log_step(t, false, "lets the others run");
@@ -133,7 +133,6 @@ static bool count_point(Seat *seat, PointKind kind)
 {
     seat->calm_points += seat->calm_points < UINT32_MAX;
     if (is_write(kind)) {
-        schedule.write_count++;
         schedule.progress_nanos = clock_monotonic_nanos();
         seat->polls = 0;
     }
@@ -176,7 +175,7 @@ MAY_GC void schedule_visit_point(Thread *t, const YieldPoint *point, Access acce
     schedule_refresh();
     if (schedule.ready_count == 1)
         return;
-    Seat *next = schedule_choose(key, seat, collection || strategy_consider(seat, &operation));
+    Seat *next = schedule_choose(key, seat, true, collection || strategy_consider(seat, &operation));
     if (next == seat)
         return;
     if (schedule_log_is_on() && !collection)

@@ -3,7 +3,9 @@
 #include "base/flags.h"
 #include "base/lock.h"
 #include "base/random.h"
+#include "gc/heap.h"
 #include "object/known.h"
+#include "runtime/stack_walk.h"
 #include "threads/safepoint.h"
 #include "threads/schedule_fork.h"
 #include "threads/schedule_log.h"
@@ -54,6 +56,7 @@ static struct {
 #define SEEDS_PER_START INT64_C(1000000000)
 
 static bool shares_start;
+static uint64_t entropy_state;
 static volatile uint32_t pause_count; /* on which dormant seats are parked */
 
 static uint64_t seed_part(uint64_t number)
@@ -79,9 +82,19 @@ void scheduler_initialize(void)
     flags.MaxRAM = flags.MaxRAM ?: SEEDED_RAM_GB * GB;
     clock_become_virtual(NANOS_PER_HOUR + (int64_t)(seed_part(1) % NANOS_PER_HOUR),
                          EARLIEST_WALL_NANOS + (int64_t)(seed_part(2) % NANOS_PER_YEAR));
+    entropy_state = seed_part(0);
     strategy_initialize(seed_part(3), !shares_start);
     schedule_log_open();
     schedule_log_strategy();
+}
+
+/* What the thread has run and allocated so far depends on the terminal, the environment and the lengths of paths.
+ * Nothing that the seed decides from here on may. */
+static void forget_past(Thread *t)
+{
+    t->hash_state = seed_part(4);
+    heap_retire_buffers(t);
+    yield_points_begin_long_slice(t);
 }
 
 void scheduler_begin_program(Thread *t)
@@ -89,9 +102,8 @@ void scheduler_begin_program(Thread *t)
     yield_points.has_begun = true;
     if (!scheduler_is_on)
         return;
-    /* The boot takes other paths on a terminal than on a pipe, and the program must not notice. */
     clock_advance(NANOS_PER_SECOND - clock_uptime_nanos());
-    t->hash_state = seed_part(4);
+    forget_past(t);
     schedule.has_begun = true;
     if (!flags.ScheduleForkPipes)
         outside_start_watching();
@@ -105,10 +117,16 @@ static void end_shared_start(Thread *t)
         outside_start_watching();
     }
     shares_start = false;
+    entropy_state = seed_part(0);
     strategy_initialize(seed_part(3), true);
     strategy_rank(t->seat);
     schedule_log_strategy();
-    t->hash_state = seed_part(4);
+}
+
+void scheduler_draw_bytes(uint8_t *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = (uint8_t)random_below(&entropy_state, UINT8_MAX + 1);
 }
 
 /* ---- Seats */
@@ -130,12 +148,22 @@ void schedule_enroll(Seat *seat)
     strategy_rank(seat);
 }
 
-/* The library starts its common cleaner in a class initialiser, whenever that is first needed. */
-static bool is_system_thread(const Thread *t, const Thread *added)
+/* Whether a Cleaner has called the JDK's code that the thread is in. */
+static bool works_for_cleaner(Thread *t)
 {
-    return !schedule.has_begun || added->service ||
-           (t->is_linking &&
-            object_class(ref_decode(added->object))->name == SYMBOL("jdk/internal/misc/InnocuousThread"));
+    FRAMES_FOR_EACH (frame, t) {
+        const Class *holder = frame.body->method->holder;
+        if (!holder->is_trusted || holder->name == SYMBOL("jdk/internal/ref/CleanerImpl"))
+            return holder->is_trusted;
+    }
+    return false;
+}
+
+/* The library starts the Reference Handler, the Finalizer and its common cleaner in class initialisers. */
+static bool is_system_thread(Thread *t, const Thread *added)
+{
+    const Symbol *name = object_class(ref_decode(added->object))->name;
+    return added->service || (t->is_linking && (has_prefix(name->chars, "java/lang/ref/") || works_for_cleaner(t)));
 }
 
 void scheduler_attach(Thread *t)
@@ -154,8 +182,13 @@ void scheduler_attach(Thread *t)
 bool scheduler_add(Thread *t, Thread *added)
 {
     bool is_system = is_system_thread(t, added);
-    if (!is_system && shares_start)
-        end_shared_start(t);
+    static bool has_started_thread;
+    if (!is_system && !has_started_thread) {
+        has_started_thread = true;
+        if (shares_start)
+            end_shared_start(t);
+        forget_past(t);
+    }
     Seat *seat = mem_alloc_zeroed(1, sizeof(Seat));
     *seat = (Seat){.is_system = is_system, .is_dormant = is_system && !added->service, .calm_points = UINT32_MAX};
     turn_set_thread(seat, added);
@@ -250,18 +283,20 @@ Seat *schedule_successor(const Seat *seat)
     return lowest;
 }
 
-Seat *schedule_choose(uint64_t key, Seat *usual, bool asks_strategy)
+Seat *schedule_choose(uint64_t key, Seat *usual, bool preempts, bool asks_strategy)
 {
     uint32_t wanted = choice_find(key, asks_strategy ? strategy_favourite()->number : 0);
     if (!wanted || wanted == usual->number || !schedule.has_begun)
         return usual;
+    Seat *chosen = preempts ? schedule_successor(usual) : nullptr;
     SEATS_FOR_EACH (seat) {
-        if (seat->number == wanted && seat->state == SEAT_READY) {
-            choice_record(key, wanted);
-            return seat;
-        }
+        if (seat->number == wanted && seat->state == SEAT_READY)
+            chosen = seat;
     }
-    return usual;
+    if (!chosen)
+        return usual;
+    choice_record(key, chosen->number);
+    return chosen;
 }
 
 Thread *scheduler_choose_waiter(Thread *t, Thread *first)
@@ -292,7 +327,7 @@ Seat *schedule_first_timer(void)
 {
     Seat *first = nullptr;
     SEATS_FOR_EACH (seat) {
-        if (seat->state == SEAT_PARKED && !seat->awaits_collector && !seat->is_system &&
+        if (seat->state == SEAT_PARKED && !seat->awaits_collector &&
             seat->deadline_nanos < (first ? first->deadline_nanos : NEVER))
             first = seat;
     }
@@ -373,20 +408,19 @@ void schedule_pass_turn(Seat *seat, const char *what)
         drought.jumps = 0;
     await_ready_seat();
     Seat *usual = schedule_successor(seat);
-    Seat *next = verdict ? find_reporter() : schedule_choose(choice_key(seat, CHOICE_SUCCESSOR), usual, true);
+    Seat *next = verdict ? find_reporter() : schedule_choose(choice_key(seat, CHOICE_SUCCESSOR), usual, false, true);
     if (seat->thread && (next != seat || verdict))
         schedule_log_step(seat->thread, false, what);
+    if (next != seat)
+        seat->calm_points = 0;
     turn_give(next);
 }
 
 static void resume(Thread *t)
 {
-    Seat *seat = t->seat;
-    turn_await(seat);
+    turn_await(t->seat);
     if (verdict)
         schedule_fail(t, verdict);
-    if (seat->writes_seen != schedule.write_count)
-        seat->calm_points = 0;
 }
 
 void scheduler_await_turn(Thread *t)
@@ -399,10 +433,8 @@ void scheduler_await_turn(Thread *t)
     lock_release(LOCK_THREADS);
     if (!turn_is_with(seat))
         outside_arrive(seat);
-    turn_await(seat);
+    resume(t);
     seat->has_arrived = false;
-    if (verdict)
-        schedule_fail(t, verdict);
 }
 
 /* Afterwards the caller, which is SAFE, is the one to choose. */
@@ -410,12 +442,12 @@ static void release_turn(Thread *t)
 {
     while (!turn_release(t->seat))
         scheduler_await_turn(t);
-    t->seat->writes_seen = schedule.write_count;
 }
 
 MAY_GC void schedule_switch(Thread *t, Seat *next)
 {
     release_turn(t);
+    t->seat->calm_points = 0;
     thread_enter_safe(t);
     turn_give(next);
     resume(t);
@@ -431,10 +463,11 @@ static int64_t monotonic_nanos_of(Deadline deadline)
 }
 
 /* Each Cleaner's thread waits on its queue for a minute at a time. */
-static bool awaits_collector(const Thread *t)
+static bool awaits_collector(Thread *t)
 {
-    return t->is_daemon && t->awaited_object &&
-           object_class(ref_decode(t->awaited_object))->name == SYMBOL("java/lang/ref/ReferenceQueue$Lock");
+    return t->awaited_object &&
+           object_class(ref_decode(t->awaited_object))->name == SYMBOL("java/lang/ref/ReferenceQueue$Lock") &&
+           works_for_cleaner(t);
 }
 
 static const char *describe_wait(const Thread *t)

@@ -30,6 +30,9 @@ bool scheduler_park(Thread *t, volatile uint32_t *word, uint32_t value, Deadline
 void scheduler_wake(void);
 void scheduler_yield(Thread *t);
 
+/* Bytes that the seed decides, in place of the kernel's random ones. */
+void scheduler_draw_bytes(uint8_t *bytes, size_t count);
+
 /* Which of the threads in a wait set a notify wakes. */
 Thread *scheduler_choose_waiter(Thread *t, Thread *first);
 

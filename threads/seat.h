@@ -13,7 +13,7 @@ struct Seat {
     Thread *thread;  /* NULL meanwhile */
     uint32_t number; /* from 1, in the order of arrival */
     SeatState state;
-    bool is_system;             /* started by the boot, or by the VM for itself */
+    bool is_system;             /* it serves the collector or the VM */
     bool is_dormant;            /* it has no pthread yet, and is PARKED until the next pause */
     volatile uint32_t has_turn; /* the futex on which it waits for the turn */
 
@@ -37,7 +37,6 @@ struct Seat {
 
     /* schedule_point.c's: the latest yield point, and counts of those that it has looked at. */
     uint32_t site, slice_points, polls, calm_points, pinned_points;
-    uint64_t writes_seen;
     uint16_t escape_count; /* sharing.c's */
 };
 
@@ -46,8 +45,7 @@ typedef struct {
     uint32_t ready_count, outside_count, program_count;
     int64_t next_deadline_nanos; /* no seat's is earlier */
     bool has_begun;
-    uint64_t write_count;   /* to objects that threads may share */
-    int64_t progress_nanos; /* the latest such write, or park */
+    int64_t progress_nanos; /* the latest park, or write to an object that threads may share */
 } Schedule;
 
 extern Schedule schedule;
@@ -67,8 +65,9 @@ void schedule_refresh(void);
 /* The READY seat that follows `seat` in the order of numbers, going round; `seat` itself last. NULL if none is. */
 Seat *schedule_successor(const Seat *seat);
 
-/* The seat that runs next. It is `usual` unless the strategy, or -XX:ScheduleChoices under `key`, says otherwise. */
-Seat *schedule_choose(uint64_t key, Seat *usual, bool asks_strategy);
+/* The seat that runs next. It is `usual` unless the strategy, or -XX:ScheduleChoices under `key`, says otherwise.
+ * Once other choices are left out, one may name a seat that is not READY: if it `preempts`, the next seat stands in. */
+Seat *schedule_choose(uint64_t key, Seat *usual, bool preempts, bool asks_strategy);
 
 /* For a RUNNING thread: lets `next` run, and returns when the turn comes back. */
 MAY_GC void schedule_switch(Thread *t, Seat *next);

@@ -1,5 +1,6 @@
 /* spurious_wake.c: see spurious_wake.h. */
 #include "threads/spurious_wake.h"
+#include "runtime/stack_walk.h"
 #include "threads/schedule_log.h"
 #include "threads/schedule_strategy.h"
 
@@ -47,11 +48,31 @@ static void add_debt(Thread *t, const Object *monitor)
     VECTOR_PUSH(&debts, debt);
 }
 
+/* The JDK's own waits stand in loops, which hide such a wake-up from the program. */
+static bool program_would_notice(Thread *t)
+{
+    static const char *const entrances[] = {"java/lang/Object", "java/util/concurrent/TimeUnit",
+                                            "java/util/concurrent/locks/LockSupport", "jdk/internal/misc/Unsafe",
+                                            "sun/misc/Unsafe"};
+    FRAMES_FOR_EACH (frame, t) {
+        const Class *holder = frame.body->method->holder;
+        bool is_entrance = false;
+        for (size_t i = 0; i < COUNT_OF(entrances); i++)
+            is_entrance |= strcmp(holder->name->chars, entrances[i]) == 0;
+        if (!is_entrance)
+            return !holder->is_trusted;
+    }
+    return false;
+}
+
 bool spurious_wake_choose(Thread *t, const Object *monitor, bool is_timed)
 {
     Seat *seat = t->seat;
+    if (!program_would_notice(t))
+        return false;
     settle(monitor ?: ref_decode(t->object), monitor);
-    if (seat->is_system || t->is_linking || seat->pinned_points || seat->calm_points < CALM_POINTS)
+    bool has_permit = !monitor && (t->events & EVENT_PERMIT);
+    if (has_permit || seat->is_system || t->is_linking || seat->pinned_points || seat->calm_points < CALM_POINTS)
         return false;
     schedule_refresh();
     uint64_t key = choice_key(seat, CHOICE_SPURIOUS);
@@ -60,13 +81,16 @@ bool spurious_wake_choose(Thread *t, const Object *monitor, bool is_timed)
     choice_record(key, 1);
     schedule_log_step(t, true, "wakes up spuriously");
     seat->pinned_points = PINNED_POINTS;
-    if (!is_timed && !t->is_daemon)
+    if (!is_timed)
         add_debt(t, monitor);
     return true;
 }
 
 void spurious_wake_check_debts(Thread *t)
 {
-    if (debts.count)
-        schedule_fail(t, debts.items[0].reason.chars);
+    VECTOR_FOR_EACH (debt, &debts) {
+        const Object *debtor = handle_get(debt->thread);
+        if (!debtor || !thread_of_object(debtor) || thread_of_object(debtor) == t)
+            schedule_fail(t, debt->reason.chars);
+    }
 }

@@ -27,12 +27,17 @@ void yield_points_initialize(void)
     flags.UseCompiler &= !yield_points.are_on;
 }
 
+void yield_points_begin_long_slice(Thread *t)
+{
+    t->points_left = LONG_SLICE_POINTS;
+}
+
 void yield_points_note_start(Thread *t)
 {
     yield_points.era++;
     if (yield_points.has_begun)
         yield_points.floor = POINT_IN_JDK;
-    t->points_left = LONG_SLICE_POINTS;
+    yield_points_begin_long_slice(t);
 }
 
 void yield_points_note_threads(uint32_t count)
@@ -78,7 +83,7 @@ MAY_GC void yield_point_visit(Thread *t, YieldPoint *point, Access access)
     if (t->points_left > 0)
         return;
     bool is_first_point = t->points_left == -1;
-    t->points_left = LONG_SLICE_POINTS;
+    yield_points_begin_long_slice(t);
     if (scheduler_is_on && !is_first_point)
         schedule_end_long_slice(t);
 }

@@ -49,6 +49,8 @@ void yield_points_initialize(void);
 /* `t` has started a thread. */
 void yield_points_note_start(Thread *t);
 
+void yield_points_begin_long_slice(Thread *t);
+
 /* The JDK's points are looked at only while the program has several threads. */
 void yield_points_note_threads(uint32_t count);
 

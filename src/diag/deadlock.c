@@ -9,16 +9,23 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* A third thread may still break such a wait. */
-static bool locks_interruptibly(Thread *thread)
+/* Whether none but the owner of what it waits for can end the wait. Any thread may interrupt the other ways of locking,
+ * or release a synchronizer of the program's own. */
+static bool depends_on_owner(Thread *thread)
 {
+    if (!scheduler_is_stuck(thread))
+        return false;
+    if (!status_is_parked(thread->status))
+        return true;
     FRAMES_FOR_EACH (frame, thread) {
-        if (frame.body->method->name == SYMBOL("acquireInterruptibly"))
-            return true;
-        if (!frame.body->method->holder->is_trusted)
+        const Method *method = frame.body->method;
+        if (!method->holder->is_trusted)
             break;
+        if (method->name == SYMBOL("lockInterruptibly") || method->name == SYMBOL("tryLock"))
+            return false;
     }
-    return false;
+    const Object *lock = thread_awaited_lock(thread);
+    return lock && object_class(lock)->is_trusted;
 }
 
 /* The thread that holds the lock, or initialises the class, that `thread` waits for; or NULL. */
@@ -36,7 +43,7 @@ static bool closes_cycle(Thread *first)
     Thread *thread = first;
     uint32_t steps_left = thread_list.threads.count;
     do
-        thread = scheduler_is_stuck(thread) && !locks_interruptibly(thread) ? find_obstacle(&graph, thread) : nullptr;
+        thread = depends_on_owner(thread) ? find_obstacle(&graph, thread) : nullptr;
     while (thread && thread != first && --steps_left);
     lock_graph_free(&graph);
     return thread == first;

@@ -9,6 +9,7 @@
 #include "threads/schedule_log.h"
 
 #define UNSAFE "jdk/internal/misc/Unsafe"
+#define TEMPORARY_FILE "a temporary file, whose name an earlier run of this seed may have taken"
 
 static_assert(sizeof(YieldPoint) == 9 * sizeof(Unit), "the immediates of YIELD_POINT");
 
@@ -40,8 +41,8 @@ static const struct {
 } outside_inputs[] = {
     {"sun/nio/ch/Net", "the network"},
     {"java/lang/ProcessImpl", "a child process"},
-    {"sun/security/provider/NativePRNG$RandomIO", "SecureRandom"},
-    {"sun/security/provider/SeedGenerator", "SecureRandom"},
+    {"java/io/File$TempDirectory", TEMPORARY_FILE},
+    {"java/nio/file/TempFileHelper", TEMPORARY_FILE},
 };
 
 static void emit_point(Emitter *emitter, PointKind kind, PointLevel level, int32_t slot)
@@ -165,7 +166,7 @@ MAY_GC THROWS static bool identify(Thread *t, YieldPoint *point)
         else if (is_read && (field->info->access & ACC_FINAL))
             point->level = POINT_COUNTED;
     }
-    /* A hidden class's name holds an address. */
+    /* A hidden class's name holds a number that depends on the schedule. */
     uint64_t hash = method->holder->is_hidden ? site->offset : mix_symbol(site->offset, method->holder->name);
     point->site = (uint32_t)mix_symbol(mix_symbol(hash, method->name), method->descriptor) | 1;
     return true;

@@ -8,6 +8,7 @@
 #include "object/known.h"
 #include "object/method.h"
 #include "runtime/allocate.h"
+#include "threads/scheduler.h"
 #include <inttypes.h>
 
 Class *class_place(const Class *draft)
@@ -21,8 +22,9 @@ Class *class_place(const Class *draft)
 
 static const Symbol *acquire_hidden_name(const Class *cls)
 {
+    static uintptr_t seeded_count; /* an address would depend on the terminal and the environment */
     TEXT(name);
-    text_printf(&name, "%s+0x%016" PRIxPTR, cls->name->chars, (uintptr_t)cls);
+    text_printf(&name, "%s+0x%016" PRIxPTR, cls->name->chars, scheduler_is_on ? ++seeded_count : (uintptr_t)cls);
     return symbol_acquire(name.chars, name.length);
 }
 

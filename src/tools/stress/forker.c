@@ -3,12 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STOP_CHECK_MILLIS = 20, REPLY_BYTES = 32 };
+enum { STOP_CHECK_MILLIS = 2, NO_REPLY = -1 };
 
 /* A VM that forks, and the thread that waits for its end. It serves one job at a time. */
 typedef struct {
@@ -29,7 +29,8 @@ static gpointer run_parent(gpointer data)
     Parent *parent = data;
     g_auto(ChildResult) result = {};
     child_run(&(ChildSpec){.argv = (const char *const *)parent->words, .stop = &parent->stop}, &result, nullptr);
-    dprintf(parent->replies[1], "ended\n");
+    if (write(parent->replies[1], &(int){NO_REPLY}, sizeof(int)) < 0)
+        tool_fail(TOOL_EXIT_USAGE, "cannot write to a pipe: %s", g_strerror(errno));
     return nullptr;
 }
 
@@ -60,8 +61,8 @@ static void end_parent(Parent *parent)
     g_free(parent);
 }
 
-/* CHILD_EXITED once there is a reply. One that is no number means that the VM has ended. */
-static ChildEnd await_reply(const Parent *parent, double timeout_seconds, const gint *stop, char *reply)
+/* CHILD_EXITED once there is a reply. `stop` may be NULL. */
+static ChildEnd await_reply(const Parent *parent, double timeout_seconds, const gint *stop)
 {
     gint64 end_micros = g_get_monotonic_time() + (gint64)(MIN(timeout_seconds, G_MAXINT) * G_USEC_PER_SEC);
     while (poll(&(struct pollfd){parent->replies[0], POLLIN, 0}, 1, STOP_CHECK_MILLIS) <= 0) {
@@ -70,9 +71,14 @@ static ChildEnd await_reply(const Parent *parent, double timeout_seconds, const 
         if (g_get_monotonic_time() >= end_micros)
             return CHILD_TIMED_OUT;
     }
-    ssize_t length = read(parent->replies[0], reply, REPLY_BYTES - 1);
-    reply[MAX(length, 0)] = '\0';
     return CHILD_EXITED;
+}
+
+/* NO_REPLY if the VM has ended. */
+static int read_reply(const Parent *parent)
+{
+    int reply;
+    return TEMP_FAILURE_RETRY(read(parent->replies[0], &reply, sizeof reply)) == sizeof reply ? reply : NO_REPLY;
 }
 
 static Parent *take_idle_parent(void)
@@ -88,10 +94,30 @@ static Parent *find_parent(const Program *program, gint64 start)
         return parent;
     g_clear_pointer(&parent, end_parent);
     parent = start_parent(program, start);
-    char reply[REPLY_BYTES];
-    if (await_reply(parent, program->timeout_seconds, nullptr, reply) != CHILD_EXITED || !g_str_equal(reply, "ready\n"))
+    if (await_reply(parent, program->timeout_seconds, nullptr) != CHILD_EXITED || read_reply(parent) == NO_REPLY)
         g_clear_pointer(&parent, end_parent);
     return parent;
+}
+
+/* NULL if the VM has ended. A run that is not wanted any more is killed, and its parent is spared. */
+static Run *fork_run(Parent *parent, double timeout_seconds, gint64 seed, const GPtrArray *choices, const gint *stop)
+{
+    g_autofree char *list = choices ? run_join_choices(choices) : nullptr;
+    dprintf(parent->requests[1], "%" G_GINT64_FORMAT "%s%s\n", seed, list ? " " : "", list ?: "");
+    pid_t pid = read_reply(parent);
+    if (pid <= 0)
+        return nullptr;
+    ChildResult result = {.end = await_reply(parent, timeout_seconds, stop)};
+    if (result.end != CHILD_EXITED)
+        kill(pid, SIGKILL);
+    int status = read_reply(parent);
+    if (status == NO_REPLY)
+        return nullptr;
+    if (result.end == CHILD_EXITED) {
+        result.end = WIFSIGNALED(status) ? CHILD_SIGNALLED : CHILD_EXITED;
+        result.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+    }
+    return run_from_log(seed, result, &parent->log);
 }
 
 Run *forker_run(const Program *program, gint64 seed, const GPtrArray *choices, const gint *stop)
@@ -103,20 +129,10 @@ Run *forker_run(const Program *program, gint64 seed, const GPtrArray *choices, c
         forker_give_up();
         return nullptr;
     }
-    g_autofree char *list = choices ? run_join_choices(choices) : nullptr;
-    dprintf(parent->requests[1], "%" G_GINT64_FORMAT "%s%s\n", seed, list ? " " : "", list ?: "");
-    char reply[REPLY_BYTES] = "";
-    ChildResult result = {.end = await_reply(parent, program->timeout_seconds, stop, reply)};
-    bool has_status = g_ascii_isdigit(*reply);
-    if (has_status) {
-        int status = atoi(reply);
-        result.end = WIFSIGNALED(status) ? CHILD_SIGNALLED : CHILD_EXITED;
-        result.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
-    }
-    Run *run = has_status || !*reply ? run_from_log(seed, result, &parent->log) : nullptr;
-    if (!has_status) {
+    Run *run = fork_run(parent, program->timeout_seconds, seed, choices, stop);
+    if (!run) {
         end_parent(parent);
-        return run;
+        return nullptr;
     }
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
     g_queue_push_head(&idle_parents, parent);

@@ -67,8 +67,9 @@ static char **parse_options(int argc, char **argv)
 /* The VM writes the strategy once it has accepted its options. The messages are the JDK launcher's. */
 static bool has_started(const Run *run)
 {
-    return run->strategy && !g_str_has_prefix(run->child.out->str, "Error: Could not find or load main class") &&
-           !g_str_has_prefix(run->child.out->str, "Error: Main method not found");
+    return run->strategy && (run->failure || run->steps->len ||
+                             !g_regex_match_simple("^Error(: .*main class|: Main method| occurred during init)",
+                                                   run->child.out->str, G_REGEX_MULTILINE | G_REGEX_RAW, 0));
 }
 
 int main(int argc, char **argv)

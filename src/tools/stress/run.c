@@ -153,5 +153,6 @@ char *run_replay_command(const Program *program, const Run *run, bool has_choice
     if (run->failure && g_str_has_prefix(run->failure[STEP_WHAT], "uncaught"))
         options[count] = EXIT_ON_UNCAUGHT;
     g_auto(GStrv) words = command_words(program, run->seed, options);
-    return shell_join((const char *const *)words);
+    g_autofree char *command = shell_join((const char *const *)words);
+    return g_strconcat(command, " </dev/null", nullptr);
 }

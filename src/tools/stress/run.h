@@ -49,6 +49,7 @@ bool run_has_failed(const Run *run);
 /* Such as "deadlock" or "exit code 3". Runs that fail alike have the same one. The caller frees it. */
 char *run_describe_failure(const Run *run);
 
-/* The shell command that repeats the run, from its seed alone or with its choices. The caller frees it. */
+/* The shell command that repeats the run, from its seed alone or with its choices, and with the same empty input.
+ * The caller frees it. */
 char *run_replay_command(const Program *program, const Run *run, bool has_choices);
 #endif

@@ -7,8 +7,10 @@ import static support.Check.*;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import support.Check;
@@ -49,6 +51,22 @@ public final class SeededRunTest {
                 "-XX:ScheduleLog=" + Scratch.path("log"), SUBJECTS, "everything");
         command.environment().put("PADDING", "x".repeat(5000));
         Child.run(command).stdoutIs(output);
+    }
+
+    static void testSurroundingsDoNotShiftACollectionOrAName() throws Exception {
+        String output = run(1, "countsBytesToACollection").exits(0).stdout;
+        ProcessBuilder command = Child.command("-Xmx16m", "-XX:ScheduleSeed=1", "-Dsun.stdout.encoding=ISO-8859-1",
+                SUBJECTS, "countsBytesToACollection");
+        command.environment().put("PADDING", "x".repeat(500));
+        Child.run(command).stdoutIs(output);
+    }
+
+    static void testSeedDecidesSecureRandoms() throws Exception {
+        String output = run(1, "secureRandoms").exits(0).stdout;
+        Child.run("-XX:ScheduleSeed=1", "-XX:-UseIntrinsics", SUBJECTS, "secureRandoms").stdoutIs(output);
+        String others = run(2, "secureRandoms").stdout + Child.run(SUBJECTS, "secureRandoms").stdout
+                + Child.run(SUBJECTS, "secureRandoms").stdout;
+        equal(4 * 9L, (output + others).lines().distinct().count(), "values of another seed, or of none, that differ");
     }
 
     static void testLoggedChoicesRepeatTheRun() throws Exception {
@@ -96,13 +114,34 @@ public final class SeededRunTest {
                 .stderrHas("\"first\" waits for the initialisation of stress.Subjects$Hen, begun by \"second\"");
     }
 
+    static void testCycleThatAThirdThreadBreaksIsNoDeadlock() throws Exception {
+        run(1, "brokenCycles").exits(0);
+    }
+
+    static void testTimeOutsOfFinalizersAndQueuePollersCount() throws Exception {
+        run(1, "waitsForBackgroundTimeOuts").exits(0);
+    }
+
+    static void testAgentsThreadsRun() throws Exception {
+        String agent = Scratch.jar("agent.jar", "Premain-Class: " + SUBJECTS, Map.of());
+        Child.run("-XX:ScheduleSeed=1", "-javaagent:" + agent, SUBJECTS, "guardedUpdate").exits(0)
+                .stdoutIs("the agent's thread ran\n");
+    }
+
     static void testNoSpuriousWakeUpRescuesALostOne() throws Exception {
-        int spurious = 0;
+        String complaint = "went on only because of a spurious wake-up";
+        List<Integer> spurious = new ArrayList<>();
         for (int seed = 1; seed <= 30; seed++) {
             Child child = run(seed, "lostWakeUp").exits(1).stderrHas("\"first\"").stderrHas("java.lang.Object.wait");
-            spurious += child.stderr.contains("went on only because of a spurious wake-up") ? 1 : 0;
+            if (child.stderr.contains(complaint)) {
+                spurious.add(seed);
+            }
         }
-        that(spurious > 0 && spurious < 30, "some seeds wake it spuriously");
+        that(!spurious.isEmpty() && spurious.size() < 30, "some seeds wake it spuriously");
+        for (String variant : List.of("-Dexits=true", "-Ddaemon=true")) {
+            Child.run("-XX:ScheduleSeed=" + spurious.get(0), variant, SUBJECTS, "lostWakeUp").exits(1)
+                    .stderrHas(complaint);
+        }
     }
 
     static void testLostWakeUpIsFoundBesideATimer() throws Exception {

@@ -6,7 +6,9 @@ package stress;
 import static support.Check.*;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,20 +31,44 @@ public final class StressToolTest {
         return Child.run(builder);
     }
 
-    private static Child replay(Child report, String heading) throws Exception {
+    private static String replayCommand(Child report, String heading) {
         Matcher command = Pattern.compile(heading + ":\n +(.*-XX:ScheduleSeed=[0-9]+ .*)").matcher(report.stdout);
         that(command.find(), "there is a command in\n" + report.stdout);
-        return Child.run(Child.command().command("sh", "-c", command.group(1)));
+        return command.group(1);
+    }
+
+    private static Child replay(Child report, String heading) throws Exception {
+        return Child.run(Child.command().command("sh", "-c", replayCommand(report, heading)));
     }
 
     static void testLostUpdateIsFoundReplayedAndShrunk() throws Exception {
         Child report = stress("--", "-Dword=it's $two words", SUBJECTS, "lostUpdate").exits(1)
                 .stdoutHas("fails: uncaught java.lang.AssertionError").stdoutHas("the subject's check has failed");
-        matches("(?s).*choices? to [1-6]\\..*\\* +[0-9]+\\. \"(first|second)\" is switched out before it writes "
+        matches("(?s).*choices? to [12]\\..*\\* +[0-9]+\\. \"(first|second)\" is switched out before it writes "
                 + "stress.Subjects.count\n +at stress.Subjects.lambda.lostUpdate.[0-9]+\\(Subjects.java:[0-9]+\\).*",
                 report.stdout);
         replay(report, "To replay it").exits(1).stderrHas("AssertionError");
         replay(report, "To replay just that").exits(1).stderrHas("AssertionError");
+    }
+
+    static void testEveryLostUpdateShrinksToTwoChoices() throws Exception {
+        for (int first = 1000; first <= 8000; first += 1000) {
+            Child report = stress("--first-seed", "" + first, "--", SUBJECTS, "lostUpdate").exits(1);
+            matches("(?s).*choices? to [12]\\..*", report.stdout);
+        }
+    }
+
+    static void testReplayHasTheSameWordsAndNoInput() throws Exception {
+        String[] words = {"", "it's", "a  b", "$HOME `id` \\n", "*", "~", "\"#;&|<>!(){}", "tab\tstop"};
+        List<String> arguments = new ArrayList<>(List.of("--no-shrink", "--", SUBJECTS, "echoesAndNeedsInput"));
+        arguments.addAll(List.of(words));
+        String command = replayCommand(stress(arguments.toArray(String[]::new)).exits(1), "To replay it");
+        Child.run(Child.command().command("sh", "-c", "echo input | " + command)).exits(1)
+                .stdoutIs(String.join("\n", words) + "\n");
+    }
+
+    static void testRightUsesOfParkAreNoLostWakeUps() throws Exception {
+        stress("--runs", "300", "--", SUBJECTS, "parksRightly").exits(0);
     }
 
     static void testResultDoesNotDependOnTheNumberOfJobs() throws Exception {
@@ -109,5 +135,7 @@ public final class StressToolTest {
         stress("--", "-XX:ScheduleSeed=1", "Main").exits(2).stderrHas("--first-seed");
         stress("--", "-XX:+Nonsense", "Main").exits(2).stderrHas("Unrecognized VM option");
         stress("--", "NoSuchMain").exits(2).stderrHas("Could not find or load main class");
+        Path future = Path.of(Scratch.file("future/Main.class", HexFormat.of().parseHex("cafebabe00000063")));
+        stress("--", "-cp", future.getParent().toString(), "Main").exits(2).stderrHas("while loading main class");
     }
 }

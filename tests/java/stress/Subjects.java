@@ -2,6 +2,7 @@ package stress;
 
 import java.io.RandomAccessFile;
 import java.lang.ref.Cleaner;
+import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.InvocationTargetException;
 import java.net.InetAddress;
@@ -10,26 +11,33 @@ import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Timer;
 import java.util.TimerTask;
+import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.AbstractQueuedSynchronizer;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 
-/** The programs that the tests of this package run in child VMs. The argument names a method. */
+/** The programs that the tests of this package run in child VMs. The first argument names a method. */
 public final class Subjects {
     private static final long HOUR_MILLIS = 3_600_000;
     private static final Object LOCK = new Object();
+    private static List<String> words;
     private static int count;
     private static boolean plainFlag;
     private static volatile boolean flag;
@@ -40,6 +48,7 @@ public final class Subjects {
     }
 
     public static void main(String[] args) throws Throwable {
+        words = List.of(args).subList(1, args.length);
         try {
             Subjects.class.getDeclaredMethod(args[0]).invoke(null);
         } catch (InvocationTargetException e) {
@@ -95,6 +104,28 @@ public final class Subjects {
                 new Random().nextLong(), allocations)) {
             System.out.println(value);
         }
+    }
+
+    static void secureRandoms() throws Exception {
+        System.out.println(UUID.randomUUID());
+        for (String algorithm : List.of("NativePRNG", "NativePRNGBlocking", "SHA1PRNG", "DRBG")) {
+            SecureRandom random = SecureRandom.getInstance(algorithm);
+            System.out.println(random.nextLong());
+            System.out.println(HexFormat.of().formatHex(random.generateSeed(8)));
+        }
+    }
+
+    /** Prints things that would shift with the size of the environment, or with a class more or less. */
+    static void countsBytesToACollection() throws Exception {
+        sink = System.getenv();
+        race(() -> {
+            WeakReference<Object> weak = new WeakReference<>(new Object());
+            for (; weak.get() != null; count++) {
+                sink = new byte[100];
+            }
+        }, () -> flag = true);
+        Task task = () -> count++;
+        System.out.println(count + " " + task);
     }
 
     static void longWaits() throws Exception {
@@ -173,6 +204,102 @@ public final class Subjects {
         inner.lock();
     }
 
+    /** Each cycle closes, and then a third thread breaks it. */
+    static void brokenCycles() throws Exception {
+        ReadWriteLock a = new ReentrantReadWriteLock();
+        Lock b = new ReentrantLock();
+        List<Task> waits = List.of(a.readLock()::lockInterruptibly, a.writeLock()::lockInterruptibly,
+                () -> a.writeLock().tryLock(Long.MAX_VALUE, TimeUnit.NANOSECONDS));
+        for (Task wait : waits) {
+            a.writeLock().lock();
+            Thread victim = start("victim", false, () -> {
+                b.lock();
+                try {
+                    wait.run();
+                } catch (InterruptedException expected) {
+                    b.unlock();
+                }
+            });
+            Thread.sleep(10);
+            start("breaker", false, () -> {
+                Thread.sleep(10);
+                victim.interrupt();
+            });
+            b.lock();
+            b.unlock();
+            a.writeLock().unlock();
+        }
+        Gate gate = new Gate();
+        gate.acquire(1);
+        start("opener", false, () -> {
+            Thread.sleep(10);
+            gate.release(1);
+        });
+        gate.acquire(1);
+    }
+
+    /** It notes an owner, but any thread may release it. */
+    private static final class Gate extends AbstractQueuedSynchronizer {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        protected boolean tryAcquire(int unused) {
+            boolean isTaken = compareAndSetState(0, 1);
+            if (isTaken) {
+                setExclusiveOwnerThread(Thread.currentThread());
+            }
+            return isTaken;
+        }
+
+        @Override
+        protected boolean tryRelease(int unused) {
+            setExclusiveOwnerThread(null);
+            return compareAndSetState(1, 0);
+        }
+    }
+
+    /** At each wait, the only time-out that is pending is of a thread that looks like the collector's. */
+    static void waitsForBackgroundTimeOuts() throws Exception {
+        start("poller", true, () -> new ReferenceQueue<>().remove(100)).join();
+        CountDownLatch finalized = new CountDownLatch(1);
+        sink = new Object() {
+            @Override
+            @SuppressWarnings("deprecation")
+            protected void finalize() throws InterruptedException {
+                Thread.sleep(100);
+                finalized.countDown();
+            }
+        };
+        sink = null;
+        System.gc();
+        finalized.await();
+    }
+
+    public static void premain(String unused) throws InterruptedException {
+        start("agent", false, () -> System.out.println("the agent's thread ran")).join();
+    }
+
+    /** Right uses of park, in which the real wake-up comes early or is not needed. */
+    static void parksRightly() throws Exception {
+        start("early", false, () -> {
+            LockSupport.unpark(Thread.currentThread());
+            LockSupport.park();
+        }).join();
+        AtomicBoolean isOpen = new AtomicBoolean();
+        race(() -> {
+            sink = Thread.currentThread();
+            while (!isOpen.get()) {
+                LockSupport.park();
+            }
+            sink = null;
+        }, () -> {
+            isOpen.compareAndSet(false, true);
+            LockSupport.unpark((Thread) sink);
+        });
+        CountDownLatch latch = new CountDownLatch(1);
+        race(latch::await, latch::countDown);
+    }
+
     private static final CountDownLatch INITIALIZING = new CountDownLatch(2);
 
     private static void meet() {
@@ -202,11 +329,16 @@ public final class Subjects {
 
     /** Nobody ever notifies, and a spurious wake-up would let the waiter finish. */
     static void lostWakeUp() throws Exception {
-        race(() -> {
+        Thread waiter = start("first", Boolean.getBoolean("daemon"), () -> {
             synchronized (LOCK) {
                 LOCK.wait();
             }
-        }, () -> Thread.sleep(1));
+        });
+        start("second", false, () -> Thread.sleep(1));
+        waiter.join();
+        if (Boolean.getBoolean("exits")) {
+            System.exit(0);
+        }
     }
 
     static void lostWakeUpBesideTimer() throws Exception {
@@ -324,6 +456,11 @@ public final class Subjects {
             check(file.read() == 'a');
             race(() -> check(file.read() == 'b'), () -> count++);
         }
+    }
+
+    static void echoesAndNeedsInput() throws Exception {
+        words.forEach(System.out::println);
+        check(System.in.read() >= 0);
     }
 
     static void threadDies() throws Exception {
