@@ -115,6 +115,7 @@ static Operation classify(Thread *t, const YieldPoint *point, Access access)
         sharing = sharing_note_use(seat, access.object, access.stored);
     Operation operation = {.location = (uint64_t)sharing.identity << 32 ^ access.position,
                            .is_write = point->kind != POINT_READ && point->kind != POINT_VOLATILE_READ,
+                           .leads_to_wait = point->leads_to_wait,
                            .visits = point->visits};
     if (sharing.state == SHARING_PRIVATE ||
         (point->kind == POINT_LOCK && access.object && monitor_is_held(t, access.object)))

@@ -16,7 +16,7 @@ typedef enum {
 typedef struct {
     Interest interest;
     uint64_t location; /* equal for operations on one variable or monitor */
-    bool is_write;
+    bool is_write, leads_to_wait;
     uint32_t visits; /* of its yield point */
 } Operation;
 
@@ -24,6 +24,9 @@ typedef enum { COLLECTION_NONE, COLLECTION_YOUNG, COLLECTION_FULL } SeededCollec
 
 void strategy_initialize(uint64_t seed, bool may_collect);
 void strategy_describe(Text *text);
+
+/* The program has code that can notice a collection. Returns whether that changes the description. */
+bool strategy_note_collector_watcher(void);
 
 /* Gives a seat a random priority; or the lowest, to let the others make progress. */
 void strategy_rank(Seat *seat);

@@ -32,7 +32,7 @@ struct Seat {
     /* schedule_strategy.c's. */
     int64_t priority;
     uint64_t next_location;
-    bool next_is_write;
+    bool next_is_write, next_leads_to_wait, has_shown_operation;
     uint32_t head_start; /* points at which it is not switched out */
 
     /* schedule_point.c's: the latest yield point, and counts of those that it has looked at. */

@@ -28,8 +28,10 @@ enum {
 
 /* The immediates of a YIELD_POINT instruction. */
 typedef struct __attribute__((packed, aligned(2), may_alias)) {
-    uint8_t kind, level; /* PointKind, PointLevel */
-    uint16_t slot;       /* of POINT_NEW's object */
+    uint8_t kind;              /* PointKind */
+    uint8_t level : 7;         /* PointLevel */
+    uint8_t leads_to_wait : 1; /* it enters a monitor, and may wait before it leaves */
+    uint16_t slot;             /* of POINT_NEW's object */
     uint16_t era, visits, skips;
     uint32_t site;     /* names it in any run; 0 until its first visit */
     MetaAddress field; /* from then on, if a field is accessed */

@@ -7,6 +7,7 @@
 #include "object/known.h"
 #include "threads/schedule_fork.h"
 #include "threads/schedule_log.h"
+#include "threads/schedule_strategy.h"
 
 #define UNSAFE "jdk/internal/misc/Unsafe"
 #define TEMPORARY_FILE "a temporary file, whose name an earlier run of this seed may have taken"
@@ -65,6 +66,13 @@ static bool is_machinery(const Method *method)
     return is_listed;
 }
 
+/* A collection costs as much as several short runs, so most go to programs that could tell. */
+static void note_if_watches_collector(const Emitter *emitter, bool watches)
+{
+    if (watches && scheduler_is_on && emitter->point_level == POINT_IN_PROGRAM && strategy_note_collector_watcher())
+        schedule_log_strategy();
+}
+
 void yield_points_begin_method(Emitter *emitter, const Method *method)
 {
     const Class *holder = method->holder;
@@ -76,6 +84,7 @@ void yield_points_begin_method(Emitter *emitter, const Method *method)
         if (has_prefix(holder->name->chars, outside_inputs[i].prefix))
             schedule_log_outside(outside_inputs[i].what);
     }
+    note_if_watches_collector(emitter, holder->has_finalizer || !method->body->bytecode);
     if (emitter->point_level == POINT_IN_PROGRAM && method->name == SYMBOL("<clinit>"))
         emit_point(emitter, POINT_OTHER, POINT_IN_PROGRAM, 0);
 }
@@ -101,6 +110,8 @@ static void emit_before_call(Emitter *emitter)
         return;
     const Symbol *holder = constant_text(file, file->constants[call.index].first);
     const Symbol *name = constant_member_name(file, call.index);
+    note_if_watches_collector(emitter,
+                              has_prefix(holder->chars, "java/lang/ref/") || holder == SYMBOL("java/util/WeakHashMap"));
     if (holder == SYMBOL(UNSAFE) && call.opcode == BC_INVOKEVIRTUAL) {
         if (has_prefix(constant_member_descriptor(file, call.index)->chars, "(Ljava/lang/Object;J"))
             emit_point(emitter, kind_of_unsafe_access(name->chars), emitter->point_level ?: POINT_IN_JDK, 0);
@@ -146,6 +157,19 @@ static uint64_t mix_symbol(uint64_t hash, const Symbol *symbol)
     return random_mix(hash, symbol->length);
 }
 
+/* Whether the code from `pc`, which a monitor guards, calls Object.wait before it first leaves one. */
+static bool may_wait(const MethodBody *body, uint32_t pc)
+{
+    Instruction next;
+    for (; body->bytecode && pc < body->bytecode->length; pc += next.length) {
+        if (!bytecode_decode(body->bytecode, pc, &next) || next.opcode == BC_MONITOREXIT)
+            break;
+        if (next.opcode == BC_INVOKEVIRTUAL && constant_member_name(body->pool->file, next.index) == SYMBOL("wait"))
+            return true;
+    }
+    return false;
+}
+
 /* A field is resolved here just as its instruction would resolve it, with the same errors. */
 MAY_GC THROWS static bool identify(Thread *t, YieldPoint *point)
 {
@@ -166,6 +190,7 @@ MAY_GC THROWS static bool identify(Thread *t, YieldPoint *point)
         else if (is_read && (field->info->access & ACC_FINAL))
             point->level = POINT_COUNTED;
     }
+    point->leads_to_wait = point->kind == POINT_LOCK && may_wait(code->body, site->pc);
     /* A hidden class's name holds a number that depends on the schedule. */
     uint64_t hash = method->holder->is_hidden ? site->offset : mix_symbol(site->offset, method->holder->name);
     point->site = (uint32_t)mix_symbol(mix_symbol(hash, method->name), method->descriptor) | 1;

@@ -8,7 +8,7 @@ typedef struct {
 } Search;
 
 /* Most runs are forked from a shared start. The others vary what happens before the first thread starts. */
-enum { RUNS_PER_START = 512, RUNS_PER_OWN_START = 64 };
+enum { RUNS_PER_START = 512, RUNS_PER_OWN_START = 128 };
 
 /* Tries the seed on a shared start, if it can, and then sets `*seed` to the one that has that start. */
 static bool needs_full_run(const Program *program, gint64 *seed, const gint *stop)

@@ -54,9 +54,10 @@ public final class SeededRunTest {
     }
 
     static void testSurroundingsDoNotShiftACollectionOrAName() throws Exception {
-        String output = run(1, "countsBytesToACollection").exits(0).stdout;
-        ProcessBuilder command = Child.command("-Xmx16m", "-XX:ScheduleSeed=1", "-Dsun.stdout.encoding=ISO-8859-1",
-                SUBJECTS, "countsBytesToACollection");
+        ProcessBuilder command = Child.command("-Xmx16m", "-XX:ScheduleSeed=1", "-XX:ScheduleChoices=", SUBJECTS,
+                "countsBytesToACollection");
+        String output = Child.run(command).exits(0).stdout;
+        command.command().add(1, "-Dsun.stdout.encoding=ISO-8859-1"); // a terminal sets it
         command.environment().put("PADDING", "x".repeat(500));
         Child.run(command).stdoutIs(output);
     }

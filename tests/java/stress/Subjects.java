@@ -81,6 +81,17 @@ public final class Subjects {
         }
     }
 
+    /** Each round has a new referent, since one that got to be old would outlast thousands of young collections. */
+    private static int allocateUntilCleared(int bytes) {
+        for (int allocations = 1;; allocations++) {
+            WeakReference<Object> weak = new WeakReference<>(new Object());
+            sink = new byte[bytes];
+            if (weak.get() == null) {
+                return allocations;
+            }
+        }
+    }
+
     /** Prints a line for each thing that a seed decides. */
     static void everything() throws Exception {
         StringBuffer order = new StringBuffer();
@@ -91,11 +102,7 @@ public final class Subjects {
         }
         pool.shutdown();
         check(pool.awaitTermination(1, TimeUnit.DAYS));
-        WeakReference<Object> weak = new WeakReference<>(new Object());
-        int allocations = 0;
-        for (; weak.get() != null; allocations++) {
-            sink = new byte[10_000];
-        }
+        int allocations = allocateUntilCleared(10_000);
         CountDownLatch cleaned = new CountDownLatch(1);
         Cleaner.create().register(new Object(), cleaned::countDown);
         System.gc();
@@ -118,12 +125,7 @@ public final class Subjects {
     /** Prints things that would shift with the size of the environment, or with a class more or less. */
     static void countsBytesToACollection() throws Exception {
         sink = System.getenv();
-        race(() -> {
-            WeakReference<Object> weak = new WeakReference<>(new Object());
-            for (; weak.get() != null; count++) {
-                sink = new byte[100];
-            }
-        }, () -> flag = true);
+        race(() -> count = allocateUntilCleared(200), () -> flag = true);
         Task task = () -> count++;
         System.out.println(count + " " + task);
     }
