@@ -125,9 +125,9 @@ public final class Subjects {
     /** Prints things that would shift with the size of the environment, or with a class more or less. */
     static void countsBytesToACollection() throws Exception {
         sink = System.getenv();
-        race(() -> count = allocateUntilCleared(200), () -> flag = true);
         Task task = () -> count++;
-        System.out.println(count + " " + task);
+        race(task, task);
+        System.out.println(allocateUntilCleared(200) + " " + task);
     }
 
     static void longWaits() throws Exception {
