@@ -320,6 +320,17 @@ void heap_retire_buffers(Thread *t)
     retire_buffer(mutator, &mutator->old_buffer);
 }
 
+void nursery_round_up(Thread *t)
+{
+    heap_retire_buffers(t);
+    thread_mutator(t)->buffer.next_size_bytes = 0;
+    LOCK_SCOPE(LOCK_HEAP);
+    blocks_release_unused(&young_range);
+    young_range = (BlockRange){};
+    size_t skipped_bytes = align_up(generations.nursery_bytes, MB) - generations.nursery_bytes;
+    generations.nursery_bytes += MIN(skipped_bytes, allowed_bytes(WITHIN_PLAN));
+}
+
 void nursery_retire_all(bool includes_old)
 {
     for (uint32_t i = 0, count = embedder_thread_count(); i < count; i++) {

@@ -43,6 +43,10 @@ MAY_GC bool nursery_back_memory(Thread *t);
 /* Before a grant: the same for the page that a large object's header would lie in, which a running thread writes. */
 MAY_GC void nursery_back_header(Thread *t, size_t size_bytes);
 
+/* Skips to a round number of bytes handed out, so that small differences in what `t` has allocated so far do not move
+ * the next collection. */
+void nursery_round_up(Thread *t);
+
 /* At the start of a pause: takes back every thread's young buffer, and its old one if objects in that may move. */
 void nursery_retire_all(bool includes_old);
 #endif

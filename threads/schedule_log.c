@@ -36,6 +36,8 @@ static void parse_choices(const char *list)
 
 void schedule_log_open(void)
 {
+    if (flag_is_set(FLAG_ScheduleChoices) && !flags.ScheduleChoices)
+        flags.ScheduleChoices = ""; /* an empty list asks for the usual schedule */
     if (flags.ScheduleChoices)
         parse_choices(flags.ScheduleChoices);
     if (!flags.ScheduleLog)

@@ -3,7 +3,7 @@
 #include "base/flags.h"
 #include "base/lock.h"
 #include "base/random.h"
-#include "gc/heap.h"
+#include "gc/nursery.h"
 #include "object/known.h"
 #include "runtime/stack_walk.h"
 #include "threads/safepoint.h"
@@ -93,7 +93,7 @@ void scheduler_initialize(void)
 static void forget_past(Thread *t)
 {
     t->hash_state = seed_part(4);
-    heap_retire_buffers(t);
+    nursery_round_up(t);
     yield_points_begin_long_slice(t);
 }
 

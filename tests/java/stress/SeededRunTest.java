@@ -84,6 +84,13 @@ public final class SeededRunTest {
         }
     }
 
+    static void testEmptyListMakesNoChoices() throws Exception {
+        Path log = Scratch.path("usual");
+        Child.run("-Xmx16m", "-XX:ScheduleSeed=1", "-XX:ScheduleLog=" + log, "-XX:ScheduleChoices=", SUBJECTS,
+                "everything").exits(0);
+        that(!Files.readString(log).contains("choice\t"), "the log has no choice");
+    }
+
     static void testHoursOfWaitingTakeNoTime() throws Exception {
         Child.run("-XX:ScheduleSeed=1", "-XX:ScheduleChoices=", SUBJECTS, "longWaits").exits(0).stdoutIs("3 hours\n");
     }
