@@ -123,8 +123,8 @@ public final class StressToolTest {
         stress("--", "-cp", classes, "MissingFence").exits(1).stdoutHas("use after free").stdoutHas(" collection\n");
         stress("--runs", "40", "--", "-cp", classes, "MissingFence", "fenced").exits(0);
         Child.run("-XX:GCStressInterval=10", "-cp", classes, "MissingFence", "fenced").exits(0);
-        eventually("GC stress exposes it too", () -> Child.run("-XX:GCStressInterval=10", "-cp", classes, "MissingFence")
-                .stderr.contains("after free"));
+        eventually("GC stress exposes it too", () ->
+                Child.run("-XX:GCStressInterval=10", "-cp", classes, "MissingFence").stderr.contains("after free"));
     }
 
     static void testMisuseIsExplained() throws Exception {
