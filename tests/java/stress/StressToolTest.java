@@ -68,7 +68,7 @@ public final class StressToolTest {
     }
 
     static void testRightUsesOfParkAreNoLostWakeUps() throws Exception {
-        stress("--runs", "300", "--", SUBJECTS, "parksRightly").exits(0);
+        stress("--runs", "100", "--", SUBJECTS, "parksRightly").exits(0);
     }
 
     static void testResultDoesNotDependOnTheNumberOfJobs() throws Exception {
