@@ -11,6 +11,7 @@
 
 #define LEAST_HEAP_BYTES (2 * MB)
 #define LEAST_DEFAULT_HEAP_BYTES (8 * MB)
+#define SMALL_HEAP_BYTES (125 * MB)
 #define LEAST_YOUNG_BYTES (64 * KB)
 /* 32-bit references reach 32 GB, of which the first and the last block are not used. */
 #define HEAP_LIMIT_BYTES (32 * GB - MB)
@@ -64,9 +65,18 @@ static size_t address_limit_bytes(void)
     return getrlimit(RLIMIT_AS, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
 }
 
+static size_t memory_share_bytes(double percentage)
+{
+    return (size_t)((double)machine_memory_bytes() * percentage / 100);
+}
+
 static size_t default_heap_bytes(size_t least_bytes)
 {
-    size_t share_bytes = (size_t)((double)machine_memory_bytes() * flags.MaxRAMPercentage / 100);
+    size_t share_bytes = memory_share_bytes(flags.MaxRAMPercentage);
+    if (flags.MinRAMPercentage > 0 && memory_share_bytes(flags.MinRAMPercentage) < SMALL_HEAP_BYTES) {
+        overrule(FLAG_MaxRAMPercentage, "MinRAMPercentage, since the memory is small");
+        share_bytes = memory_share_bytes(flags.MinRAMPercentage);
+    }
     size_t addressable_bytes = address_limit_bytes() / 8; /* the heap reserves over twice its size */
     if (least_bytes > MAX(share_bytes, LEAST_DEFAULT_HEAP_BYTES))
         overrule(FLAG_MaxRAMPercentage,
@@ -94,8 +104,19 @@ static void choose_heap_sizes(void)
     if (flags.InitialHeapSize > flags.MaxHeapSize)
         fail_startup("Initial heap size set to a larger value than the maximum heap size: -Xms is %zu KB, -Xmx %zu KB",
                      flags.InitialHeapSize / KB, flags.MaxHeapSize / KB);
-    if (!flags.InitialHeapSize)
-        flags.InitialHeapSize = LEAST_HEAP_BYTES;
+}
+
+static void choose_initial_size(void)
+{
+    if (flags.InitialHeapSize) {
+        overrule(FLAG_InitialRAMPercentage, "InitialHeapSize (-Xms)");
+        return;
+    }
+    size_t share_bytes =
+        flags.InitialRAMPercentage > 0 ? align_down(memory_share_bytes(flags.InitialRAMPercentage), MB) : 0;
+    if (share_bytes > flags.MaxHeapSize)
+        overrule(FLAG_InitialRAMPercentage, "a smaller greatest heap (-Xmx, MaxRAMPercentage)");
+    flags.InitialHeapSize = MAX(MIN(share_bytes, flags.MaxHeapSize), LEAST_HEAP_BYTES);
 }
 
 static void choose_young_sizes(void)
@@ -155,6 +176,7 @@ PolicyConfig sizing_from_flags(void)
     check_modes();
     bool is_young_bounded = flags.MaxNewSize || flags.NewRatio;
     choose_heap_sizes();
+    choose_initial_size();
     choose_young_sizes();
     choose_free_ratios();
     if (!flags.ParallelGCThreads)

@@ -27,6 +27,8 @@
     X(BOOL, UseTransparentHugePages, true, "ask for huge pages for all but the first megabytes of the heap")          \
     X(INT, IdleGCDelayMillis, 5000, "give memory back after this long with almost no allocation; 0 never does")       \
     X(DOUBLE, MaxRAMPercentage, 25.0, "default -Xmx, as a share of the usable memory")                                \
+    X(DOUBLE, MinRAMPercentage, 0.0, "if given: that share in place of it, where this makes a heap under 125 MB")     \
+    X(DOUBLE, InitialRAMPercentage, 0.0, "if given: the default -Xms, as a share of the usable memory")               \
     X(SIZE, MaxMetaspaceSize, 0, "limit on class metadata; 0 leaves only the address limit")                          \
     X(SIZE, MaxDirectMemorySize, 0, "limit on direct buffers; 0 takes MaxHeapSize")                                   \
     X(INT, ThreadStackSize, 1024, "-Xss in KB: the size of a thread's region for Java frames")                        \
@@ -50,12 +52,15 @@
     X(INT, CPUProfileIntervalMillis, 10, "processor time between samples")                                            \
     X(BOOL, CPUProfileShowsTiers, false, "mark each frame as interpreted, compiled or inlined")                       \
     X(STRING, ErrorFile, nullptr, "where a crash report goes, in place of hs_err_pid%p.log")                          \
+    X(STRING, OnError, nullptr, "a shell command to run after a crash report; %p is the process id")                  \
     X(BOOL, ReduceSignalUsage, false, "-Xrs: leave SIGHUP, SIGINT, SIGQUIT and SIGTERM alone")                        \
     X(BOOL, IgnoreUnrecognizedVMOptions, false, "skip unknown options")                                               \
     X(BOOL, EnableDynamicAgentLoading, true, "let a tool that attaches load agents")                                  \
     X(BOOL, ManagementServer, false, "start the JMX agent; any -Dcom.sun.management option sets it")                  \
     X(BOOL, PrintWarnings, true, "say which HotSpot flags were ignored")                                              \
     X(BOOL, PrintFlagsFinal, false, "print every flag once the VM has chosen its sizes")                              \
+    X(BOOL, PrintFlagsInitial, false, "print every flag with its default, and exit")                                  \
+    X(BOOL, PrintCommandLineFlags, false, "print the flags that the user or the VM has changed")                      \
     X(BOOL, VerifyBeforeGC, false, "check the whole heap before each collection")                                     \
     X(BOOL, VerifyAfterGC, false, "check the whole heap after each collection")                                       \
     X(INT, GCStressInterval, 0, "collect at every Nth allocation")                                                    \

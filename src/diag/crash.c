@@ -7,6 +7,7 @@
 #include "diag/interrupted_stack.h"
 #include "diag/native_symbol.h"
 #include "diag/profiler.h"
+#include "diag/shell_command.h"
 #include "runtime/options.h"
 #include "runtime/stack_walk.h"
 #include "threads/mapped_fault.h"
@@ -170,6 +171,10 @@ static void report_crash(int number, siginfo_t *info, void *context)
         _Unwind_Backtrace(visit_native_frame, &(NativeWalk){.faulting_pc = (uintptr_t)registers[REG_RIP]});
         if (thread_current())
             print_java_frames(context);
+        if (flags.OnError) {
+            alarm(0);
+            shell_command_run(flags.OnError);
+        }
         if (after_report)
             after_report();
     } else if (first != self) {

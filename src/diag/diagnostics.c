@@ -11,17 +11,31 @@
 #include "diag/vm_option.h"
 #include "runtime/exception.h"
 #include <stdio.h>
+#include <unistd.h>
+
+static void print_flags(void)
+{
+    bool shows_defaults = flags.PrintFlagsInitial;
+    for (FlagId id = 0; id < FLAG_COUNT && shows_defaults; id++)
+        flag_reset(id);
+    TEXT(text);
+    if (flags.PrintCommandLineFlags)
+        vm_options_print_changed(&text);
+    if (flags.PrintFlagsFinal || shows_defaults)
+        vm_options_print_table(&text);
+    if (text.length) {
+        fputs(text.chars, stdout);
+        fflush(stdout);
+    }
+    if (shows_defaults)
+        _exit(0);
+}
 
 void diagnostics_prepare(void)
 {
     if (flags.HeapDumpGzipLevel > MAX_GZIP_LEVEL)
         fail_startup("HeapDumpGzipLevel must be between 0 and %d", MAX_GZIP_LEVEL);
-    if (flags.PrintFlagsFinal) {
-        TEXT(table);
-        vm_options_print_table(&table);
-        fputs(table.chars, stdout);
-        fflush(stdout);
-    }
+    print_flags();
     signals_take_quit();
     perf_file_start();
     profiler_start();

@@ -5,13 +5,11 @@
 #include "base/log.h"
 #include "diag/diagnostics.h"
 #include "diag/heap_dump.h"
+#include "diag/shell_command.h"
 #include "threads/park.h"
 #include "threads/safepoint.h"
-#include <errno.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { UNREPORTED, REPORTING, REPORTED };
@@ -35,21 +33,9 @@ MAY_GC static void dump_heap(Thread *t, const char *message)
 
 MAY_GC static void run_command(Thread *t, const char *message)
 {
-    TEXT(command);
-    const char *rest = flags.OnOutOfMemoryError;
-    for (const char *mark; (mark = strstr(rest, "%p")); rest = mark + 2)
-        text_printf(&command, "%.*s%d", (int)(mark - rest), rest, getpid());
-    text_append(&command, rest);
-    dprintf(STDOUT_FILENO, "#\n# java.lang.OutOfMemoryError: %s\n#   Executing /bin/sh -c \"%s\"...\n", message,
-            command.chars);
+    dprintf(STDOUT_FILENO, "#\n# java.lang.OutOfMemoryError: %s\n", message);
     thread_enter_safe(t); /* the command may attach to us */
-    pid_t child;          /* not system(), which ignores the SIGQUIT that tools send */
-    int error =
-        posix_spawn(&child, "/bin/sh", nullptr, nullptr, (char *[]){"sh", "-c", command.chars, nullptr}, environ);
-    if (error)
-        fprintf(stderr, "Tenure warning: Cannot run the command of OnOutOfMemoryError: %s\n", strerror(error));
-    else
-        TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
+    shell_command_run(flags.OnOutOfMemoryError);
     thread_leave_safe(t);
 }
 

@@ -89,6 +89,10 @@ bool flag_option_check_ranges(Text *problem)
         text_printf(problem, "The Java thread stack size specified is too large. Specify at most %dk", MAX_STACK_KB);
     else if (flags.MaxRAMPercentage > 100)
         text_append(problem, "MaxRAMPercentage must be between 0 and 100");
+    else if (flags.MinRAMPercentage > 100)
+        text_append(problem, "MinRAMPercentage must be between 0 and 100");
+    else if (flags.InitialRAMPercentage > 100)
+        text_append(problem, "InitialRAMPercentage must be between 0 and 100");
     else if (flags.ReservedCodeCacheSize < MIN_CODE_CACHE_KB * KB)
         text_printf(problem, "ReservedCodeCacheSize is too small. Specify at least %dk", MIN_CODE_CACHE_KB);
     /* Compiled code keeps no dead locals. */

@@ -74,6 +74,12 @@ public class CrashTest {
         contains("Java frames:\n\tjni/CrashTest.recurse(I)I native\n", crash("recurse", "-XX:ErrorFile=own-%p.txt"));
     }
 
+    static void testCommandRunsAfterTheReport() throws Exception {
+        Path copy = Scratch.path("copy.txt");
+        crash("store", "-XX:OnError=cp hs_err_pid%p.log " + copy);
+        contains("Java frames:", Files.readString(copy));
+    }
+
     static void testFaultInTheVm() throws Exception {
         contains("\tjni/CrashTest$Crasher.main(", crash("fill", "-Xint"));
     }

@@ -44,6 +44,21 @@ public final class DropInTest {
         Check.equal("true default", flags.get("UseCompressedOops"));
     }
 
+    static void testSharesOfMemorySizeTheHeap() throws Exception {
+        Child.run("-XX:MaxRAM=1g", "-XX:InitialRAMPercentage=12.5", "-XX:MinRAMPercentage=50",
+                "-XX:+PrintCommandLineFlags", "--version").exits(0).stderrIs("")
+                .stdoutHas("-XX:InitialHeapSize=134217728 -XX:MaxHeapSize=268435456 ");
+        Child.run("-XX:MaxRAM=200m", "-XX:InitialRAMPercentage=75", "-XX:MinRAMPercentage=50",
+                "-XX:+PrintCommandLineFlags", "--version").exits(0).stderrHas("InitialRAMPercentage gives way")
+                .stdoutHas("-XX:InitialHeapSize=104857600 -XX:MaxHeapSize=104857600 ");
+        Child.run("-XX:InitialRAMPercentage=101", "--version").exits(1).stderrHas("InitialRAMPercentage");
+    }
+
+    static void testInitialFlagsAreTheDefaults() throws Exception {
+        Check.matches("(?s).* SurvivorRatio += 4 .*",
+                Child.run("-XX:SurvivorRatio=7", "-XX:+PrintFlagsInitial", "NoSuchClass").exits(0).stdout);
+    }
+
     static void testHotSpotsNamesForFlagsSetThem() throws Exception {
         String table = Child.run("-XX:TieredStopAtLevel=1", "-XX:+AlwaysTenure", "-Xmaxjitcodesize32m",
                 "-XX:+PrintFlagsFinal", "--version").exits(0).stderrIs("").stdout;
