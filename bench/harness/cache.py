@@ -5,9 +5,9 @@ import os
 import shlex
 import shutil
 import subprocess
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Callable, Iterator
 
 from .errors import HarnessError, note
 

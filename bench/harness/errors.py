@@ -1,6 +1,7 @@
 """The failures that the harness reports in one message, without a traceback."""
 import sys
-from typing import Callable, NoReturn
+from collections.abc import Callable
+from typing import NoReturn
 
 
 class HarnessError(Exception):

@@ -5,8 +5,8 @@ import re
 import struct
 import zipfile
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Iterator
 
 MAX_CLASS_BYTES = 8000
 LOG_BYTES = 4000

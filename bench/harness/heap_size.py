@@ -1,7 +1,7 @@
 """Finds the smallest heap in which a VM runs a workload."""
 import math
 import re
-from typing import Callable
+from collections.abc import Callable
 
 from . import measure
 from .cache import store

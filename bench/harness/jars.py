@@ -1,8 +1,8 @@
 """Fetches the pinned jars with Maven, from whichever repository Maven is set up to use."""
 import os
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Iterable
 
 from .cache import CACHE, ROOT, digest, made_once, run_tool
 from .errors import note

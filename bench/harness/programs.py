@@ -1,8 +1,8 @@
 """Builds the workloads and gives the command line of each."""
 import functools
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Iterable
 
 from . import jars
 from .cache import BENCH, CACHE, digest, made_once, run_tool

@@ -1,7 +1,8 @@
 """Prints the table: every VM's figures, and Tenure's as a ratio to the best peer's."""
 import math
 import statistics
-from typing import Callable, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 from .comparison import Plan, Row
 from .vms import Vm

@@ -20,7 +20,7 @@ class Vm:
     is_peer: bool = True
     options: tuple[str, ...] = ()
 
-    def variant(self, suffix: str, *options: str) -> "Vm":
+    def variant(self, suffix: str, *options: str) -> Vm:
         return replace(self, name=self.name + suffix, options=self.options + options)
 
 

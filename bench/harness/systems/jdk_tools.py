@@ -3,7 +3,8 @@ import hashlib
 import shutil
 from pathlib import Path
 
-from .job import Job, result, run as run_command
+from .job import Job, result
+from .job import run as run_command
 
 _KEYS = "-keystore keys.p12 -storepass secret"
 _STEPS = (  # a command, and whether its output is the same on every run

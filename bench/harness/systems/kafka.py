@@ -1,7 +1,8 @@
 """A Kafka broker that is killed and restarted while a producer sends to it. The scale is thousands of messages."""
 from pathlib import Path
 
-from .job import LOOPBACK, Job, Process, free_ports, relay_results, run as run_command
+from .job import LOOPBACK, Job, Process, free_ports, relay_results
+from .job import run as run_command
 
 # What kafka-server-start.sh passes. The last is ours: the local JMX connector would listen on every interface.
 _BROKER_OPTIONS = """

@@ -3,7 +3,8 @@ import os
 import zipfile
 from pathlib import Path
 
-from .job import LOOPBACK, Job, free_ports, relay_results, run as run_command
+from .job import LOOPBACK, Job, free_ports, relay_results
+from .job import run as run_command
 
 _DEPLOY = "org.apache.spark.deploy"
 # Those that the job needs, of the packages that spark-submit opens.
