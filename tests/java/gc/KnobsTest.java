@@ -42,8 +42,8 @@ public class KnobsTest {
                 "the nursery takes the free space");
         // A busy machine can stretch a pause past the goal, which rightly earns more room.
         long megabytes = Long.MAX_VALUE;
-        for (int run = 0; run < 10 && megabytes > 32; run++) {
-            megabytes = GcLog.of("-Xms128m -XX:GCTimeRatio=0", "garbage 400").largestNurseryMegabytes();
+        for (int run = 0; run < 5 && megabytes > 32; run++) {
+            megabytes = GcLog.of("-Xms128m -XX:GCTimeRatio=0", "slow-garbage 100").largestNurseryMegabytes();
         }
         that(megabytes >= 24 && megabytes <= 32, "pauses far within the goal earn no more than the first 32 MB");
         equal(4L, GcLog.of("-XX:GCTimeRatio=0", "garbage 400").largestNurseryMegabytes());

@@ -39,8 +39,8 @@ public class WorkersTest {
     }
 
     static void testSmallCollectionsUseOneWorker() throws Exception {
-        long[] used = GcLog.of("-XX:ParallelGCThreads=8 -Xmn3m", "garbage 100").numbers(WORKERS_USED);
-        for (int pause = 4; pause < 40; pause++) {
+        long[] used = GcLog.of("-XX:ParallelGCThreads=8 -Xmn3m", "settled-garbage 100").numbers(WORKERS_USED);
+        for (int pause = used.length - 36; pause < used.length; pause++) {
             equal(1L, used[pause], "workers in pause " + pause);
         }
     }

@@ -31,6 +31,8 @@ final class Workload {
         int size = args.length > 1 ? Integer.parseInt(args[1]) : 0;
         switch (args[0]) {
             case "garbage" -> garbage(size);
+            case "slow-garbage" -> slowGarbage(size);
+            case "settled-garbage" -> settledGarbage(size);
             case "objects" -> objects(size);
             case "keep" -> keepThroughGarbage(size);
             case "window" -> window(size);
@@ -52,6 +54,33 @@ final class Workload {
         for (int i = 0; i < megabytes * 1024; i++) {
             Garbage.sink = new byte[1008];
         }
+    }
+
+    /** Spends far longer between pauses than in them. */
+    static void slowGarbage(int megabytes) throws InterruptedException {
+        for (int i = 0; i < megabytes; i++) {
+            garbage(1);
+            Thread.sleep(5);
+        }
+    }
+
+    /** A worker that start-up's survivors have woken joins whichever pause is on when it gets a processor. */
+    static void settledGarbage(int megabytes) throws Exception {
+        for (int i = 0; i < 2; i++) {
+            System.gc();
+            while (runnableThreads() > 1) {
+                Thread.sleep(1);
+            }
+        }
+        garbage(megabytes);
+    }
+
+    static long runnableThreads() throws Exception {
+        long count = 0;
+        for (String task : Path.of("/proc/self/task").toFile().list()) {
+            count += Files.readString(Path.of("/proc/self/task", task, "status")).contains("State:\tR") ? 1 : 0;
+        }
+        return count;
     }
 
     static void objects(int count) {
