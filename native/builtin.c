@@ -24,6 +24,7 @@ static Map registrations_by_class_name;
 
 static void index_registrations(void)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-security.PointerSub): the two ends of one section */
     Registration *registration = mem_alloc_zeroed(builtin_classes_end - first_builtin_class, sizeof(Registration));
     for (const BuiltinClass *rows = first_builtin_class; rows < builtin_classes_end; rows++) {
         const Symbol *name = symbol_intern(rows->class_name);

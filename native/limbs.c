@@ -1,8 +1,8 @@
 /* limbs.c: schoolbook products, a row at a time. BigInteger itself splits the numbers that are too long for that. */
 #include "native/limbs.h"
+#include <immintrin.h>
 #include <string.h>
 #include <sys/platform/x86.h>
-#include <x86gprintrin.h>
 
 typedef unsigned __int128 DoubleLimb;
 

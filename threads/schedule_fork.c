@@ -59,7 +59,7 @@ static bool list_open_files(OpenFiles *files)
     DIR *folder = opendir("/proc/self/fd");
     bool are_plain = folder;
     for (const struct dirent *entry; are_plain && (entry = readdir(folder));) {
-        int number = atoi(entry->d_name);
+        int number = (int)strtol(entry->d_name, nullptr, 10);
         struct stat status;
         if (number <= STDERR_FILENO || number == dirfd(folder))
             continue;

@@ -66,7 +66,8 @@ COMMAND(dump_heap)
     AUTO_FREE char *path = log_expand_path(values[0]);
     HeapDumpRequest request = {.path = path,
                                .collects_first = !value_is_true(values[1]),
-                               .gzip_level = values[2] ? atoi(values[2]) : 0,
+                               .gzip_level =
+                                   values[2] ? (int)MIN(strtoul(values[2], nullptr, 10), (unsigned long)INT32_MAX) : 0,
                                .overwrites = value_is_true(values[3])};
     text_printf(output, "Dumping heap to %s ...\n", path);
     TEXT(report);

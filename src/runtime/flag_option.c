@@ -22,6 +22,7 @@ static bool apply_unknown(const char *name, Text *problem)
     /* No flag here is locked, so these have done their job. */
     if (strcmp(name, "UnlockDiagnosticVMOptions") == 0 || strcmp(name, "UnlockExperimentalVMOptions") == 0)
         return true;
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Branch): it does not see the empty name at the end */
     HOTSPOT_FLAGS_FOR_EACH (known_name) {
         if (strcmp(known_name, name) == 0) {
             text_printf(&ignored_names, "%s%s", ignored_names.length ? ", " : "", name);

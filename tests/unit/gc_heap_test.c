@@ -88,7 +88,9 @@ static void collect_in_every_way(void)
 /* The array of references takes the place of one of 0xFF bytes, above a gap that it could slide into. */
 HEAP_TEST(test_collections_go_ahead_while_a_large_object_is_zeroed, VERIFIED "MaxHeapSize=16m")
 {
-    memset(ARRAY_ELEMENTS(mock_array(mock.bytes, 8 * MB), uint8_t), 0xFF, 8 * MB);
+    Object *used = mock_array(mock.bytes, 8 * MB);
+    assert_non_null(used);
+    memset(ARRAY_ELEMENTS(used, uint8_t), 0xFF, 8 * MB);
     collect_fully();
     mock_array(mock.bytes, MB);
     uint64_t before = collection_count(COLLECTOR_FULL);

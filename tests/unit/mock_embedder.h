@@ -212,6 +212,7 @@ static inline void collect_young(void)
 static inline int run_scenario(const char *settings, void (*scenario)(void))
 {
     FILE *output = tmpfile();
+    assert_non_null(output);
     fflush(nullptr);
     pid_t child = fork();
     if (child == 0) {

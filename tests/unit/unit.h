@@ -8,12 +8,20 @@
 
 #include <cmocka.h>
 
+/* cmocka does not declare that a failed assertion never returns. */
+#ifdef __clang_analyzer__
+#undef assert_non_null
+#define assert_non_null(pointer) ((pointer) ? (void)0 : __builtin_trap())
+#endif
+
 /* Declares a test that takes no fixture. */
 #define TEST(name) static void name([[maybe_unused]] void **fixture)
 
 /* A number below `bound`, by xorshift; `seed` is not 0. */
 static inline uint32_t random_below(uint64_t *seed, uint32_t bound)
 {
+    if (!bound)
+        __builtin_trap();
     *seed ^= *seed << 13;
     *seed ^= *seed >> 7;
     *seed ^= *seed << 17;

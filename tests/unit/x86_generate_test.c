@@ -4,6 +4,7 @@
 #include "jit/compilation.h"
 #include "jit/regalloc.h"
 #include "random_graph.h"
+#include <math.h>
 #include <sys/mman.h>
 
 enum { CODE_BYTES = 1 << 20, STUB_BYTES = 1024, GRAPHS = 1500 };
@@ -24,7 +25,7 @@ static jmp_buf trapped;
 static void show(IrType type, uint64_t bits)
 {
     Slot value = {bits};
-    bool is_nan = type == IR_F32 ? value.f != value.f : type == IR_F64 && value.d != value.d;
+    bool is_nan = type == IR_F32 ? isnan(value.f) : type == IR_F64 && isnan(value.d);
     VECTOR_PUSH(&run.trace, is_nan ? 1 : width_of(type) ? bits : (uint32_t)bits);
 }
 
