@@ -67,7 +67,7 @@ public final class Javac {
                 });
             }
         }
-        Report.result("class-names", names.value());
+        Report.libraryResult("class-names", names.value());
         Report.libraryResult("class-files", bytes.value());
     }
 
