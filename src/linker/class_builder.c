@@ -103,6 +103,21 @@ static void find_defaults(Class *cls)
         cls->inherits_defaults |= cls->interfaces[i]->declares_defaults || cls->interfaces[i]->inherits_defaults;
 }
 
+/* Object does not count, since it names only its own package. */
+static bool leaves_loader(const Class *cls, const Class *super)
+{
+    return super && super->super && (super->loader != cls->loader || super->spans_loaders);
+}
+
+static bool spans_loaders(const Class *cls)
+{
+    for (uint32_t i = 0; i < cls->interface_count; i++) {
+        if (leaves_loader(cls, cls->interfaces[i]))
+            return true;
+    }
+    return leaves_loader(cls, cls->super);
+}
+
 Class *class_build(const Class *draft, bool is_hidden)
 {
     Class *cls = class_place(draft);
@@ -117,6 +132,7 @@ Class *class_build(const Class *draft, bool is_hidden)
         layout_static_fields(cls, known.Class->instance_bytes);
     supertypes_build(cls, arena);
     find_defaults(cls);
+    cls->spans_loaders = spans_loaders(cls);
     cls->shape = shape_of(cls);
     cls->has_finalizer = has_finalizer(cls);
     cls->is_cloneable = known.Cloneable && class_is_subtype(cls, known.Cloneable);

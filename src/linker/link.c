@@ -70,23 +70,9 @@ MAY_GC THROWS static bool constrain_implementation(Thread *t, const Class *cls, 
     return true;
 }
 
-/* Whether all of the class's supertypes are of its own loader, Object apart, which names only its own package. */
-static bool stays_in_loader(const Class *cls)
-{
-    for (const Class *super = cls->super; super && super->super; super = super->super) {
-        if (super->loader != cls->loader)
-            return false;
-    }
-    SECONDARY_SUPERTYPES_FOR_EACH (super, cls) {
-        if (super->loader != cls->loader)
-            return false;
-    }
-    return true;
-}
-
 MAY_GC THROWS static bool impose_constraints(Thread *t, const Class *cls)
 {
-    if (cls->loader == loader_boot() || class_is_interface(cls) || stays_in_loader(cls))
+    if (cls->loader == loader_boot() || class_is_interface(cls) || !cls->spans_loaders)
         return true;
     for (const Method *method = cls->methods; method < cls->methods + cls->method_count; method++) {
         if (method_is_overridable(method) && descriptor_needs_constraints(method->descriptor) &&

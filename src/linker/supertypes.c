@@ -41,7 +41,20 @@ static void add_if_new(Classes *additions, const Class *parent, const Class *sup
         VECTOR_PUSH(additions, super);
 }
 
-/* Frees `additions`. */
+/* A table that need not grow is copied whole, which reads none of its classes. */
+static MetaAddress *inherit_table(const Class *parent, uint32_t mask, Arena *arena)
+{
+    if (parent && parent->secondary_mask == mask)
+        return arena_copy(arena, parent->secondary, (mask + 1) * sizeof(MetaAddress));
+    MetaAddress *table = ARENA_NEW(arena, MetaAddress, mask + 1);
+    for (uint32_t i = 0; parent && i <= parent->secondary_mask; i++) {
+        if (parent->secondary[i])
+            insert(table, mask, meta_pointer(parent->secondary[i]));
+    }
+    return table;
+}
+
+/* Frees `additions`, which the parent lacks. */
 static void build(Class *cls, const Class *parent, bool may_be_displayed, Classes *additions, Arena *arena)
 {
     if (parent)
@@ -54,18 +67,16 @@ static void build(Class *cls, const Class *parent, bool may_be_displayed, Classe
     else
         cls->display[depth] = meta_address(cls);
 
+    cls->secondary_count = parent ? parent->secondary_count : 0;
     if (parent && !additions->count) {
         cls->secondary = parent->secondary;
         cls->secondary_mask = parent->secondary_mask;
         return;
     }
-    for (uint32_t i = 0; parent && i <= parent->secondary_mask; i++) {
-        if (parent->secondary[i])
-            VECTOR_PUSH(additions, meta_pointer(parent->secondary[i]));
-    }
     remove_duplicates(additions);
-    cls->secondary_mask = mask_for(additions->count);
-    MetaAddress *table = ARENA_NEW(arena, MetaAddress, cls->secondary_mask + 1);
+    cls->secondary_count += additions->count;
+    cls->secondary_mask = mask_for(cls->secondary_count);
+    MetaAddress *table = inherit_table(parent, cls->secondary_mask, arena);
     VECTOR_FOR_EACH (super, additions)
         insert(table, cls->secondary_mask, *super);
     cls->secondary = table;

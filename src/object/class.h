@@ -109,8 +109,9 @@ struct Class {
     bool is_trusted;        /* its bytes are the JDK's */
     bool declares_defaults; /* an interface with an instance method that is not abstract */
     bool inherits_defaults; /* some superinterface declares_defaults */
+    bool spans_loaders;     /* some supertype other than Object has another loader */
     uint16_t static_ref_count;
-    uint32_t mirror_bytes;
+    uint32_t mirror_bytes, secondary_count;
     FieldGaps gaps;
     MemberIndex field_index, method_index;
     const struct InitializationFailure *failure; /* once CLASS_FAILED */
