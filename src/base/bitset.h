@@ -52,12 +52,6 @@ static inline bool bitset_intersect(uint64_t *set, const uint64_t *other, uint32
     return removed;
 }
 
-static inline void bitset_subtract(uint64_t *set, const uint64_t *other, uint32_t words)
-{
-    for (uint32_t i = 0; i < words; i++)
-        set[i] &= ~other[i];
-}
-
 /* The least member that is not below `from`, or -1. */
 static inline int32_t bitset_next(const uint64_t *set, uint32_t words, uint32_t from)
 {

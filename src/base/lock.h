@@ -20,7 +20,6 @@
     X(SAMPLES)        \
     X(HEAP)           \
     X(DOMAINS)        \
-    X(CLASS_SOURCES)  \
     X(SYMBOLS)        \
     X(METADATA)       \
     X(PERF_DATA)      \

@@ -80,19 +80,22 @@
     X(Class, module, "Ljava/lang/Module;", DECLARED)                                             \
     X(Class, componentType, "Ljava/lang/Class;", DECLARED)                                       \
     X(Class, classData, "Ljava/lang/Object;", DECLARED)                                          \
+    X(Class, name, "Ljava/lang/String;", DECLARED)                                               \
     X(String, value, "[B", DECLARED)                                                             \
     X(String, coder, "B", DECLARED)                                                              \
     X(String, hash, "I", DECLARED)                                                               \
+    X(String, hashIsZero, "Z", DECLARED)                                                         \
+    X(ClassLoader, vm_loader, "J", INJECTED)                                                     \
+    X(ClassLoader, vm_domain, "J", INJECTED)                                                     \
     X(ClassLoader, parent, "Ljava/lang/ClassLoader;", DECLARED)                                  \
     X(ClassLoader, nameAndId, "Ljava/lang/String;", DECLARED)                                    \
     X(ClassLoader, unnamedModule, "Ljava/lang/Module;", DECLARED)                                \
     X(ClassLoader, parallelLockMap, "Ljava/util/concurrent/ConcurrentHashMap;", DECLARED)        \
+    X(ClassLoader, name, "Ljava/lang/String;", DECLARED)                                         \
+    X(Module, vm_module, "J", INJECTED)                                                          \
     X(Module, name, "Ljava/lang/String;", DECLARED)                                              \
     X(Module, loader, "Ljava/lang/ClassLoader;", DECLARED)                                       \
     X(System, security, "Ljava/lang/SecurityManager;", DECLARED)                                 \
-    X(Module, vm_module, "J", INJECTED)                                                          \
-    X(ClassLoader, vm_loader, "J", INJECTED)                                                     \
-    X(ClassLoader, vm_domain, "J", INJECTED)                                                     \
     X(Thread, threadStatus, "I", DECLARED)                                                       \
     X(Thread, interrupted, "Z", DECLARED)                                                        \
     X(Thread, stillborn, "Z", DECLARED)                                                          \
@@ -103,11 +106,21 @@
     X(Thread, tid, "J", DECLARED)                                                                \
     X(Thread, stackSize, "J", DECLARED)                                                          \
     X(Thread, parkBlocker, "Ljava/lang/Object;", DECLARED)                                       \
-    X(ThreadGroup, parent, "Ljava/lang/ThreadGroup;", DECLARED)                                  \
-    X(AbstractOwnableSynchronizer, exclusiveOwnerThread, "Ljava/lang/Thread;", DECLARED)         \
     X(Thread, contextClassLoader, "Ljava/lang/ClassLoader;", DECLARED)                           \
     X(Thread, eetop, "J", DECLARED)                                                              \
+    X(Thread, inheritedAccessControlContext, "Ljava/security/AccessControlContext;", DECLARED)   \
+    X(ThreadGroup, parent, "Ljava/lang/ThreadGroup;", DECLARED)                                  \
     X(Throwable, detailMessage, "Ljava/lang/String;", DECLARED)                                  \
+    X(Throwable, backtrace, "Ljava/lang/Object;", DECLARED)                                      \
+    X(Throwable, depth, "I", DECLARED)                                                           \
+    X(Throwable, cause, "Ljava/lang/Throwable;", DECLARED)                                       \
+    X(Reference, referent, "Ljava/lang/Object;", DECLARED)                                       \
+    X(Reference, next, "Ljava/lang/ref/Reference;", DECLARED)                                    \
+    X(Reference, discovered, "Ljava/lang/ref/Reference;", DECLARED)                              \
+    X(SoftReference, timestamp, "J", DECLARED)                                                   \
+    X(SoftReference, clock, "J", DECLARED)                                                       \
+    X(AbstractOwnableSynchronizer, exclusiveOwnerThread, "Ljava/lang/Thread;", DECLARED)         \
+    X(MethodHandle, form, "Ljava/lang/invoke/LambdaForm;", DECLARED)                             \
     X(Boolean, value, "Z", DECLARED)                                                             \
     X(Character, value, "C", DECLARED)                                                           \
     X(Float, value, "F", DECLARED)                                                               \
@@ -116,10 +129,6 @@
     X(Short, value, "S", DECLARED)                                                               \
     X(Integer, value, "I", DECLARED)                                                             \
     X(Long, value, "J", DECLARED)                                                                \
-    X(Throwable, backtrace, "Ljava/lang/Object;", DECLARED)                                      \
-    X(Throwable, depth, "I", DECLARED)                                                           \
-    X(Throwable, cause, "Ljava/lang/Throwable;", DECLARED)                                       \
-    X(Throwable, stackTrace, "[Ljava/lang/StackTraceElement;", DECLARED)                         \
     X(StackTraceElement, declaringClassObject, "Ljava/lang/Class;", DECLARED)                    \
     X(StackTraceElement, classLoaderName, "Ljava/lang/String;", DECLARED)                        \
     X(StackTraceElement, moduleName, "Ljava/lang/String;", DECLARED)                             \
@@ -130,9 +139,6 @@
     X(StackTraceElement, lineNumber, "I", DECLARED)                                              \
     X(StackFrameInfo, memberName, "Ljava/lang/Object;", DECLARED)                                \
     X(StackFrameInfo, bci, "I", DECLARED)                                                        \
-    X(Class, name, "Ljava/lang/String;", DECLARED)                                               \
-    X(ClassLoader, name, "Ljava/lang/String;", DECLARED)                                         \
-    X(String, hashIsZero, "Z", DECLARED)                                                         \
     X(AbstractStringBuilder, value, "[B", DECLARED)                                              \
     X(AbstractStringBuilder, coder, "B", DECLARED)                                               \
     X(AbstractStringBuilder, count, "I", DECLARED)                                               \
@@ -140,7 +146,6 @@
     X(AccessControlContext, privilegedContext, "Ljava/security/AccessControlContext;", DECLARED) \
     X(AccessControlContext, isPrivileged, "Z", DECLARED)                                         \
     X(AccessControlContext, isAuthorized, "Z", DECLARED)                                         \
-    X(Thread, inheritedAccessControlContext, "Ljava/security/AccessControlContext;", DECLARED)   \
     X(Method, clazz, "Ljava/lang/Class;", DECLARED)                                              \
     X(Method, slot, "I", DECLARED)                                                               \
     X(Method, modifiers, "I", DECLARED)                                                          \
@@ -180,10 +185,6 @@
     X(MethodType, rtype, "Ljava/lang/Class;", DECLARED)                                          \
     X(MethodType, ptypes, "[Ljava/lang/Class;", DECLARED)                                        \
     X(CallSite, target, "Ljava/lang/invoke/MethodHandle;", DECLARED)                             \
-    X(MemberName, clazz, "Ljava/lang/Class;", DECLARED)                                          \
-    X(MemberName, name, "Ljava/lang/String;", DECLARED)                                          \
-    X(MemberName, type, "Ljava/lang/Object;", DECLARED)                                          \
-    X(MemberName, flags, "I", DECLARED)                                                          \
     X(IntegerCache, cache, "[Ljava/lang/Integer;", DECLARED)                                     \
     X(LongCache, cache, "[Ljava/lang/Long;", DECLARED)                                           \
     X(CharacterCache, cache, "[Ljava/lang/Character;", DECLARED)                                 \
@@ -210,14 +211,12 @@
     X(ConcurrentNode, next, "Ljava/util/concurrent/ConcurrentHashMap$Node;", DECLARED)           \
     X(ArrayList, elementData, "[Ljava/lang/Object;", DECLARED)                                   \
     X(ArrayList, size, "I", DECLARED)                                                            \
-    X(Reference, referent, "Ljava/lang/Object;", DECLARED)                                       \
-    X(Reference, next, "Ljava/lang/ref/Reference;", DECLARED)                                    \
-    X(Reference, discovered, "Ljava/lang/ref/Reference;", DECLARED)                              \
-    X(SoftReference, timestamp, "J", DECLARED)                                                   \
-    X(SoftReference, clock, "J", DECLARED)                                                       \
-    X(MethodHandle, form, "Ljava/lang/invoke/LambdaForm;", DECLARED)                             \
     X(LambdaForm, vmentry, "Ljava/lang/invoke/MemberName;", DECLARED)                            \
-    X(MemberName, vm_target, "J", INJECTED)
+    X(MemberName, vm_target, "J", INJECTED)                                                      \
+    X(MemberName, clazz, "Ljava/lang/Class;", DECLARED)                                          \
+    X(MemberName, name, "Ljava/lang/String;", DECLARED)                                          \
+    X(MemberName, type, "Ljava/lang/Object;", DECLARED)                                          \
+    X(MemberName, flags, "I", DECLARED)
 
 #define AS_KNOWN_CLASS(name, internal_name, when) Class *name;
 #define AS_KNOWN_OFFSET(holder, name, descriptor, origin) uint32_t holder##_##name;

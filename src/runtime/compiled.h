@@ -30,7 +30,7 @@
 enum { RED_ZONE_SLOTS = 16, NEAR_ARGUMENT_SLOTS = RED_ZONE_SLOTS - 1 };
 
 /* Registers 0 to 15 are the general ones as x86 numbers them, and 16 to 31 are xmm0 to xmm15. */
-enum { FIRST_XMM = 16, REGISTER_COUNT = 32 };
+enum { REGISTER_COUNT = 32 };
 
 typedef enum {
     IN_REGISTER,
