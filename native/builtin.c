@@ -55,6 +55,11 @@ static BuiltinMethod find(const Method *method)
     return found;
 }
 
+Slot builtin_do_nothing(Thread *t, Arguments arguments)
+{
+    return SLOT_VOID;
+}
+
 Builtin native_find_builtin(const Method *method)
 {
     return find(method).builtin;

@@ -16,6 +16,9 @@ typedef struct {
     size_t count;
 } BuiltinClass;
 
+/* For a native method that needs no work here. Its result, if it has one, is 0. */
+Slot builtin_do_nothing(Thread *t, Arguments arguments);
+
 /* Registers rows of BuiltinMethod for a class of the boot loader; any file may, and several for one class. The linker
  * gathers them in the section `tenure_builtins`. */
 #define BUILTINS(class_name, ...)                                                    \

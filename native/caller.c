@@ -151,14 +151,9 @@ JNIEXPORT jobject JNICALL JVM_GetInheritedAccessControlContext(JNIEnv *env, jcla
     return jni_local(t, inherited_access_context(t));
 }
 
-/* Being passed to a native method is all that the argument needs. */
-static Slot ensure_materialized(Thread *t, Arguments arguments)
-{
-    return SLOT_VOID;
-}
-
+/* The argument of ensureMaterializedForStackWalk needs only to be passed to a native method. */
 BUILTINS("java/security/AccessController",
          {"getStackAccessControlContext", "()Ljava/security/AccessControlContext;", get_stack_access_context, nullptr},
          {"getInheritedAccessControlContext", "()Ljava/security/AccessControlContext;", get_inherited_access_context,
           nullptr},
-         {"ensureMaterializedForStackWalk", "(Ljava/lang/Object;)V", ensure_materialized, nullptr});
+         {"ensureMaterializedForStackWalk", "(Ljava/lang/Object;)V", builtin_do_nothing, nullptr});

@@ -11,18 +11,13 @@
 /* An access runs only a few calls below its @Scoped method. */
 enum { MAX_ACCESS_DEPTH = 10 };
 
-static Slot register_natives(Thread *t, Arguments arguments)
-{
-    return SLOT_VOID;
-}
-
 /* A @Scoped method keeps its scopes live with reachabilityFence. */
 static bool frame_has_scope(const FrameCursor *cursor, Ref scope)
 {
     const Method *method = cursor->body->method;
     uint32_t slot = !method_is_static(method);
     for (const char *type = method->descriptor->chars + 1; *type != ')'; type = descriptor_skip(type)) {
-        if (strncmp(type, SCOPE, strlen(SCOPE)) == 0 && frame_parameter(cursor, slot).ref == scope)
+        if (has_prefix(type, SCOPE) && frame_parameter(cursor, slot).ref == scope)
             return true;
         slot += basic_type_info[descriptor_type(type)].slots;
     }
@@ -50,7 +45,7 @@ MAY_GC static Slot close_scope(Thread *t, Arguments arguments)
     return slot_of_int(!is_in_use);
 }
 
-BUILTINS("jdk/internal/misc/ScopedMemoryAccess", {"registerNatives", "()V", register_natives, nullptr},
+BUILTINS("jdk/internal/misc/ScopedMemoryAccess", {"registerNatives", "()V", builtin_do_nothing, nullptr},
          {"closeScope0", "(" SCOPE "Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z", close_scope,
           nullptr});
 
@@ -60,7 +55,7 @@ static Slot get_max_lane_count(Thread *t, Arguments arguments)
     return slot_of_int(-1);
 }
 
-BUILTINS("jdk/internal/vm/vector/VectorSupport", {"registerNatives", "()I", register_natives, nullptr},
+BUILTINS("jdk/internal/vm/vector/VectorSupport", {"registerNatives", "()I", builtin_do_nothing, nullptr},
          {"getMaxLaneCount", "(Ljava/lang/Class;)I", get_max_lane_count, nullptr});
 
 MAY_GC THROWS static Slot refuse_foreign_calls(Thread *t, Arguments arguments)

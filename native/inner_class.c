@@ -138,8 +138,7 @@ MAY_GC THROWS static Object *reflect_list(Thread *t, Class *owner, IndexList lis
         Class *cls = resolve_class(t, pool, list.items[i]);
         if (cls && cls->file && (!is_nest || class_nest_host(t, cls) == owner))
             classes[count++] = cls;
-        if (exception_pending(t) &&
-            class_extends_boot_class(object_class(exception_peek(t)), SYMBOL("java/lang/VirtualMachineError")))
+        if (exception_pending(t) && exception_is_vm_error(exception_peek(t)))
             return nullptr;
         exception_take(t);
     }

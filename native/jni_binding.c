@@ -86,7 +86,7 @@ static const char *wrapper_name(const Method *method)
     const char *name = jvmti_strip_native_prefixes(method->name->chars);
     if (name == method->name->chars)
         return nullptr;
-    AUTO_RELEASE const Symbol *symbol = symbol_acquire(name, strlen(name));
+    AUTO_RELEASE const Symbol *symbol = symbol_acquire_string(name);
     const Method *wrapper = class_lookup_method(method->holder, symbol, method->descriptor);
     return wrapper && !(wrapper->access & ACC_NATIVE) ? name : nullptr;
 }

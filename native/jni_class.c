@@ -14,11 +14,6 @@
 JNIEXPORT jclass JNICALL JVM_DefineClass(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes,
                                          jsize length, jobject protection_domain);
 
-static const Symbol *acquire(const char *chars)
-{
-    return symbol_acquire(chars, strlen(chars));
-}
-
 static jclass JNICALL define_class(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes, jsize length)
 {
     return JVM_DefineClass(env, name, loader, bytes, length, nullptr);
@@ -52,7 +47,7 @@ static jclass JNICALL find_class(JNIEnv *env, const char *name)
         exception_raise(t, JAVA_LANG "NoClassDefFoundError", "No class name given");
         return nullptr;
     }
-    AUTO_RELEASE const Symbol *symbol = acquire(name);
+    AUTO_RELEASE const Symbol *symbol = symbol_acquire_string(name);
     Loader *loader = context_loader(t);
     Class *cls = loader ? loader_load(t, loader, symbol) : nullptr;
     return cls && class_initialize(t, cls) ? jni_local_class(t, cls) : nullptr;
@@ -110,8 +105,8 @@ static jmethodID find_method(JNIEnv *env, jclass mirror, const char *name, const
     Class *cls = jni_class(mirror);
     if (!class_initialize(t, cls))
         return nullptr;
-    AUTO_RELEASE const Symbol *name_symbol = acquire(name ?: "<init>");
-    AUTO_RELEASE const Symbol *descriptor_symbol = acquire(descriptor);
+    AUTO_RELEASE const Symbol *name_symbol = symbol_acquire_string(name ?: "<init>");
+    AUTO_RELEASE const Symbol *descriptor_symbol = symbol_acquire_string(descriptor);
     Method *method = look_up_method(cls, name_symbol, descriptor_symbol);
     if (method && method_is_static(method) == is_static)
         return (jmethodID)method;
@@ -137,8 +132,8 @@ static jfieldID find_field(JNIEnv *env, jclass mirror, const char *name, const c
     Class *cls = jni_class(mirror);
     if (!class_initialize(t, cls))
         return nullptr;
-    AUTO_RELEASE const Symbol *name_symbol = acquire(name);
-    AUTO_RELEASE const Symbol *descriptor_symbol = acquire(descriptor);
+    AUTO_RELEASE const Symbol *name_symbol = symbol_acquire_string(name);
+    AUTO_RELEASE const Symbol *descriptor_symbol = symbol_acquire_string(descriptor);
     for (const Class *start = cls; start; start = start->super) {
         Field *field = class_lookup_field(start, name_symbol, descriptor_symbol);
         if (!field)
@@ -192,8 +187,8 @@ static jobject JNICALL to_reflected_field(JNIEnv *env, jclass cls, jfieldID id, 
 
 MAY_GC THROWS static bool register_native(Thread *t, const Class *cls, const JNINativeMethod *row)
 {
-    AUTO_RELEASE const Symbol *name = acquire(row->name);
-    AUTO_RELEASE const Symbol *descriptor = acquire(row->signature);
+    AUTO_RELEASE const Symbol *name = symbol_acquire_string(row->name);
+    AUTO_RELEASE const Symbol *descriptor = symbol_acquire_string(row->signature);
     Method *method = look_up_method(cls, name, descriptor);
     if (method && method->access & ACC_NATIVE) {
         binding_set(method, row->fnPtr);

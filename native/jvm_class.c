@@ -62,7 +62,7 @@ DEFINE_QUERY(class_is_interface)
 DEFINE_EXPORTED_QUERY(jboolean, JVM_IsArrayClass, class_is_array)
 DEFINE_EXPORTED_QUERY(jboolean, JVM_IsPrimitiveClass, class_is_primitive)
 DEFINE_EXPORTED_QUERY(jboolean, JVM_IsHiddenClass, is_hidden)
-DEFINE_EXPORTED_QUERY(jboolean, JVM_IsRecord, reflected_is_record)
+DEFINE_EXPORTED_QUERY(jboolean, JVM_IsRecord, class_is_record)
 DEFINE_EXPORTED_QUERY(jint, JVM_GetClassModifiers, modifiers_of)
 DEFINE_EXPORTED_QUERY(jint, JVM_GetClassAccessFlags, access_flags_of)
 
@@ -99,7 +99,7 @@ INTRINSIC(get_access_flags)
 BUILTINS("java/lang/Class", {"isInterface", "()Z", nullptr, class_is_interface_directly},
          {"isArray", "()Z", nullptr, class_is_array_directly},
          {"isPrimitive", "()Z", nullptr, class_is_primitive_directly}, {"isHidden", "()Z", nullptr, is_hidden_directly},
-         {"isRecord0", "()Z", nullptr, reflected_is_record_directly},
+         {"isRecord0", "()Z", nullptr, class_is_record_directly},
          {"getModifiers", "()I", nullptr, modifiers_of_directly},
          {"isInstance", "(Ljava/lang/Object;)Z", nullptr, is_instance},
          {"cast", "(Ljava/lang/Object;)Ljava/lang/Object;", nullptr, cast},

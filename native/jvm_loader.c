@@ -12,7 +12,7 @@ enum { NESTMATE_CLASS = 1, HIDDEN_CLASS = 2, STRONG_LOADER_LINK = 4, ACCESS_VM_A
 
 static const Symbol *acquire_name(const char *name)
 {
-    return name ? symbol_acquire(name, strlen(name)) : nullptr;
+    return name ? symbol_acquire_string(name) : nullptr;
 }
 
 MAY_GC THROWS static bool check_name_length(Thread *t, const Symbol *name)

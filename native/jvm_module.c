@@ -14,7 +14,7 @@
 
 static bool is_in_java_namespace(const Symbol *package)
 {
-    return !strncmp(package->chars, "java/", strlen("java/")) || !strcmp(package->chars, "java");
+    return has_prefix(package->chars, "java/") || !strcmp(package->chars, "java");
 }
 
 MAY_GC THROWS static void define_checked(Thread *t, Object *module, const ModuleDeclaration *declaration)

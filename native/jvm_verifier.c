@@ -84,7 +84,7 @@ JNIEXPORT jclass JNICALL JVM_FindClassFromClass(JNIEnv *env, const char *name, j
 {
     ENTER_VM(t, env);
     Class *user = from ? jni_class(from) : known.Object;
-    AUTO_RELEASE const Symbol *symbol = symbol_acquire(name, strlen(name));
+    AUTO_RELEASE const Symbol *symbol = symbol_acquire_string(name);
     /* A hidden class cannot be loaded by the name in its file. */
     Class *found = user->file && user->file->name == symbol ? user : loader_load(t, user->loader, symbol);
     return found && (!initialize || class_initialize(t, found)) ? jni_local(t, class_mirror(found)) : nullptr;

@@ -161,7 +161,7 @@ static jvmtiError JNICALL get_named_module(jvmtiEnv *env, jobject loader, const 
     ENTER_VM_FROM_AGENT(t);
     if (jni_object(loader) && object_class(jni_object(loader))->shape != SHAPE_LOADER)
         return JVMTI_ERROR_ILLEGAL_ARGUMENT;
-    AUTO_RELEASE const Symbol *name = symbol_acquire(package_name, strlen(package_name));
+    AUTO_RELEASE const Symbol *name = symbol_acquire_string(package_name);
     const Package *package = package_find(loader_of(jni_object(loader)), name);
     *module = package && package->module->name ? jni_local(t, module_object(package->module)) : nullptr;
     return JVMTI_ERROR_NONE;

@@ -98,11 +98,6 @@ static Slot set_target(Thread *t, Arguments arguments)
 }
 
 /* There is nothing to register, no code that depends on a call site, and no constant to compare with Java's. */
-static Slot nothing_to_do(Thread *t, Arguments arguments)
-{
-    return SLOT_VOID;
-}
-
 BUILTINS("java/lang/invoke/MethodHandleNatives", {"init", "(" MEMBER_NAME "Ljava/lang/Object;)V", init, nullptr},
          {"expand", "(" MEMBER_NAME ")V", expand, nullptr},
          {"resolve", "(" MEMBER_NAME "Ljava/lang/Class;IZ)" MEMBER_NAME, resolve, nullptr},
@@ -112,9 +107,10 @@ BUILTINS("java/lang/invoke/MethodHandleNatives", {"init", "(" MEMBER_NAME "Ljava
          {"getMemberVMInfo", "(" MEMBER_NAME ")Ljava/lang/Object;", get_member_vm_info, nullptr},
          {"setCallSiteTargetNormal", SET_TARGET, set_target, nullptr},
          {"setCallSiteTargetVolatile", SET_TARGET, set_target, nullptr},
-         {"clearCallSiteContext", "(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V", nothing_to_do, nullptr},
-         {"registerNatives", "()V", nothing_to_do, nullptr},
-         {"getNamedCon", "(I[Ljava/lang/Object;)I", nothing_to_do, nullptr});
+         {"clearCallSiteContext", "(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V", builtin_do_nothing,
+          nullptr},
+         {"registerNatives", "()V", builtin_do_nothing, nullptr},
+         {"getNamedCon", "(I[Ljava/lang/Object;)I", builtin_do_nothing, nullptr});
 
 MAY_GC static Slot refuse_reflective_call(Thread *t, const char *name)
 {

@@ -87,11 +87,6 @@ static Slot detach(Thread *t, Arguments arguments)
     return SLOT_VOID;
 }
 
-static Slot do_nothing(Thread *t, Arguments arguments)
-{
-    return SLOT_VOID;
-}
-
 static Slot high_resolution_counter(Thread *t, Arguments arguments)
 {
     return slot_of_long(clock_uptime_nanos());
@@ -102,7 +97,7 @@ static Slot high_resolution_frequency(Thread *t, Arguments arguments)
     return slot_of_long(NANOS_PER_SECOND);
 }
 
-BUILTINS("jdk/internal/perf/Perf", {"registerNatives", "()V", do_nothing, nullptr},
+BUILTINS("jdk/internal/perf/Perf", {"registerNatives", "()V", builtin_do_nothing, nullptr},
          {"createLong", "(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;", create_long, nullptr},
          {"createByteArray", "(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;", create_byte_array, nullptr},
          {"attach", "(Ljava/lang/String;II)Ljava/nio/ByteBuffer;", attach, nullptr},

@@ -138,8 +138,7 @@ MAY_GC THROWS Object *reflect_field(Thread *t, const Field *field)
     Object *object = handle_get(builder.object);
     OBJECT_FIELD(object, int32_t, offset_of.Field_slot) = (int32_t)(field - holder->fields);
     OBJECT_FIELD(object, int32_t, offset_of.Field_modifiers) = field->info->access & FIELD_FLAGS;
-    OBJECT_FIELD(object, bool, offset_of.Field_trustedFinal) =
-        field->info->access & ACC_FINAL && (field_is_static(field) || holder->is_hidden || reflected_is_record(holder));
+    OBJECT_FIELD(object, bool, offset_of.Field_trustedFinal) = field_is_trusted_final(field);
     return object;
 }
 

@@ -30,10 +30,4 @@ static inline Class *reflected_superclass(const Class *cls)
     return class_is_interface(cls) ? nullptr : cls->super;
 }
 
-/* Java 17's test, of which the attribute is only a part. */
-static inline bool reflected_is_record(const Class *cls)
-{
-    return cls->file && cls->file->is_record && cls->access & ACC_FINAL &&
-           cls->super->name == SYMBOL("java/lang/Record");
-}
 #endif

@@ -1,4 +1,5 @@
 /* reflective_array.c: the natives of java.lang.reflect.Array. libjava numbers primitive types as BasicType does. */
+#include "classfile/syntax.h"
 #include "gc/barrier.h"
 #include "linker/loader.h"
 #include "native/intrinsic.h"
@@ -137,11 +138,11 @@ JNIEXPORT jobject JNICALL JVM_NewMultiArray(JNIEnv *env, jclass component, jintA
     if (!array)
         return nullptr;
     int32_t dimensions = array_length(array);
-    if (dimensions == 0 || dimensions > ARRAY_MAX_DIMENSIONS) {
+    if (dimensions == 0 || dimensions > MAX_ARRAY_DIMENSIONS) {
         refuse_argument(t, "Wrong number of dimensions");
         return nullptr;
     }
-    int32_t counts[ARRAY_MAX_DIMENSIONS];
+    int32_t counts[MAX_ARRAY_DIMENSIONS];
     memcpy(counts, ARRAY_ELEMENTS(array, int32_t), dimensions * sizeof(int32_t));
     return jni_local(t, new_array(t, jni_object(component), counts, dimensions));
 }

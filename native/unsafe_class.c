@@ -14,11 +14,6 @@ static Class *class_argument(Arguments arguments)
     return mirror_class(argument_object(arguments, 1));
 }
 
-static Slot register_natives(Thread *t, Arguments arguments)
-{
-    return SLOT_VOID;
-}
-
 MAY_GC THROWS static const Field *field_argument(Thread *t, Arguments arguments, bool is_static)
 {
     const Field *field = reflected_field(argument_object(arguments, 1));
@@ -129,7 +124,7 @@ static Slot uncompressed_object(Thread *t, Arguments arguments)
 #define FIELD "Ljava/lang/reflect/Field;"
 #define OBJECT "Ljava/lang/Object;"
 
-BUILTINS(UNSAFE_CLASS, {"registerNatives", "()V", register_natives, nullptr},
+BUILTINS(UNSAFE_CLASS, {"registerNatives", "()V", builtin_do_nothing, nullptr},
          {"objectFieldOffset0", "(" FIELD ")J", object_field_offset, nullptr},
          {"objectFieldOffset1", "(" CLASS "Ljava/lang/String;)J", named_field_offset, nullptr},
          {"staticFieldOffset0", "(" FIELD ")J", static_field_offset, nullptr},

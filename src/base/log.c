@@ -190,7 +190,7 @@ static char *next_field(char **rest)
 /* The link that holds the output, or the one at the end of the list. Outputs are also named #0, #1 and so on. */
 static LogOutput **find_output(LogOutput **link, char **name)
 {
-    bool is_file = strncmp(*name, "file=", strlen("file=")) == 0;
+    bool is_file = has_prefix(*name, "file=");
     if (is_file)
         *name += strlen("file=");
     size_t length = strlen(*name), wanted = length || is_file ? SIZE_MAX : 0;

@@ -37,10 +37,10 @@ char *log_expand_path(const char *name)
     Text path = {};
     text_append(&path, "");
     while (*name) {
-        if (strncmp(name, "%p", 2) == 0) {
+        if (has_prefix(name, "%p")) {
             text_printf(&path, "%d", getpid());
             name += 2;
-        } else if (strncmp(name, "%t", 2) == 0) {
+        } else if (has_prefix(name, "%t")) {
             struct tm time;
             append_time(&path, "%F_%H-%M-%S", localtime_r(&(time_t){clock_wall_nanos() / NANOS_PER_SECOND}, &time));
             name += 2;

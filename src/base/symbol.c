@@ -148,6 +148,11 @@ const Symbol *symbol_acquire(const char *chars, size_t length)
     return add_reference(find_or_add(chars, length, hash_chars(chars, length)));
 }
 
+const Symbol *symbol_acquire_string(const char *chars)
+{
+    return symbol_acquire(chars, strlen(chars));
+}
+
 void symbol_batch_add(SymbolBatch *batch, const char *chars, uint32_t length, const Symbol **result)
 {
     batch->requests[batch->count++] = (struct SymbolRequest){chars, length, hash_chars(chars, length), result};

@@ -16,6 +16,7 @@ const Symbol *symbol_intern(const char *chars);
 
 /* For names that come from class files and users, which must not outlive them. */
 const Symbol *symbol_acquire(const char *chars, size_t length);
+const Symbol *symbol_acquire_string(const char *chars);
 const Symbol *symbol_retain(const Symbol *symbol);
 void symbol_release(const Symbol *symbol);
 

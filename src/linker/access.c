@@ -85,7 +85,7 @@ static bool lists_as_nest_member(const Class *host, const Class *cls)
 MAY_GC THROWS static Class *resolve_claimed_host(Thread *t, const Class *cls)
 {
     Class *host = resolve_class(t, cls->pool, cls->file->nest_host);
-    if (!host && !class_extends_boot_class(object_class(exception_peek(t)), SYMBOL(JAVA_LANG "VirtualMachineError")))
+    if (!host && !exception_is_vm_error(exception_peek(t)))
         exception_take(t);
     return host;
 }

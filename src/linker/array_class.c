@@ -3,6 +3,7 @@
 #include "base/atomics.h"
 #include "base/lock.h"
 #include "base/vector.h"
+#include "classfile/syntax.h"
 #include "linker/class_builder.h"
 #include "linker/registry.h"
 #include "linker/supertypes.h"
@@ -88,7 +89,7 @@ MAY_GC THROWS Class *class_array_of(Thread *t, Class *component)
     Class *cls = atomic_load_pointer(&component->array_class);
     if (LIKELY(cls))
         return cls;
-    if (component->basic_type == TYPE_VOID || component->dimensions == ARRAY_MAX_DIMENSIONS) {
+    if (component->basic_type == TYPE_VOID || component->dimensions == MAX_ARRAY_DIMENSIONS) {
         exception_raise(t, JAVA_LANG "IllegalArgumentException", nullptr);
         return nullptr;
     }

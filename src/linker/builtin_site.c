@@ -104,14 +104,9 @@ bool method_is_site_target(const Method *method)
     return method->vm_annotations & VM_COMPILED_LAMBDA_FORM && method->name == SYMBOL(TARGET_NAME);
 }
 
-static bool is_short_of_resources(Thread *t)
-{
-    return class_extends_boot_class(object_class(exception_peek(t)), SYMBOL(JAVA_LANG "VirtualMachineError"));
-}
-
 MAY_GC THROWS static Class *define_and_link(Thread *t, Class *user, const char *name, Bytes bytes, bool is_nestmate)
 {
-    AUTO_RELEASE const Symbol *symbol = symbol_acquire(name, strlen(name));
+    AUTO_RELEASE const Symbol *symbol = symbol_acquire_string(name);
     Definition definition = {.loader = is_nestmate ? user->loader : loader_boot(),
                              .name = symbol,
                              .bytes = bytes,
@@ -135,14 +130,14 @@ MAY_GC THROWS CallLink *site_define(Thread *t, const BuiltinSite *site, const ch
         return nullptr;
     Class *user = site->pool->holder, *cls = define_and_link(t, user, name, bytes, is_nestmate);
     if (!cls) {
-        if (!is_short_of_resources(t))
+        if (!exception_is_vm_error(exception_peek(t)))
             exception_take(t);
         return nullptr;
     }
     if (!class_initialize(t, cls)) { /* a lambda's interface has an initialiser, which cannot run a second time */
         TEXT(cause);
         class_print_name(&cause, object_class(exception_peek(t)));
-        if (!is_short_of_resources(t))
+        if (!exception_is_vm_error(exception_peek(t)))
             exception_wrap(t, JAVA_LANG "InternalError", "%s", cause.chars);
         return nullptr;
     }

@@ -79,7 +79,7 @@ static bool constrain_name(Loader *first, Loader *second, const Symbol *name)
 static const char *next_name(const char *descriptor)
 {
     for (const char *at = strchr(descriptor, 'L'); at; at = strchr(strchr(at, ';'), 'L')) {
-        if (strncmp(at + 1, "java/", strlen("java/")) != 0)
+        if (!has_prefix(at + 1, "java/"))
             return at + 1;
     }
     return nullptr;

@@ -81,7 +81,7 @@ MAY_GC THROWS static bool check_name(Thread *t, const Definition *definition, co
                         draft->file->name->chars);
         return false;
     }
-    if (loader_is_jdk(draft->loader) || strncmp(name->chars, "java/", strlen("java/")) != 0)
+    if (loader_is_jdk(draft->loader) || !has_prefix(name->chars, "java/"))
         return true;
     SCRATCH_ARENA(words);
     exception_raise(

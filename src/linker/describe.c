@@ -83,7 +83,7 @@ const char *describe_loader(Arena *words, const Loader *loader)
 
 static bool is_located_at(const Module *module, const char *prefix)
 {
-    return module->location && !strncmp(module->location, prefix, strlen(prefix));
+    return module->location && has_prefix(module->location, prefix);
 }
 
 /* The versions of the JDK's own modules would say nothing. */

@@ -159,7 +159,7 @@ MAY_GC static void fail(Thread *t, Class *cls, Handle exception)
     cls->failure = failure;
     finish(t, cls, CLASS_FAILED);
     /* Short of stack or heap, more Java code could only spoil other classes too. */
-    if (!class_extends_boot_class(object_class(handle_get(exception)), SYMBOL(JAVA_LANG "VirtualMachineError"))) {
+    if (!exception_is_vm_error(handle_get(exception))) {
         Object *trace = get_stack_trace(t, exception);
         domain_set_root(failure->trace, trace);
     }

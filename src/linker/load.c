@@ -1,6 +1,7 @@
 /* load.c: finds the class that a name stands for in a loader (JVMS 5.3.1 to 5.3.3); see loader.h.
  * No thread waits here for another. The boot loader lets them race, and the first definition wins; other loaders
  * order them with their own locks, or with their monitor if they are not parallel capable. */
+#include "classfile/syntax.h"
 #include "linker/access.h"
 #include "linker/boot_path.h"
 #include "linker/define.h"
@@ -96,7 +97,7 @@ MAY_GC THROWS static Class *load_array(Thread *t, Loader *loader, const Symbol *
     size_t dimensions = strspn(name->chars, "[");
     const char *element = name->chars + dimensions;
     size_t length = name->length - dimensions;
-    if (dimensions > ARRAY_MAX_DIMENSIONS)
+    if (dimensions > MAX_ARRAY_DIMENSIONS)
         return nullptr;
     Class *cls = nullptr;
     if (length == 1) {

@@ -40,9 +40,7 @@ MAY_GC THROWS Class *loader_load_descriptor(Thread *t, Class *context, const cha
 MAY_GC THROWS Class *loader_define(Thread *t, Loader *loader, const Symbol *name, Bytes bytes, Handle protection_domain,
                                    const char *source);
 
-enum { ARRAY_MAX_DIMENSIONS = 255 };
-
-/* IllegalArgumentException for void, and past ARRAY_MAX_DIMENSIONS. */
+/* IllegalArgumentException for void, and past MAX_ARRAY_DIMENSIONS. */
 MAY_GC THROWS Class *class_array_of(Thread *t, Class *component);
 
 /* The name of the class's module, or NULL if that is unnamed; and its version, or NULL. */

@@ -76,11 +76,10 @@ void member_name_set_field(Object *member_name, Field *field, bool is_setter)
 {
     const Class *cls = field->holder;
     bool is_static = field_is_static(field);
-    bool is_trusted_final = (field->info->access & ACC_FINAL) && (is_static || cls->is_hidden || cls->file->is_record);
     ReferenceKind kind =
         is_static ? (is_setter ? REF_PUT_STATIC : REF_GET_STATIC) : (is_setter ? REF_PUT_FIELD : REF_GET_FIELD);
     set_target(member_name, field, cls, kind,
-               (field->info->access & FIELD_FLAGS) | IS_FIELD | (is_trusted_final ? IS_TRUSTED_FINAL : 0));
+               (field->info->access & FIELD_FLAGS) | IS_FIELD | (field_is_trusted_final(field) ? IS_TRUSTED_FINAL : 0));
 }
 
 static void append_descriptor(Text *text, const Object *mirror)

@@ -170,6 +170,18 @@ static inline bool field_is_static(const Field *field)
     return field->info->access & ACC_STATIC;
 }
 
+static inline bool class_is_record(const Class *cls)
+{
+    return cls->file && cls->file->is_record;
+}
+
+/* Whether not even reflection may set the field. */
+static inline bool field_is_trusted_final(const Field *field)
+{
+    return field->info->access & ACC_FINAL &&
+           (field_is_static(field) || field->holder->is_hidden || class_is_record(field->holder));
+}
+
 /* Members that `cls` itself declares, or NULL. */
 Field *class_declared_field(const Class *cls, const Symbol *name, const Symbol *descriptor);
 Method *class_declared_method(const Class *cls, const Symbol *name, const Symbol *descriptor);

@@ -201,6 +201,11 @@ MAY_GC THROWS bool exception_bootstrap(Thread *t)
     return true;
 }
 
+bool exception_is_vm_error(const Object *exception)
+{
+    return class_extends_boot_class(object_class(exception), SYMBOL(JAVA_LANG "VirtualMachineError"));
+}
+
 MAY_GC THROWS bool native_stack_check(Thread *t)
 {
     if (LIKELY((char *)__builtin_frame_address(0) >= t->native_stack_limit))

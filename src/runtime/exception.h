@@ -49,6 +49,10 @@ static inline Object *exception_take(Thread *t)
     return exception;
 }
 
+/* Whether it is a VirtualMachineError, such as a lack of stack or heap, which code that drops other errors passes on.
+ */
+bool exception_is_vm_error(const Object *exception);
+
 /* Makes the errors that must be ready beforehand. From then on exceptions can be raised. */
 MAY_GC THROWS bool exception_bootstrap(Thread *t);
 #endif

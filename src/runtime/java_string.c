@@ -250,7 +250,7 @@ char *string_to_utf8(const Object *string)
 const Symbol *string_to_symbol(const Object *string)
 {
     AUTO_FREE char *chars = string_to_utf8(string);
-    return chars ? symbol_acquire(chars, strlen(chars)) : nullptr;
+    return chars ? symbol_acquire_string(chars) : nullptr;
 }
 
 const Symbol *string_to_internal_name(const Object *string)
@@ -260,5 +260,5 @@ const Symbol *string_to_internal_name(const Object *string)
         return nullptr;
     for (char *dot = chars; (dot = strchr(dot, '.'));)
         *dot = '/';
-    return symbol_acquire(chars, strlen(chars));
+    return symbol_acquire_string(chars);
 }
