@@ -1,12 +1,10 @@
-/* jvm_thread.c: the natives of java.lang.Thread, of Object's monitor and hash, of parking, and of the Reference
- * Handler. The hot ones are builtins; libjava also needs each JVM_* function that it names. */
+/* jvm_thread.c: the natives of java.lang.Thread, of Object's monitor and hash, and of parking.
+ * The hot ones are builtins; libjava also needs each JVM_* function that it names. */
 #include "base/flags.h"
 #include "gc/barrier.h"
-#include "gc/heap.h"
 #include "linker/loader.h"
 #include "native/builtin.h"
 #include "native/entry.h"
-#include "runtime/after_collection.h"
 #include "runtime/allocate.h"
 #include "runtime/backtrace.h"
 #include "runtime/exception.h"
@@ -259,24 +257,4 @@ JNIEXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass thread_class, jobject
 {
     ENTER_VM(t, env);
     return jni_local(t, dump_threads(t, jni_handle(threads)));
-}
-
-/* ---- The Reference Handler */
-
-JNIEXPORT void JVM_WaitForReferencePendingList(JNIEnv *env)
-{
-    ENTER_VM(t, env);
-    after_collection_await_references(t);
-}
-
-JNIEXPORT jboolean JVM_HasReferencePendingList(JNIEnv *env)
-{
-    ENTER_VM(t, env);
-    return heap_has_pending_references();
-}
-
-JNIEXPORT jobject JVM_GetAndClearReferencePendingList(JNIEnv *env)
-{
-    ENTER_VM(t, env);
-    return jni_local(t, heap_take_pending_references());
 }

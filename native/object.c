@@ -1,4 +1,4 @@
-/* object.c: the natives of Object, String and Reference that neither lock nor block. */
+/* object.c: the natives of Object and String that neither lock nor block. */
 #include "gc/barrier.h"
 #include "native/array_copy.h"
 #include "native/entry.h"
@@ -92,46 +92,3 @@ static Slot is_big_endian(Thread *t, Arguments arguments)
 }
 
 BUILTINS("java/lang/StringUTF16", {"isBigEndian", "()Z", is_big_endian, nullptr});
-
-/* Collections stop the world, so a referent needs no barrier to read or to clear. */
-static Ref *referent_of(Object *reference)
-{
-    return &OBJECT_FIELD(reference, Ref, offset_of.Reference_referent);
-}
-
-static Slot refers_to(Thread *t, Arguments arguments)
-{
-    return slot_of_int(*referent_of(argument_receiver(arguments)) == argument(arguments, 1).ref);
-}
-
-INTRINSIC(refers_to_directly)
-{
-    return INTRINSIC_DONE(refers_to(t, arguments));
-}
-
-static Slot clear_referent(Thread *t, Arguments arguments)
-{
-    *referent_of(argument_receiver(arguments)) = 0;
-    return SLOT_VOID;
-}
-
-BUILTINS("java/lang/ref/Reference", {"refersTo0", "(Ljava/lang/Object;)Z", refers_to, refers_to_directly},
-         {"clear0", "()V", clear_referent, nullptr});
-BUILTINS("java/lang/ref/PhantomReference", {"refersTo0", "(Ljava/lang/Object;)Z", refers_to, refers_to_directly});
-
-JNIEXPORT jboolean JNICALL JVM_ReferenceRefersTo(JNIEnv *env, jobject reference, jobject object)
-{
-    ENTER_VM(t, env);
-    return *referent_of(jni_object(reference)) == ref_encode(jni_object(object));
-}
-
-JNIEXPORT jboolean JNICALL JVM_PhantomReferenceRefersTo(JNIEnv *env, jobject reference, jobject object)
-{
-    return JVM_ReferenceRefersTo(env, reference, object);
-}
-
-JNIEXPORT void JNICALL JVM_ReferenceClear(JNIEnv *env, jobject reference)
-{
-    ENTER_VM(t, env);
-    *referent_of(jni_object(reference)) = 0;
-}

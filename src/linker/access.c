@@ -5,6 +5,7 @@
 #include "linker/registry.h"
 #include "linker/resolve.h"
 #include "object/known.h"
+#include "runtime/call.h"
 #include "runtime/exception.h"
 #include "threads/thread.h"
 
@@ -70,6 +71,25 @@ MAY_GC THROWS Class *class_resolve_descriptor(Thread *t, Class *user, const char
 {
     Class *cls = loader_load_descriptor(t, user, descriptor);
     return cls && class_check_access(t, user, cls) ? cls : nullptr;
+}
+
+bool has_security_manager(void)
+{
+    return object_load_ref(class_mirror(known.System), offset_of.System_security);
+}
+
+MAY_GC THROWS bool class_check_package_access(Thread *t, const Loader *loader, const Class *user, const Class *target)
+{
+    target = class_element(target);
+    if (loader == loader_boot() || class_is_primitive(target) || !has_security_manager())
+        return true;
+    HANDLE_SCOPE(t);
+    Handle protection_domain = handle_new(t, object_load_ref(class_mirror(user), offset_of.Class_protection_domain));
+    if (handle_get(protection_domain))
+        call_named(t, known.ClassLoader, SYMBOL("checkPackageAccess"),
+                   SYMBOL("(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V"), (Handle){loader->object},
+                   (Handle){target->mirror}, protection_domain);
+    return !exception_pending(t);
 }
 
 static bool lists_as_nest_member(const Class *host, const Class *cls)

@@ -13,25 +13,6 @@
 #include "threads/monitor.h"
 #include <string.h>
 
-bool has_security_manager(void)
-{
-    return object_load_ref(class_mirror(known.System), offset_of.System_security);
-}
-
-MAY_GC THROWS bool class_check_package_access(Thread *t, const Loader *loader, const Class *user, const Class *target)
-{
-    target = class_element(target);
-    if (loader == loader_boot() || class_is_primitive(target) || !has_security_manager())
-        return true;
-    HANDLE_SCOPE(t);
-    Handle protection_domain = handle_new(t, object_load_ref(class_mirror(user), offset_of.Class_protection_domain));
-    if (handle_get(protection_domain))
-        call_named(t, known.ClassLoader, SYMBOL("checkPackageAccess"),
-                   SYMBOL("(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V"), (Handle){loader->object},
-                   (Handle){target->mirror}, protection_domain);
-    return !exception_pending(t);
-}
-
 /* The platform and application loaders pass a name in one of the boot loader's JDK modules straight to it. Nobody can
  * observe that, unless a security manager is asked on the way, so their Java code need not run. */
 static bool delegates_to_boot(const Loader *loader, const Symbol *name)

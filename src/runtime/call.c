@@ -1,3 +1,5 @@
+/* call.c: a call from C pushes an entry frame on the thread's region, and runs the interpreter until it returns there.
+ */
 #include "runtime/call.h"
 #include "base/lock.h"
 #include "interp/dispatch.h"

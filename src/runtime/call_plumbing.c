@@ -1,3 +1,4 @@
+/* call_plumbing.c: see call_plumbing.h. */
 #include "runtime/call_plumbing.h"
 #include "object/known.h"
 

@@ -1,3 +1,4 @@
+/* compiled_frame.c: see compiled_frame.h. */
 #include "runtime/compiled_frame.h"
 #include "runtime/compiler.h"
 

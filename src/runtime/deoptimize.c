@@ -1,3 +1,4 @@
+/* deoptimize.c: see deoptimize.h. */
 #include "runtime/deoptimize.h"
 #include "base/vector.h"
 #include "gc/barrier.h"

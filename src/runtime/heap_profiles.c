@@ -1,3 +1,4 @@
+/* heap_profiles.c: see heap_profiles.h. */
 #include "runtime/heap_profiles.h"
 #include "base/flags.h"
 #include "base/log.h"

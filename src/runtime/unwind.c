@@ -1,3 +1,4 @@
+/* unwind.c: see unwind.h. */
 #include "runtime/unwind.h"
 #include "interp/frame.h"
 #include "linker/resolve.h"
