@@ -92,6 +92,15 @@ static void parse_method(Parser *parser, MemberInfo *method)
         parser_fail(parser, "Absent Code attribute in method that is not native or abstract");
 }
 
+/* HotSpot shows the descriptor with dots here. */
+static bool fail_duplicate(Parser *parser, const MemberInfo *member, const char *kind)
+{
+    TEXT(descriptor);
+    descriptor_print_class_name(&descriptor, member->descriptor->chars);
+    return parser_fail(parser, "Duplicate %s name \"%s\" with signature \"%s\"", kind, member->name->chars,
+                       descriptor.chars);
+}
+
 static bool check_unique(Parser *parser, const MemberInfo *members, uint32_t count, const char *kind)
 {
     if (count < 2 || parser->options.is_trusted || !parser_is_ok(parser))
@@ -107,8 +116,7 @@ static bool check_unique(Parser *parser, const MemberInfo *members, uint32_t cou
         for (; table[probe]; probe = (probe + 1) & (((size_t)1 << size_log2) - 1)) {
             const MemberInfo *other = &members[table[probe] - 1];
             if (other->name == member->name && other->descriptor == member->descriptor)
-                return parser_fail(parser, "Duplicate %s name \"%s\" with signature \"%s\"", kind, member->name->chars,
-                                   member->descriptor->chars);
+                return fail_duplicate(parser, member, kind);
         }
         table[probe] = (uint16_t)(i + 1);
     }

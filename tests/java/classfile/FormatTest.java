@@ -139,6 +139,8 @@ public class FormatTest {
         refused("has illegal signature \"V\"", any().field("f V"));
         refused("", any().field("f " + "[".repeat(256) + "I"));
         refused("Duplicate field name \"f\" with signature \"I\"", any().field("f I").field("g I").field("static f I"));
+        refused("Duplicate field name \"f\" with signature \"Ljava.lang.Object;\"",
+                any().field("f Ljava/lang/Object;").field("f Ljava/lang/Object;"));
         accepted(any().field("f I").field("f J"));
         refused("Inconsistent constant value type", any().field("static f J", 1));
         refused("Bad string initial value", any().field("static f Ljava/lang/Object;", "text"));
@@ -160,6 +162,8 @@ public class FormatTest {
         refused("Illegal method name \"<m>\"", any().method("abstract <m>()V"));
         refused("has illegal signature \"()I\"", any().method("<init>()I", "return; maxs 0 1"));
         refused("Duplicate method name \"m\" with signature \"()V\"", any().method("native m()V").method("native m()V"));
+        refused("Duplicate method name \"m\" with signature \"()Ljava.lang.Object;\"",
+                any().method("native m()Ljava/lang/Object;").method("native m()Ljava/lang/Object;"));
         accepted(any().method("static native m(" + "J".repeat(127) + "I)V"));
         refused("Too many arguments in method signature", any().method("native m(" + "J".repeat(127) + "I)V"));
         refused("Absent Code attribute", any().method("m()V"));
