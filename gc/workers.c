@@ -3,6 +3,7 @@
  * closes a gate that counts nobody. */
 #include "gc/workers.h"
 #include "base/memory.h"
+#include "base/os_thread.h"
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
@@ -191,14 +192,7 @@ static bool start_helper(void)
     sigdelset(&blocked, SIGSEGV);
     sigdelset(&blocked, SIGBUS);
     sigdelset(&blocked, SIGPROF);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, HELPER_STACK_BYTES);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setsigmask_np(&attributes, &blocked);
-    pthread_t thread;
-    bool has_started = pthread_create(&thread, &attributes, run_helper, worker) == 0;
-    pthread_attr_destroy(&attributes);
+    bool has_started = os_thread_start((OsThread){run_helper, worker, HELPER_STACK_BYTES, &blocked}) == 0;
     gang.started += has_started;
     return has_started;
 }

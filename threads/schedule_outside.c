@@ -2,6 +2,7 @@
 #include "threads/schedule_outside.h"
 #include "base/clock.h"
 #include "base/flags.h"
+#include "base/os_thread.h"
 #include "threads/schedule_log.h"
 #include "threads/turn.h"
 #include <fcntl.h>
@@ -94,11 +95,9 @@ NORETURN static void *watch(void *unused)
 
 void outside_start_watching(void)
 {
-    pthread_t watchdog;
-    int error = pthread_create(&watchdog, nullptr, watch, nullptr);
+    int error = os_thread_start((OsThread){.run = watch});
     if (error)
         fail_startup("Cannot start the scheduler's watchdog: %s", strerror(error));
-    pthread_detach(watchdog);
 }
 
 void outside_add_newcomer(Seat *seat)

@@ -2,6 +2,7 @@
 #include "threads/thread.h"
 #include "base/flags.h"
 #include "base/memory.h"
+#include "base/os_thread.h"
 #include "gc/barrier.h"
 #include "gc/heap.h"
 #include "linker/loader.h"
@@ -157,14 +158,7 @@ static void *run_thread(void *thread)
 
 bool thread_create_pthread(Thread *child)
 {
-    pthread_attr_t attributes;
-    pthread_t pthread;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, thread_native_stack_bytes(child));
-    int error = pthread_create(&pthread, &attributes, run_thread, child);
-    pthread_attr_destroy(&attributes);
-    return !error;
+    return os_thread_start((OsThread){run_thread, child, .stack_bytes = thread_native_stack_bytes(child)}) == 0;
 }
 
 MAY_GC static bool launch(Thread *t, Thread *child, Handle object)

@@ -2,6 +2,7 @@
  * operation and three arguments. The reply is a line with a status, then text up to the end of the stream. */
 #include "diag/attach.h"
 #include "base/flags.h"
+#include "base/os_thread.h"
 #include "diag/attach_operations.h"
 #include "diag/exit_files.h"
 #include "runtime/exception.h"
@@ -152,14 +153,10 @@ static void listen_unless_listening(void)
     }
     exit_files_add(EXIT_FILE_ATTACH_SOCKET, socket_path);
     listening_socket = open_socket();
-    pthread_t thread = 0;
-    int error = listening_socket < 0
-                    ? errno
-                    : pthread_create(&thread, nullptr, run_listener, (void *)(intptr_t)listening_socket);
-    if (!error) {
-        pthread_detach(thread);
+    OsThread listener = {.run = run_listener, .argument = (void *)(intptr_t)listening_socket};
+    int error = listening_socket < 0 ? errno : os_thread_start(listener);
+    if (!error)
         return;
-    }
     fprintf(stderr, "Tenure warning: Cannot listen on %s: %s\n", socket_path, strerror(error));
     if (listening_socket >= 0)
         unlink(socket_path);

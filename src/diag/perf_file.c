@@ -2,6 +2,7 @@
  * means nothing, does not take it for a dead process's. */
 #include "diag/perf_file.h"
 #include "base/flags.h"
+#include "base/os_thread.h"
 #include "base/text.h"
 #include "diag/exit_files.h"
 #include "diag/perf_counters.h"
@@ -145,13 +146,7 @@ void perf_file_start(void)
     if (!flags.UsePerfData)
         return;
     perf_counters_create();
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
-    pthread_t thread;
-    pthread_create(&thread, &attributes, run_updater, nullptr);
-    pthread_attr_destroy(&attributes);
+    os_thread_start((OsThread){run_updater, .stack_bytes = THREAD_STACK_BYTES});
 }
 
 void perf_file_stop(void)

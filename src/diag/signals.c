@@ -1,6 +1,7 @@
 /* signals.c: the signal dispatcher. */
 #include "diag/signals.h"
 #include "base/flags.h"
+#include "base/os_thread.h"
 #include "diag/attach.h"
 #include "diag/histogram.h"
 #include "diag/thread_dump.h"
@@ -129,11 +130,9 @@ void signals_initialize(void)
 {
     defuse(SIGPIPE);
     defuse(SIGXFSZ);
-    pthread_t dispatcher;
-    int error = pthread_create(&dispatcher, nullptr, run_dispatcher, nullptr);
+    int error = os_thread_start((OsThread){.run = run_dispatcher});
     if (error)
         fail_startup("Cannot start the signal dispatcher: %s", strerror(error));
-    pthread_detach(dispatcher);
 }
 
 SignalHandler signals_install(int number, SignalHandler handler)

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/flags.h"
 #include "base/lock.h"
+#include "base/os_thread.h"
 #include "jit/compile.h"
 #include "jit/installed.h"
 #include "threads/park.h"
@@ -113,13 +114,7 @@ void compile_queue_start_thread(void)
 {
     if (has_thread)
         return;
-    pthread_attr_t attributes;
-    pthread_t pthread;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
-    has_thread = pthread_create(&pthread, &attributes, run_compiler, nullptr) == 0;
-    pthread_attr_destroy(&attributes);
+    has_thread = os_thread_start((OsThread){run_compiler, .stack_bytes = THREAD_STACK_BYTES}) == 0;
     heat_before_start = 0; /* after a failure, it is tried again */
 }
 
