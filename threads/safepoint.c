@@ -5,11 +5,11 @@
 #include "base/log.h"
 #include "runtime/backtrace.h"
 #include "runtime/exception.h"
-#include "runtime/java_string.h"
 #include "threads/mapped_fault.h"
 #include "threads/park.h"
 #include "threads/scheduler.h"
 #include "threads/thread_list.h"
+#include "threads/thread_status.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <linux/membarrier.h>
@@ -218,9 +218,8 @@ static Thread *await_all_safe(const Thread *t)
 /* Before the pause can move its name, or unload its method. */
 static void describe_slowest(Text *text, Thread *thread)
 {
-    const Object *object = ref_decode(thread->object);
-    AUTO_FREE char *name = object ? string_to_utf8(object_load_ref(object, offset_of.Thread_name)) : nullptr;
-    text_printf(text, ", Slowest thread: \"%s\"", name ?: "");
+    text_append(text, ", Slowest thread: ");
+    thread_print_name(text, thread);
     FrameCursor newest = frame_first(thread);
     if (newest.body) {
         text_append(text, " at ");

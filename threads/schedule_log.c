@@ -5,8 +5,8 @@
 #include "base/random.h"
 #include "object/known.h"
 #include "runtime/backtrace.h"
-#include "runtime/java_string.h"
 #include "threads/schedule_strategy.h"
+#include "threads/thread_status.h"
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -110,10 +110,8 @@ static void blank_controls(Text *text, size_t start)
 
 void schedule_log_append_name(Text *text, const Thread *thread)
 {
-    const Object *object = ref_decode(thread->object);
-    AUTO_FREE char *name = object ? string_to_utf8(object_load_ref(object, offset_of.Thread_name)) : nullptr;
     size_t start = text->length;
-    text_printf(text, "\"%s\"", name ?: "");
+    thread_print_name(text, thread);
     blank_controls(text, start);
 }
 

@@ -4,6 +4,7 @@
 #include "base/lock.h"
 #include "object/known.h"
 #include "runtime/exception.h"
+#include "runtime/java_string.h"
 #include "threads/safepoint.h"
 #include "threads/scheduler.h"
 #include "threads/spurious_wake.h"
@@ -41,6 +42,13 @@ Delays thread_delays(const Thread *thread, bool is_blocked)
     if (thread->status_since_nanos && is_blocked == (thread->status == STATUS_BLOCKED))
         delays.nanos += clock_monotonic_nanos() - thread->status_since_nanos;
     return delays;
+}
+
+void thread_print_name(Text *text, const Thread *thread)
+{
+    const Object *object = ref_decode(thread->object);
+    AUTO_FREE char *name = object ? string_to_utf8(object_load_ref(object, offset_of.Thread_name)) : nullptr;
+    text_printf(text, "\"%s\"", name ?: "");
 }
 
 static volatile uint8_t *interrupted_field(const Thread *t)

@@ -2,6 +2,7 @@
  * threads hold one another up: sleep, park, interrupts, and the deprecated stop and suspend. */
 #ifndef TENURE_THREADS_THREAD_STATUS_H
 #define TENURE_THREADS_THREAD_STATUS_H
+#include "base/text.h"
 #include "threads/park.h"
 
 /* Whether the time that threads spend blocked and waiting is measured. */
@@ -12,6 +13,9 @@ void thread_set_status(Thread *thread, ThreadStatus status);
 
 /* The thread's delays of either kind, the present one included. */
 Delays thread_delays(const Thread *thread, bool is_blocked);
+
+/* Appends the thread's name in quotes, which is empty until it has one. The caller is RUNNING. */
+void thread_print_name(Text *text, const Thread *thread);
 
 /* Whether the thread should not wait: it is interrupted, or a Thread.stop is due. */
 bool thread_is_interrupted(const Thread *t);

@@ -4,10 +4,10 @@
 #include "diag/thread_snapshot.h"
 #include "gc/statistics.h"
 #include "object/known.h"
-#include "runtime/java_string.h"
 #include "runtime/options.h"
 #include "threads/safepoint.h"
 #include "threads/thread_list.h"
+#include "threads/thread_status.h"
 #include <inttypes.h>
 #include <time.h>
 
@@ -34,12 +34,6 @@ static const StatusWords *words_for(ThreadStatus status)
     while (found != words && found->status != status)
         found--;
     return found;
-}
-
-static void print_quoted_name(Text *text, const Thread *thread)
-{
-    AUTO_FREE char *name = string_to_utf8(object_load_ref(ref_decode(thread->object), offset_of.Thread_name));
-    text_printf(text, "\"%s\"", name ? name : "");
 }
 
 static void print_kind(Text *text, const Object *object)
@@ -110,7 +104,7 @@ static void print_title(const Dump *dump, Text *text, Thread *thread)
 {
     const Object *object = ref_decode(thread->object);
     const StatusWords *words = words_for(thread->status);
-    print_quoted_name(text, thread);
+    thread_print_name(text, thread);
     text_printf(text, " #%" PRId64 " %sprio=%d os_prio=0 cpu=%.2fms elapsed=%.2fs ", thread->id,
                 thread->is_daemon ? "daemon " : "", OBJECT_FIELD(object, int32_t, offset_of.Thread_priority),
                 (double)thread_cpu_nanos(thread, true) / NANOS_PER_MILLI,
@@ -137,7 +131,7 @@ static void print_thread(Dump *dump, Text *text, Thread *thread)
 static void print_cycle_link(Text *text, const Thread *thread, const Thread *owner)
 {
     const Object *lock = thread_awaited_lock(thread);
-    print_quoted_name(text, thread);
+    thread_print_name(text, thread);
     if (status_is_parked(thread->status))
         text_printf(text, ":\n  waiting for ownable synchronizer " ADDRESS ", (", (uintptr_t)lock);
     else
@@ -145,7 +139,7 @@ static void print_cycle_link(Text *text, const Thread *thread, const Thread *own
                     (uintptr_t)lock);
     print_kind(text, lock);
     text_append(text, "),\n  which is held by ");
-    print_quoted_name(text, owner);
+    thread_print_name(text, owner);
     text_append(text, "\n\n");
 }
 
@@ -157,7 +151,7 @@ static void print_cycle(Dump *dump, Text *text, Thread *first)
     do {
         Thread *owner = lock_graph_successor(&dump->graph, thread, true);
         print_cycle_link(text, thread, owner);
-        print_quoted_name(&stacks, thread);
+        thread_print_name(&stacks, thread);
         text_append(&stacks, ":\n");
         print_stack(dump, &stacks, thread);
         thread = owner;
