@@ -3,7 +3,6 @@ cmake_minimum_required(VERSION 4.4)
 project(Tenure VERSION 0.1.0 LANGUAGES C ASM)
 
 option(TENURE_SANITIZE "Build with ASan, UBSan and the VM's assertions, and without jemalloc" OFF)
-option(TENURE_ALLOW_UNDEFINED "Let libjvm.so link with undefined symbols" OFF)
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     message(FATAL_ERROR "Tenure runs on Linux x86-64 only.")

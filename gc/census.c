@@ -13,7 +13,7 @@ static_assert((int)CENSUS_MAX_WORKERS == (int)MAX_WORKERS, "a worker's number is
 static struct {
     uint64_t *marks; /* a bit for each word of the heap */
     size_t mark_words;
-    CensusBatchAction *action;
+    CensusAction *action;
     void *context;
     const Class *sought; /* by census_find */
 } census;
@@ -117,7 +117,7 @@ static void search(Worker *worker)
 }
 
 /* Returns the number of tasks in the sweep. */
-static uint32_t trace(void (*drain_stack)(Worker *worker), CensusBatchAction *action, void *context)
+static uint32_t trace(void (*drain_stack)(Worker *worker), CensusAction *action, void *context)
 {
     census.mark_words = align_up(block_first_word(blocks.high_water) / 64 + 1, TASK_MARK_WORDS);
     census.marks = mem_alloc_zeroed(census.mark_words, sizeof(uint64_t));
@@ -128,7 +128,7 @@ static uint32_t trace(void (*drain_stack)(Worker *worker), CensusBatchAction *ac
     return (uint32_t)(census.mark_words / TASK_MARK_WORDS);
 }
 
-static void sweep(uint32_t worker_index, uint32_t task)
+static void sweep_task(Worker *worker, uint32_t task)
 {
     Object *batch[BATCH_OBJECTS + 64];
     size_t count = 0;
@@ -138,18 +138,13 @@ static void sweep(uint32_t worker_index, uint32_t task)
             prefetch(batch[count++]);
         }
         if (count >= BATCH_OBJECTS || (count && word + 1 == end)) {
-            census.action(census.context, worker_index, batch, count);
+            census.action(census.context, worker->index, batch, count);
             count = 0;
         }
     }
 }
 
-static void sweep_task(Worker *worker, uint32_t task)
-{
-    sweep(worker->index, task);
-}
-
-void census_in_parallel(CensusBatchAction *action, void *context)
+void census_in_parallel(CensusAction *action, void *context)
 {
     uint32_t task_count = trace(drain, action, context);
     workers_run(&(Phase){task_count, TASK_EFFORT, sweep_task, nullptr});
@@ -157,33 +152,10 @@ void census_in_parallel(CensusBatchAction *action, void *context)
     mem_free(census.marks);
 }
 
-void census_find(const Class *ancestor, CensusBatchAction *action, void *context)
+void census_find(const Class *ancestor, CensusAction *action, void *context)
 {
     census.sought = ancestor;
     trace(search, action, context);
     workers_end_pause();
-    mem_free(census.marks);
-}
-
-typedef struct {
-    CensusAction *action;
-    void *context;
-} SingleAction;
-
-static void show_singly(void *context, uint32_t worker, Object *const *objects, size_t count)
-{
-    (void)worker;
-    const SingleAction *single = context;
-    for (size_t i = 0; i < count; i++)
-        single->action(single->context, objects[i]);
-}
-
-void census_for_each_object(CensusAction *action, void *context)
-{
-    SingleAction single = {action, context};
-    uint32_t task_count = trace(drain, show_singly, &single);
-    workers_end_pause();
-    for (uint32_t task = 0; task < task_count; task++)
-        sweep(0, task);
     mem_free(census.marks);
 }

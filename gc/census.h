@@ -5,18 +5,13 @@
 #define TENURE_GC_CENSUS_H
 #include "object/object.h"
 
-typedef void CensusAction(void *context, Object *object);
-
-/* On the calling thread, in the order of addresses. */
-void census_for_each_object(CensusAction *action, void *context);
-
 enum { CENSUS_MAX_WORKERS = 256 };
 
-typedef void CensusBatchAction(void *context, uint32_t worker, Object *const *objects, size_t count);
+typedef void CensusAction(void *context, uint32_t worker, Object *const *objects, size_t count);
 
 /* On the collector's workers. Calls with one `worker` never overlap. */
-void census_in_parallel(CensusBatchAction *action, void *context);
+void census_in_parallel(CensusAction *action, void *context);
 
 /* The same, but quicker, for only the instances of one class that has references among its fields. */
-void census_find(const Class *ancestor, CensusBatchAction *action, void *context);
+void census_find(const Class *ancestor, CensusAction *action, void *context);
 #endif

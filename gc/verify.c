@@ -148,7 +148,7 @@ static size_t check_old_block(uint32_t block, Ref *end)
             if (problem)
                 fatal("Heap verification failed %s GC: the old object at 0x%x %s", check.when, ref, problem);
             check.holder = ref_decode_nonnull(ref);
-            *end = ref + (Ref)(object_size_bytes(check.holder) >> REF_SHIFT);
+            *end = end_of_object(ref);
             scan_object(check.holder, check_place, nullptr);
         }
     }

@@ -154,7 +154,7 @@ MAY_GC static HeldLock acquire(Thread *t, Object *object)
         bool is_new;
         monitor = monitor_table_ensure(ref, &is_new);
         if (is_new)
-            safepoint_fence_all(); /* pairs with the store and the load in monitor_try_exit_ref */
+            safepoint_fence_all(); /* pairs with the store and the load in monitor_try_exit */
         if (try_inflate(object, monitor))
             return (HeldLock){ref, HELD_INFLATED};
     }

@@ -29,7 +29,7 @@ static inline Ref monitor_key(const Object *object)
 
 /* The uncontended cases, which neither collect nor throw; `ref` is the reference to `object`. False leaves the work
  * to monitor_enter, or to monitor_exit, which must then come before any safepoint. */
-static inline bool monitor_try_enter_ref(Thread *t, Object *object, Ref ref, uint32_t frame)
+static inline bool monitor_try_enter(Thread *t, Object *object, Ref ref, uint32_t frame)
 {
     HeldLock *top = t->locks.top;
     if (UNLIKELY(top == t->locks.limit))
@@ -47,7 +47,7 @@ static inline bool monitor_try_enter_ref(Thread *t, Object *object, Ref ref, uin
     return true;
 }
 
-static inline bool monitor_try_exit_ref(Thread *t, Object *object, Ref ref)
+static inline bool monitor_try_exit(Thread *t, Object *object, Ref ref)
 {
     HeldLock *held = t->locks.top - 1;
     if (UNLIKELY(held->object != ref))
@@ -63,16 +63,6 @@ static inline bool monitor_try_exit_ref(Thread *t, Object *object, Ref ref)
     }
     t->locks.top = held;
     return true;
-}
-
-static inline bool monitor_try_enter(Thread *t, Object *object, uint32_t frame)
-{
-    return monitor_try_enter_ref(t, object, monitor_key(object), frame);
-}
-
-static inline bool monitor_try_exit(Thread *t, Object *object)
-{
-    return monitor_try_exit_ref(t, object, monitor_key(object));
 }
 
 /* The next step after monitor_try_enter: takes an inflated monitor if it is free. */

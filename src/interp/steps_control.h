@@ -174,7 +174,7 @@ STEP(MONITOR_ENTER)
     Ref object = OPERAND(1).ref;
     if (UNLIKELY(!object))
         return leave_to(slow_null_pointer);
-    if (UNLIKELY(!monitor_try_enter_ref(self, object_at(object), object, frame_position(self, frame))))
+    if (UNLIKELY(!monitor_try_enter(self, object_at(object), object, frame_position(self, frame))))
         return enter_inflated(object, length);
     advance(next, length);
 }
@@ -184,7 +184,7 @@ STEP(MONITOR_EXIT)
     Ref object = OPERAND(1).ref;
     if (UNLIKELY(!object))
         return leave_to(slow_null_pointer);
-    if (UNLIKELY(!monitor_try_exit_ref(self, object_at(object), object)))
+    if (UNLIKELY(!monitor_try_exit(self, object_at(object), object)))
         return exit_any_monitor(object, length);
     advance(next, length);
 }
@@ -200,7 +200,7 @@ STEP(UNLOCK_METHOD)
     Ref object = self->locks.top[-1].object;
     if (UNLIKELY(latest_locker() != frame_position(self, frame)))
         return leave_to(slow_unlock_method);
-    if (UNLIKELY(!monitor_try_exit_ref(self, object_at(object), object)))
+    if (UNLIKELY(!monitor_try_exit(self, object_at(object), object)))
         return exit_any_monitor(object, length);
     advance(next, length);
 }

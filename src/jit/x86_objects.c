@@ -145,7 +145,7 @@ static void test_byte(Assembler *a, Operand operand, int32_t mask)
     x86_emit_with_immediate(a, X86_UNARY_BYTE, DIGIT_TEST, operand, mask, 1);
 }
 
-/* monitor_try_enter_ref */
+/* monitor_try_enter */
 void x86_generate_lock(Generator *g, const Node *node)
 {
     Assembler *a = g->a;
@@ -186,7 +186,7 @@ void x86_generate_lock(Generator *g, const Node *node)
     x86_slow_path(g, slow, SITE_LOCK, node);
 }
 
-/* monitor_try_exit_ref */
+/* monitor_try_exit */
 void x86_generate_unlock(Generator *g, const Node *node)
 {
     static_assert(MONITOR_CONTENDER_SLOTS == 256, "a reference's low byte picks the count");

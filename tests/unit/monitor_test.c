@@ -22,13 +22,13 @@ static uint32_t lock_bits(Ref ref)
 
 static void enter(Thread *t, Ref ref, uint32_t frame)
 {
-    if (!monitor_try_enter(t, &objects[ref], frame))
+    if (!monitor_try_enter(t, &objects[ref], ref, frame))
         monitor_enter(t, (Handle){&ref}, frame);
 }
 
 static bool leave(Thread *t, Ref ref)
 {
-    return monitor_try_exit(t, &objects[ref]) || monitor_exit(t, &objects[ref]);
+    return monitor_try_exit(t, &objects[ref], ref) || monitor_exit(t, &objects[ref]);
 }
 
 static void follow_shared(RefVisitor *self, Ref *place)
