@@ -1,8 +1,7 @@
-/* report.c: -Xlog:gc in the format of HotSpot's parallel collector, which log analysers know; and statistics.h. */
+/* report.c: -Xlog:gc in the format of HotSpot's parallel collector, which log analysers know. */
 #include "gc/report.h"
 #include "base/clock.h"
 #include "base/flags.h"
-#include "base/lock.h"
 #include "base/log.h"
 #include "gc/generations.h"
 #include "gc/statistics.h"
@@ -10,14 +9,12 @@
 #include <string.h>
 #include <sys/resource.h>
 
-static HeapStatistics statistics; /* guarded by LOCK_HEAP; `pools` is not kept up */
-
 static struct {
     unsigned id;
     Collector collector;
-    const char *name, *cause;
-    int64_t start_nanos, phase_start_nanos;
-    HeapUsage before[POOL_COUNT];
+    const char *name;
+    CollectorStatistics start;
+    int64_t phase_start_nanos;
     struct rusage start_usage;
     Text json_phases;
 } pause;
@@ -25,56 +22,6 @@ static struct {
 static double to_millis(int64_t nanos)
 {
     return (double)nanos / NANOS_PER_MILLI;
-}
-
-static HeapUsage total_usage(const HeapUsage *pools)
-{
-    HeapUsage total = {.max_bytes = generations.config.max_bytes};
-    for (int pool = 0; pool < POOL_COUNT; pool++) {
-        total.used_bytes += pools[pool].used_bytes;
-        total.committed_bytes += pools[pool].committed_bytes;
-    }
-    return total;
-}
-
-/* Also raises the peaks. The caller holds LOCK_HEAP. */
-static void measure_pools(HeapUsage *pools)
-{
-    const Generations *now = &generations;
-    size_t max_bytes = now->config.max_bytes, old_bytes = now->old_bytes + now->born_old_bytes;
-    size_t used_bytes = now->nursery_bytes + now->survivor_bytes + old_bytes;
-    size_t spare_bytes = MAX(now->plan.capacity_bytes, used_bytes) - used_bytes;
-    size_t nursery_spare_bytes =
-        MIN(spare_bytes, MAX(now->plan.nursery_bytes, now->nursery_bytes) - now->nursery_bytes);
-    pools[POOL_NURSERY] = (HeapUsage){now->nursery_bytes, now->nursery_bytes + nursery_spare_bytes, max_bytes};
-    pools[POOL_SURVIVOR] = (HeapUsage){now->survivor_bytes, now->survivor_bytes, max_bytes};
-    pools[POOL_OLD] = (HeapUsage){old_bytes, old_bytes + spare_bytes - nursery_spare_bytes, max_bytes};
-    for (int pool = 0; pool < POOL_COUNT; pool++) {
-        HeapUsage *peak = &statistics.peaks[pool];
-        *peak = (HeapUsage){MAX(peak->used_bytes, pools[pool].used_bytes),
-                            MAX(peak->committed_bytes, pools[pool].committed_bytes), max_bytes};
-    }
-}
-
-HeapStatistics heap_statistics(void)
-{
-    LOCK_SCOPE(LOCK_HEAP);
-    measure_pools(statistics.pools);
-    return statistics;
-}
-
-HeapUsage heap_usage(void)
-{
-    HeapUsage pools[POOL_COUNT];
-    LOCK_SCOPE(LOCK_HEAP);
-    measure_pools(pools);
-    return total_usage(pools);
-}
-
-void heap_reset_peak(HeapPool pool)
-{
-    LOCK_SCOPE(LOCK_HEAP);
-    statistics.peaks[pool] = (HeapUsage){};
 }
 
 void report_configuration(const PolicyConfig *config)
@@ -90,13 +37,13 @@ void report_pause_begin(CollectionKind kind, const char *cause)
     pause.id = (unsigned)generations.pause_count;
     pause.collector = kind == COLLECT_FULL ? COLLECTOR_FULL : COLLECTOR_YOUNG;
     pause.name = kind == COLLECT_FULL ? "Full" : "Young";
-    pause.cause = cause;
-    pause.start_nanos = pause.phase_start_nanos = clock_uptime_nanos();
+    pause.start.cause = cause;
+    pause.start.start_nanos = pause.phase_start_nanos = clock_uptime_nanos();
     LOG(LOG_GC_START, LEVEL_INFO, "GC(%u) Pause %s (%s)", pause.id, pause.name, cause);
     if (log_is_enabled(LOG_GC_CPU, LEVEL_INFO))
         getrusage(RUSAGE_SELF, &pause.start_usage);
-    LOCK_SCOPE(LOCK_HEAP);
-    measure_pools(pause.before);
+    HeapStatistics now = heap_statistics();
+    memcpy(pause.start.before, now.pools, sizeof now.pools);
 }
 
 void report_phase(const char *name)
@@ -134,7 +81,7 @@ static void print_change(Text *text, const char *name, HeapUsage before, HeapUsa
 
 static HeapUsage young_usage(const HeapUsage *pools)
 {
-    return total_usage((HeapUsage[POOL_COUNT]){pools[POOL_NURSERY], pools[POOL_SURVIVOR]});
+    return heap_total_usage((HeapUsage[POOL_COUNT]){pools[POOL_NURSERY], pools[POOL_SURVIVOR]});
 }
 
 static void log_pools(const HeapUsage *before, const HeapUsage *after)
@@ -167,7 +114,7 @@ static void print_json_pools(Text *text, const char *name, const HeapUsage *pool
 {
     text_printf(text, ",\"%s\":{\"nursery\":%zu,\"survivor\":%zu,\"old\":%zu,\"committed\":%zu}", name,
                 pools[POOL_NURSERY].used_bytes, pools[POOL_SURVIVOR].used_bytes, pools[POOL_OLD].used_bytes,
-                total_usage(pools).committed_bytes);
+                heap_total_usage(pools).committed_bytes);
 }
 
 /* docs/collector.md has the schema. Causes and phases are the VM's own words, which need no escapes. */
@@ -179,7 +126,7 @@ static void log_json(const CollectorStatistics *last, const Outcome *outcome, ui
     text_printf(&line,
                 "{\"id\":%u,\"kind\":\"%s\",\"cause\":\"%s\",\"start_ns\":%" PRId64 ",\"pause_ns\":%" PRId64
                 ",\"phases_ns\":{%s},\"workers\":%u,\"allocated\":%zu,\"born_old\":%zu",
-                pause.id, kinds[outcome->kind], pause.cause, last->start_nanos, last->end_nanos - last->start_nanos,
+                pause.id, kinds[outcome->kind], last->cause, last->start_nanos, last->end_nanos - last->start_nanos,
                 text_chars(&pause.json_phases), worker_count, outcome->allocated_bytes, outcome->born_old_bytes);
     print_json_pools(&line, "before", last->before);
     print_json_pools(&line, "after", last->after);
@@ -190,23 +137,9 @@ static void log_json(const CollectorStatistics *last, const Outcome *outcome, ui
         outcome->ran_out_of_room ? "true" : "false");
 }
 
-static CollectorStatistics count_pause(void)
-{
-    LOCK_SCOPE(LOCK_HEAP);
-    CollectorStatistics *collector = &statistics.collectors[pause.collector];
-    memcpy(collector->before, pause.before, sizeof(pause.before));
-    measure_pools(collector->after);
-    collector->cause = pause.cause;
-    collector->start_nanos = pause.start_nanos;
-    collector->end_nanos = clock_uptime_nanos();
-    collector->total_nanos += collector->end_nanos - collector->start_nanos;
-    collector->count++;
-    return *collector;
-}
-
 void report_pause_end(const Outcome *outcome, uint32_t worker_count)
 {
-    CollectorStatistics last = count_pause();
+    CollectorStatistics last = heap_count_pause(pause.collector, pause.start);
     LOG(LOG_GC_TASK, LEVEL_INFO, "GC(%u) Using %u workers of %" PRId64, pause.id, worker_count,
         flags.ParallelGCThreads);
     if (outcome->ran_out_of_room)
@@ -215,8 +148,8 @@ void report_pause_end(const Outcome *outcome, uint32_t worker_count)
         log_ages(outcome);
     if (log_is_enabled(LOG_GC_HEAP, LEVEL_INFO))
         log_pools(last.before, last.after);
-    HeapUsage before = total_usage(last.before), after = total_usage(last.after);
-    LOG(LOG_GC, LEVEL_INFO, "GC(%u) Pause %s (%s) %zuM->%zuM(%zuM) %.3fms", pause.id, pause.name, pause.cause,
+    HeapUsage before = heap_total_usage(last.before), after = heap_total_usage(last.after);
+    LOG(LOG_GC, LEVEL_INFO, "GC(%u) Pause %s (%s) %zuM->%zuM(%zuM) %.3fms", pause.id, pause.name, last.cause,
         before.used_bytes / MB, after.used_bytes / MB, after.committed_bytes / MB,
         to_millis(last.end_nanos - last.start_nanos));
     if (log_is_enabled(LOG_GC_CPU, LEVEL_INFO))

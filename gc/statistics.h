@@ -28,6 +28,12 @@ HeapStatistics heap_statistics(void);
 /* Makes the pool's peak its present usage. */
 void heap_reset_peak(HeapPool pool);
 
+/* The sum of POOL_COUNT pools. */
+HeapUsage heap_total_usage(const HeapUsage *pools);
+
+/* For the collector, at the end of a pause whose `cause`, `start_nanos` and `before` are given. Fills in the rest. */
+CollectorStatistics heap_count_pause(Collector collector, CollectorStatistics pause);
+
 /* All that the thread has allocated. Approximate while that thread runs, unless it is the caller. */
 uint64_t heap_thread_allocated_bytes(Thread *thread);
 #endif
