@@ -1,6 +1,6 @@
 /* schedule_fork.h: -XX:ScheduleForkPipes, by which tenure-stress runs many seeds for the price of one start.
- * Seeds that share a start (scheduler.c) run alike until the program starts its first thread. There the process still
- * has one Java pthread, so it can fork a run for each request:
+ * Seeds that share a start (schedule_seed.h) run alike until the program starts its first thread. There the process
+ * still has one Java pthread, so it can fork a run for each request:
  *
  *   reply 0;  then request "SEED" or "SEED CHOICES";  reply with the run's process id, and later its wait status
  *

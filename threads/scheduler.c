@@ -1,27 +1,21 @@
 /* scheduler.c: seats, parking, virtual time, and finding out that nothing will ever run again. */
 #include "base/clock.h"
-#include "base/flags.h"
 #include "base/lock.h"
-#include "base/random.h"
-#include "gc/nursery.h"
 #include "object/known.h"
 #include "runtime/stack_walk.h"
 #include "threads/safepoint.h"
 #include "threads/schedule_fork.h"
 #include "threads/schedule_log.h"
 #include "threads/schedule_outside.h"
+#include "threads/schedule_seed.h"
 #include "threads/schedule_strategy.h"
 #include "threads/sharing.h"
 #include "threads/turn.h"
 #include "threads/yield_point.h"
 #include <unistd.h>
 
-#define NANOS_PER_HOUR (3600 * NANOS_PER_SECOND)
-#define NANOS_PER_YEAR (365 * 24 * NANOS_PER_HOUR)
 #define NEVER INT64_MAX
 
-/* The wall clock starts in the year after this moment, the first of 2027. */
-#define EARLIEST_WALL_NANOS (INT64_C(1798761600) * NANOS_PER_SECOND)
 /* Later deadlines count as none, which keeps the wall clock from overflowing. */
 #define LATEST_DEADLINE_NANOS (200 * NANOS_PER_YEAR)
 /* Time-outs this close together end together, as the kernel's may, so that their threads can race. */
@@ -29,13 +23,7 @@
 /* Spinning that has changed nothing for this long is taken to wait for a time-out. */
 #define PATIENT_SPIN_NANOS (100 * NANOS_PER_MILLI)
 
-enum {
-    SEEDED_PROCESSORS = 4,
-    SEEDED_RAM_GB = 16,
-    SEEDED_NURSERY_MB = 64,
-    YIELD_NANOS = 10000,
-    HOPELESS_JUMPS = 100000
-};
+enum { YIELD_NANOS = 10000, HOPELESS_JUMPS = 100000 };
 
 bool scheduler_is_on;
 DeadlockHooks scheduler_deadlock_hooks;
@@ -52,82 +40,7 @@ static struct {
     int64_t start_nanos;
 } drought;
 
-/* Until the program starts its first thread, a seed of ten digits or more acts only by its quotient by this. */
-#define SEEDS_PER_START INT64_C(1000000000)
-
-static bool shares_start;
-static uint64_t entropy_state;
 static volatile uint32_t pause_count; /* on which dormant seats are parked */
-
-static uint64_t seed_part(uint64_t number)
-{
-    int64_t seed = flags.ScheduleSeed - (shares_start ? flags.ScheduleSeed % SEEDS_PER_START : 0);
-    return random_mix(random_mix((uint64_t)seed, 0), number);
-}
-
-void scheduler_initialize(void)
-{
-    scheduler_is_on = flag_is_set(FLAG_ScheduleSeed);
-    yield_points_initialize();
-    if (!scheduler_is_on)
-        return;
-    shares_start = flags.ScheduleSeed >= SEEDS_PER_START;
-    if (!flags.MaxHeapSize && !flags.MaxRAM && !flags.NewSize && !flags.MaxNewSize && !flags.NewRatio)
-        flags.NewSize = SEEDED_NURSERY_MB * MB; /* a collection would keep a long start from being forked */
-    flags.ParallelGCThreads = 1;
-    flags.UseTransparentHugePages &= flag_is_set(FLAG_UseTransparentHugePages); /* slow to fork */
-    flags.IdleGCDelayMillis = 0;
-    flags.UsePerfData &= flag_is_set(FLAG_UsePerfData);
-    flags.ActiveProcessorCount = flags.ActiveProcessorCount > 0 ? flags.ActiveProcessorCount : SEEDED_PROCESSORS;
-    flags.MaxRAM = flags.MaxRAM ?: SEEDED_RAM_GB * GB;
-    clock_become_virtual(NANOS_PER_HOUR + (int64_t)(seed_part(1) % NANOS_PER_HOUR),
-                         EARLIEST_WALL_NANOS + (int64_t)(seed_part(2) % NANOS_PER_YEAR));
-    entropy_state = seed_part(0);
-    strategy_initialize(seed_part(3), !shares_start);
-    schedule_log_open();
-    schedule_log_strategy();
-}
-
-/* What the thread has run and allocated so far depends on the terminal, the environment and the lengths of paths.
- * Nothing that the seed decides from here on may. */
-static void forget_past(Thread *t)
-{
-    t->hash_state = seed_part(4);
-    nursery_round_up(t);
-    yield_points_begin_long_slice(t);
-}
-
-void scheduler_begin_program(Thread *t)
-{
-    yield_points.has_begun = true;
-    if (!scheduler_is_on)
-        return;
-    clock_advance(NANOS_PER_SECOND - clock_uptime_nanos());
-    forget_past(t);
-    schedule.has_begun = true;
-    if (!flags.ScheduleForkPipes)
-        outside_start_watching();
-}
-
-static void end_shared_start(Thread *t)
-{
-    if (flags.ScheduleForkPipes) {
-        schedule_fork_serve(t);
-        schedule_log_open();
-        outside_start_watching();
-    }
-    shares_start = false;
-    entropy_state = seed_part(0);
-    strategy_initialize(seed_part(3), true);
-    strategy_rank(t->seat);
-    schedule_log_strategy();
-}
-
-void scheduler_draw_bytes(uint8_t *bytes, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        bytes[i] = (uint8_t)random_below(&entropy_state, UINT8_MAX + 1);
-}
 
 /* ---- Seats */
 
@@ -182,18 +95,13 @@ void scheduler_attach(Thread *t)
 bool scheduler_add(Thread *t, Thread *added)
 {
     bool is_system = is_system_thread(t, added);
-    static bool has_started_thread;
-    if (!is_system && !has_started_thread) {
-        has_started_thread = true;
-        if (shares_start)
-            end_shared_start(t);
-        forget_past(t);
-    }
+    if (!is_system)
+        seed_note_program_thread(t);
     Seat *seat = mem_alloc_zeroed(1, sizeof(Seat));
     *seat = (Seat){.is_system = is_system, .is_dormant = is_system && !added->service, .calm_points = UINT32_MAX};
     turn_set_thread(seat, added);
     schedule_enroll(seat);
-    added->hash_state = seed_part(4 + (uint64_t)seat->number);
+    added->hash_state = seed_hash_state(seat->number);
     sharing_note_escape(t->seat);
     strategy_note_start(t->seat);
     yield_points_note_threads(schedule.program_count);

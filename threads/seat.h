@@ -3,7 +3,11 @@
  *   PARKED  <--parks, wakes-->  READY  <--blocks in native code, is admitted-->  OUTSIDE */
 #ifndef TENURE_THREADS_SEAT_H
 #define TENURE_THREADS_SEAT_H
+#include "base/clock.h"
 #include "threads/scheduler.h"
+
+#define NANOS_PER_HOUR (3600 * NANOS_PER_SECOND)
+#define NANOS_PER_YEAR (365 * 24 * NANOS_PER_HOUR)
 
 typedef enum { SEAT_READY, SEAT_PARKED, SEAT_OUTSIDE } SeatState;
 

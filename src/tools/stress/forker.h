@@ -2,10 +2,8 @@
  * few milliseconds, and has no output. threads/schedule_fork.h has the VM's side. */
 #ifndef TENURE_TOOLS_STRESS_FORKER_H
 #define TENURE_TOOLS_STRESS_FORKER_H
+#include "threads/schedule_seed.h"
 #include "tools/stress/run.h"
-
-/* Seeds from here on share their start with all those that have the same quotient by it. */
-#define SEEDS_PER_START G_GINT64_CONSTANT(1000000000)
 
 /* As run_program. NULL if the seed shares no start, or this program cannot be forked. Any thread may call it. */
 Run *forker_run(const Program *program, gint64 seed, const GPtrArray *choices, const gint *stop);
