@@ -3,6 +3,7 @@
 #include "tools/lab/figures.h"
 #include "tools/lab/log_files.h"
 #include "tools/lab/log_summary.h"
+#include "tools/lab/string_list.h"
 #include "tools/lab/wording.h"
 #include <glib/gstdio.h>
 #include <math.h>

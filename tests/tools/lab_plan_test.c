@@ -1,7 +1,7 @@
 /* How tenure-lab turns --vary into commands, and text into cells. */
 #include "tests/unit/unit.h"
 #include "tools/lab/results_csv.h"
-#include "tools/lab/wording.h"
+#include "tools/lab/string_list.h"
 
 TEST(test_values_become_the_flags_that_they_stand_for)
 {

@@ -1,6 +1,5 @@
 #include "tools/lab/files.h"
 #include "tools/common/tool.h"
-#include <math.h>
 
 void file_write(const char *path, const char *bytes, size_t length)
 {
@@ -29,28 +28,4 @@ void file_write_json(const char *path, const json_t *value)
 bool file_exists(const char *path)
 {
     return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
-json_t *json_figure(double value)
-{
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
-double json_figure_value(const json_t *value)
-{
-    return json_is_number(value) ? json_number_value(value) : NAN;
-}
-
-json_t *json_text(const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string(valid);
-}
-
-json_t *json_texts(char *const *texts)
-{
-    json_t *array = json_array();
-    for (; *texts; texts++)
-        json_array_append_new(array, json_text(*texts));
-    return array;
 }

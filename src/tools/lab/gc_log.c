@@ -1,5 +1,6 @@
 #include "tools/lab/gc_log.h"
 #include "tools/lab/log_order.h"
+#include "tools/lab/string_list.h"
 #include "tools/lab/wording.h"
 #include <math.h>
 

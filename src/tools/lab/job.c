@@ -1,5 +1,6 @@
 #include "tools/lab/job.h"
 #include "tools/common/tool.h"
+#include "tools/lab/string_list.h"
 #include "tools/lab/wording.h"
 
 static char *find_program(const char *path)

@@ -1,5 +1,5 @@
 #include "tools/lab/knobs.h"
-#include "tools/lab/wording.h"
+#include "tools/lab/string_list.h"
 #include <math.h>
 
 typedef struct {

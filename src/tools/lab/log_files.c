@@ -1,6 +1,6 @@
 #include "tools/lab/log_files.h"
 #include "tools/lab/log_json.h"
-#include "tools/lab/wording.h"
+#include "tools/lab/string_list.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>

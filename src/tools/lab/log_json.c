@@ -1,5 +1,5 @@
 #include "tools/lab/log_json.h"
-#include "tools/lab/files.h"
+#include "tools/lab/json_values.h"
 
 typedef struct {
     double nursery, survivor, old, committed;

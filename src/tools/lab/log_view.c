@@ -1,4 +1,5 @@
 #include "tools/lab/log_view.h"
+#include "tools/lab/json_values.h"
 #include "tools/lab/stats.h"
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #ifndef TENURE_TOOLS_LAB_LOG_VIEW_H
 #define TENURE_TOOLS_LAB_LOG_VIEW_H
 #include "tools/lab/figures.h"
-#include "tools/lab/files.h"
+#include "tools/lab/json_values.h"
 
 enum { LOG_VIEW_FULL_POINTS = 1000 };
 

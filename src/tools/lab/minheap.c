@@ -2,7 +2,6 @@
 #include "tools/common/tool.h"
 #include "tools/lab/options.h"
 #include "tools/lab/trial.h"
-#include "tools/lab/wording.h"
 #include <math.h>
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "tools/lab/options.h"
 #include "tools/common/tool.h"
-#include "tools/lab/wording.h"
+#include "tools/lab/string_list.h"
 #include <getopt.h>
 #include <stdio.h>
 

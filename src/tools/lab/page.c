@@ -1,5 +1,6 @@
 #include "tools/lab/page.h"
 #include "tools/common/tool.h"
+#include "tools/lab/files.h"
 
 #define CHART_VERSION "3.9"
 #define CHART_PATH "/usr/share/javascript/chart.js/chart.min.js"

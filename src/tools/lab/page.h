@@ -2,7 +2,7 @@
  * Whatever comes from a user or a log enters it as escaped text or as JSON, and is never markup. */
 #ifndef TENURE_TOOLS_LAB_PAGE_H
 #define TENURE_TOOLS_LAB_PAGE_H
-#include "tools/lab/files.h"
+#include "tools/lab/json_values.h"
 
 typedef struct {
     const char *title, *subject;

@@ -1,6 +1,7 @@
 #include "tools/lab/plan.h"
 #include "tools/common/shell.h"
-#include "tools/lab/wording.h"
+#include "tools/lab/json_values.h"
+#include "tools/lab/string_list.h"
 
 int plan_setting_count(const Plan *plan)
 {

@@ -3,8 +3,8 @@
 #ifndef TENURE_TOOLS_LAB_PLAN_H
 #define TENURE_TOOLS_LAB_PLAN_H
 #include "tools/lab/axis.h"
-#include "tools/lab/files.h"
 #include "tools/lab/job.h"
+#include "tools/lab/json_values.h"
 
 enum { MAX_RUNS = 10000, MAX_AXES = 16, MAX_JVMS = 16 };
 

@@ -1,5 +1,7 @@
 /* report.c: the command that sums up one log and makes its page. */
 #include "tools/common/tool.h"
+#include "tools/lab/files.h"
+#include "tools/lab/json_values.h"
 #include "tools/lab/log_files.h"
 #include "tools/lab/log_summary.h"
 #include "tools/lab/log_view.h"

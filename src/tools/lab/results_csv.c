@@ -1,4 +1,5 @@
 #include "tools/lab/results_csv.h"
+#include "tools/lab/files.h"
 #include <math.h>
 
 void csv_add_text(GString *csv, const char *text)

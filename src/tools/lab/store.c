@@ -1,5 +1,7 @@
 #include "tools/lab/store.h"
 #include "tools/common/tool.h"
+#include "tools/lab/files.h"
+#include "tools/lab/json_values.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>

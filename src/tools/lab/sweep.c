@@ -2,10 +2,12 @@
 #include "tools/common/child.h"
 #include "tools/common/shell.h"
 #include "tools/common/tool.h"
+#include "tools/lab/json_values.h"
 #include "tools/lab/minheap.h"
 #include "tools/lab/options.h"
 #include "tools/lab/page.h"
 #include "tools/lab/results_csv.h"
+#include "tools/lab/string_list.h"
 #include "tools/lab/sweep_report.h"
 #include "tools/lab/wording.h"
 #include <math.h>

@@ -1,12 +1,13 @@
 #include "tools/lab/sweep_report.h"
 #include "tools/common/shell.h"
 #include "tools/common/tool.h"
+#include "tools/lab/files.h"
+#include "tools/lab/json_values.h"
 #include "tools/lab/log_summary.h"
 #include "tools/lab/log_view.h"
 #include "tools/lab/page.h"
 #include "tools/lab/results_csv.h"
 #include "tools/lab/tally.h"
-#include "tools/lab/wording.h"
 #include <math.h>
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
 #include "tools/lab/tally.h"
+#include "tools/lab/string_list.h"
 #include "tools/lab/wording.h"
 #include <math.h>
 

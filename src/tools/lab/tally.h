@@ -18,6 +18,6 @@ GArray *tally_settings(const Store *store);
 /* Plain sentences. The caller frees the array of strings. */
 GPtrArray *tally_summary(const Store *store, const GArray *tallies);
 
-/* A mean with its interval, in the measure's unit: "1.2 s ± 0.1 s". The caller frees it. */
+/* A mean with its interval: "1.2 s ± 8.3%". The caller frees it. */
 char *say_sample(const Sample *sample, Measure measure);
 #endif

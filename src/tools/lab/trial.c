@@ -3,6 +3,7 @@
 #include "tools/common/tool.h"
 #include "tools/lab/figures.h"
 #include "tools/lab/files.h"
+#include "tools/lab/string_list.h"
 #include "tools/lab/wording.h"
 #include <math.h>
 #include <signal.h>

@@ -4,6 +4,7 @@
 #include "tools/common/tool.h"
 #include "tools/lab/knobs.h"
 #include "tools/lab/options.h"
+#include "tools/lab/string_list.h"
 #include "tools/lab/tally.h"
 #include "tools/lab/wording.h"
 #include <math.h>

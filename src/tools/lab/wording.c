@@ -51,16 +51,3 @@ Phrase say_count(size_t count, const char *noun)
         g_string_insert_c(digits, comma, ',');
     return phrase("%s %s%s", digits->str, noun, count == 1 ? "" : "s");
 }
-
-GPtrArray *strings_new(void)
-{
-    return g_ptr_array_new_null_terminated(1, g_free, TRUE);
-}
-
-void strings_add(GPtrArray *strings, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_ptr_array_add(strings, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
-}

@@ -21,8 +21,4 @@ Phrase say_seconds(double seconds);
 Phrase say_percent(double fraction);
 /* "1 pause", "12,000 pauses". */
 Phrase say_count(size_t count, const char *noun);
-
-/* Appends a formatted string to an array that owns its strings. */
-G_GNUC_PRINTF(2, 3) void strings_add(GPtrArray *strings, const char *format, ...);
-GPtrArray *strings_new(void);
 #endif
