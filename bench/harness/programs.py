@@ -10,7 +10,15 @@ from .measure import SYSTEM
 from .vms import jdk_17
 from .workloads import WORKLOADS, Workload
 
-_JARS = sorted({jar for workload in WORKLOADS if not workload.is_system for jar in workload.jars})
+GROUPS = tuple(dict.fromkeys(workload.group for workload in WORKLOADS if not workload.is_system))
+_IMPORTED_GROUPS = {"soak": ("apps",)}  # besides support, which every group imports
+
+
+def _jars_of(groups: tuple[str, ...]) -> list[str]:
+    return sorted({jar for workload in WORKLOADS if workload.group in groups for jar in workload.jars})
+
+
+_JARS = _jars_of(GROUPS)
 
 
 def _javac(folder: Path, class_path: str, sources: Iterable[Path]) -> None:
@@ -23,11 +31,11 @@ def _all_of(libraries: Path) -> str:
     return ":".join(map(str, libraries.glob("*.jar"))) or str(libraries)
 
 
-def _compile_workloads(folder: Path) -> None:
+def _compile_workloads(folder: Path, libraries: list[str], sources: list[Path]) -> None:
     jdk = jdk_17()
-    jars.fetch(_JARS)
+    jars.fetch(libraries)
     shutil.copytree(BENCH / "inputs", folder)
-    _javac(folder, ":".join(jars.class_path(_JARS)), sorted(BENCH.glob("java/*/*.java")))
+    _javac(folder, ":".join([str(folder), *jars.class_path(libraries)]), sources)
     run_tool("cc", "-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", f"-I{jdk}/include",
              f"-I{jdk}/include/linux", "-o", folder / "libjni_kernel.so", BENCH / "native/jni_kernel.c")
     run_tool("cc", "-O2", "-Wall", "-Wextra", "-Werror", "-o", folder / "meter", BENCH / "native/meter.c")
@@ -39,15 +47,20 @@ def _folder_for(libraries: object, sources: Iterable[Path]) -> Path:
 
 
 @functools.cache
-def prepare() -> Path:
-    """Return the folder of classes, inputs and native code."""
-    sources = sorted([*BENCH.glob("java/*/*.java"), *BENCH.glob("native/*"), *BENCH.glob("inputs/*")])
-    return made_once(_folder_for(_JARS, sources), "compiling the workloads", _compile_workloads)
+def prepare(group: str) -> Path:
+    """Return the folder of a group's classes, inputs and native code. Recorded figures are keyed by its name, so
+    they outlast an edit to another group."""
+    groups = (group, "support", *_IMPORTED_GROUPS.get(group, ()))
+    libraries = _jars_of(groups)
+    sources = sorted(source for name in groups for source in BENCH.glob(f"java/{name}/*.java"))
+    others = sorted([*BENCH.glob("native/*"), *BENCH.glob("inputs/*")])
+    return made_once(_folder_for(libraries, sources + others), f"compiling the group {group}",
+                     lambda folder: _compile_workloads(folder, libraries, sources))
 
 
 def meter_for(workload: Workload) -> Path | None:
     """Return the program that must start a workload which is too small to be measured from Python."""
-    return prepare() / "meter" if workload.group == "startup" else None
+    return prepare(workload.group) / "meter" if workload.group == "startup" else None
 
 
 def compile_against(libraries: Path, *sources: Path) -> Path:
@@ -76,7 +89,7 @@ def arguments(workload: Workload, scale: int, options: tuple[str, ...] = ()) -> 
     """Return what follows the launcher's name, the same for every VM."""
     if workload.is_system:
         return (*options, SYSTEM, workload.name, str(scale), *map(str, _prepare_system(workload)))
-    folder = prepare()
+    folder = prepare(workload.group)
     return (*options, f"-Dworkload={workload.name}", f"-Djava.library.path={folder}",
             *jars.input_options(workload.jars), "-cp", ":".join([str(folder), *jars.class_path(workload.jars)]),
             workload.main_class, str(scale))
