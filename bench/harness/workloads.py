@@ -39,6 +39,9 @@ def _jars(group: str, version: str, *artifacts: str) -> tuple[str, ...]:
 
 
 _LANG = "org.apache.commons:commons-lang3:3.22.0"
+_CODEC = "commons-codec:commons-codec:1.23.0"
+_COMPRESS = ("org.apache.commons:commons-compress:1.28.0", "commons-io:commons-io:2.22.0", _CODEC, _LANG)
+_MATH = "org.apache.commons:commons-math3:3.6.1"
 
 _CORNERS = ("deep-traces", "deep-throws", "stack-walker", "class-churn", "interning", "identity-hashes",
             "weak-references", "heap-dump", "thread-start", "wait-notify", "parking", "volatile-stores", "thread-dump",
@@ -63,22 +66,31 @@ WORKLOADS = (
     Workload("antlr", "apps.Antlr", Scales(4, 72, 1000, 11),
              _jars("org.antlr", "4.13.2", "antlr4", "antlr4-runtime")
              + ("org.antlr:antlr-runtime:3.5.3", "org.antlr:ST4:4.3.4")),
-    Workload("compress", "apps.Compress", Scales(2, 6, 240, 13),
-             ("org.apache.commons:commons-compress:1.28.0", "org.tukaani:xz:1.13", "commons-io:commons-io:2.22.0",
-              "commons-codec:commons-codec:1.23.0", _LANG)),
+    Workload("compress", "apps.Compress", Scales(2, 6, 240, 13), (*_COMPRESS, "org.tukaani:xz:1.13")),
     Workload("pdfbox", "apps.PdfBox", Scales(2, 24, 500, 17),
              _jars("org.apache.pdfbox", "3.0.8", "pdfbox", "pdfbox-io", "fontbox")
              + ("commons-logging:commons-logging:1.4.0",)),
     Workload("clojure", "apps.Clojure", Scales(4, 20, 1000, 35),
              ("org.clojure:clojure:1.12.8", "org.clojure:spec.alpha:0.6.249", "org.clojure:core.specs.alpha:0.5.81")),
     Workload("groovy", "apps.Groovy", Scales(4, 16, 1600, 80), ("org.apache.groovy:groovy:6.0.2",)),
-    Workload("math", "apps.CommonsMath", Scales(8, 108, 2400, 24), ("org.apache.commons:commons-math3:3.6.1",)),
+    Workload("math", "apps.CommonsMath", Scales(8, 108, 2400, 24), (_MATH,)),
     Workload("caffeine", "apps.Caffeine", Scales(8, 56, 2000, 19),
              ("com.github.ben-manes.caffeine:caffeine:3.3.1", "com.google.guava:guava:33.8.0-jre",
               "com.google.guava:failureaccess:1.0.3")),
     Workload("netty", "apps.Netty", Scales(4, 60, 800, 25),
              _jars("io.netty", "4.2.22.Final", "netty-common", "netty-buffer", "netty-resolver", "netty-transport",
                    "netty-codec-base", "netty-codec-compression", "netty-codec-http", "netty-handler")),
+    Workload("jgit", "apps.JGit", Scales(2, 2, 40, 16),
+             ("org.eclipse.jgit:org.eclipse.jgit:7.8.1.202611041320-r", "com.googlecode.javaewah:JavaEWAH:1.3.1",
+              *_jars("org.slf4j", "2.0.20", "slf4j-api", "slf4j-nop"), _CODEC)),
+    Workload("poi", "apps.Poi", Scales(2, 2, 60, 25),
+             (*_jars("org.apache.poi", "6.0.1", "poi", "poi-ooxml", "poi-ooxml-lite"),
+              "org.apache.xmlbeans:xmlbeans:5.4.1", "org.apache.logging.log4j:log4j-api:2.26.1",
+              "org.apache.commons:commons-collections4:4.6.0", *_COMPRESS, _MATH)),
+    Workload("zxing", "apps.ZXing", Scales(5, 40, 2200, 13), ("com.google.zxing:core:3.6.0",)),
+    Workload("bouncy-castle", "apps.BouncyCastle", Scales(2, 4, 600, 15),
+             ("org.bouncycastle:bcprov-jdk18on:1.87",)),
+    Workload("sat4j", "apps.Sat4j", Scales(4, 6, 160, 11), ("org.ow2.sat4j:org.ow2.sat4j.core:2.3.6",)),
 
     Workload("static-calls", "kernels.StaticCalls", Scales(4, 90, 13000)),
     Workload("virtual-calls", "kernels.VirtualCalls", Scales(4, 110, 4600)),
