@@ -22,6 +22,12 @@ void snapshot_dump_prepare(void)
     if (access(path.chars, R_OK) != 0)
         fail_startup("Cannot make the boot snapshot: %s: %s.", path.chars, strerror(errno));
     options_set_property("java.class.path", path.chars);
+    TEXT(folder);
+    text_printf(&folder, "%s/" SNAPSHOT_FOLDER, options.java_home);
+    struct stat status;
+    if (stat(folder.chars, &status) == 0 && status.st_mode & (S_IWGRP | S_IWOTH))
+        fail_startup("Cannot make the boot snapshot: it would not be used, since other users can write to %s.",
+                     folder.chars);
 }
 
 /* As the launcher would, so that the launcher's Java code is in the snapshot too. */

@@ -211,6 +211,9 @@ public class SnapshotTest {
     static void testRefusedDumpLeavesTheFormerFile() throws Exception {
         Home home = Home.copy("refused");
         Child.run(home.command("-Xshare:dump", "-Xint")).exits(1).stderrHas("-Xshare:dump cannot go with");
+        home.permit("lib/server", "rwxrwxr-x");
+        Child.run(home.command("-Xshare:dump")).exits(1).stderrHas("other users can write to");
+        home.permit("lib/server", "rwxr-xr-x");
         Files.delete(home.root.resolve("lib/training.jar"));
         Child.run(home.command("-Xshare:dump")).exits(1).stderrHas("training.jar");
         equal(List.of("boot.snapshot", "libjvm.so"), home.serverFiles());
