@@ -5,6 +5,7 @@ import static linking.Shapes.create;
 import static linking.Shapes.run;
 import static linking.Shapes.running;
 import static linking.Shapes.type;
+import static support.Check.contains;
 import static support.Check.equal;
 import static support.Check.throwsExactly;
 
@@ -30,7 +31,8 @@ public class LinkageMessagesTest {
         Loader upper = new Loader(type("public class Shared"), type("public interface Face").method("abstract " + TAKE),
                 type("public class Library").field("public static f LShared;").method(TAKE, "return"));
         upper.loadClass("Shared");
-        Loader lower = new Loader(upper, type("public class Shared"), running(type(header).method(TAKE, "return"), code));
+        Loader lower = new Loader(upper, type("public class Shared"), type("public class Middle extends Library"),
+                running(type(header).method(TAKE, "return"), code));
         if (loadFirst) {
             lower.loadClass("Shared");
         }
@@ -58,6 +60,8 @@ public class LinkageMessagesTest {
                 + "method's class, Main have different Class objects for the type Shared used in the signature (Face is in U of "
                 + "loader L, parent loader 'app'; Main is in U of loader L, parent loader L)",
                 () -> splitShared(true, "class Main implements Face", "aconst_null"));
+        contains("for its super type Library", throwsExactly(LinkageError.class,
+                () -> splitShared(true, "class Main extends Middle", "aconst_null")).getMessage());
     }
 
     static void testConstraintOnALaterDefinition() {
