@@ -3,6 +3,7 @@
 #include "base/vector.h"
 #include "interp/flow.h"
 #include "object/revision.h"
+#include "runtime/options.h"
 #include <string.h>
 
 /* The forward pass: which slots hold references before each step. */
@@ -142,7 +143,7 @@ void liveness_build_maps(Code *code, const uint32_t *reference_results, uint32_t
             site->suspended_map = make_map(&typing, index, set, &pool);
         }
     }
-    if (flags.ProfileDeadSlots && code->body->bytecode && code->site_count)
+    if ((flags.ProfileDeadSlots || options.share == SHARE_DUMP) && code->body->bytecode && code->site_count)
         build_dead_maps(&typing, code, set, &pool);
     if (pool.count)
         code->map_words = arena_copy(&pool_domain(code->body->pool)->arena, pool.items, pool.count * sizeof(uint64_t));

@@ -10,8 +10,7 @@
 
 bool saved_code_suits_flags(void)
 {
-    return flags.UseCompiler && !flags.KeepDeadLocals && !flags.ProfileDeadSlots && !flags.PrintLivenessMaps &&
-           !yield_points.are_on;
+    return flags.UseCompiler && !flags.KeepDeadLocals && !flags.PrintLivenessMaps && !yield_points.are_on;
 }
 
 MAY_GC THROWS static const Code *translate_afresh(Thread *t, const MethodBody *body)
@@ -44,9 +43,8 @@ static uint32_t count_catches(const Code *code)
 
 static uint32_t count_map_words(const Code *code)
 {
-    uint32_t last = 0;
-    for (uint32_t i = 0; i < code->site_count; i++)
-        last = MAX(last, MAX(code->sites[i].entry_map, code->sites[i].suspended_map));
+    const DeadMaps *dead = meta_pointer(code->dead_maps);
+    uint32_t last = dead[code->site_count - 1].suspended_map; /* the last map that was made */
     return last + bitset_words(code->slot_count + 1);
 }
 
@@ -64,6 +62,7 @@ static Code *copy_code(const Code *original, Arena *written, Arena *constant)
         code->sites = arena_copy(constant, original->sites, original->site_count * sizeof(Site));
     if (original->map_words)
         code->map_words = arena_copy(constant, original->map_words, count_map_words(original) * sizeof(uint64_t));
+    code->dead_maps = 0;
     code->body = nullptr;
     code->machine_entry = nullptr;
     code->intrinsic = nullptr;
@@ -90,14 +89,16 @@ static bool bind_metadata(Code *code, const Bytecode *bytecode, const Method *me
     return has_any;
 }
 
-MAY_GC THROWS bool saved_code_write(Thread *t, const MethodBody *body, SavedBytecode *saved, Arena *written,
-                                    Arena *constant)
+MAY_GC THROWS bool saved_code_write(Thread *t, const MethodBody *body, SavedBytecode *saved, SavedCodeArenas arenas)
 {
     const Code *fresh = translate_afresh(t, body);
     if (!fresh)
         return false;
-    Code *code = copy_code(fresh, written, constant);
+    Code *code = copy_code(fresh, arenas.written, arenas.constant);
     saved->code = meta_address(code);
+    if (fresh->dead_maps)
+        saved->dead_maps =
+            meta_address(arena_copy(arenas.rare, meta_pointer(fresh->dead_maps), fresh->site_count * sizeof(DeadMaps)));
     saved->has_intrinsic = fresh->intrinsic;
     saved->has_finalizer = body->method->holder->has_finalizer;
     saved->names_metadata = bind_metadata(code, body->bytecode, nullptr);
@@ -124,6 +125,7 @@ MAY_GC Code *saved_code_take(Thread *t, MethodBody *body, bool has_intrinsic)
         !atomic_cas_pointer(&code->body, nullptr, body))
         return nullptr;
     code->machine_entry = interpret_stub;
+    code->dead_maps = flags.ProfileDeadSlots ? saved->dead_maps : 0;
     if (saved->names_metadata)
         bind_metadata(code, body->bytecode, body->method);
     ASSERT(equals_fresh_translation(t, code));

@@ -2,7 +2,7 @@
  * the order in which the training used it, and what it did not use lies apart:
  *
  *   header | used symbols | other symbols | symbol table | class bytes | class table | class files |
- *   methods that did not run | register form | bytecode and sites of methods that ran
+ *   methods that did not run | maps of dead slots | register form | bytecode and sites of methods that ran
  */
 #include "runtime/snapshot_writer.h"
 #include "base/lock.h"
@@ -212,13 +212,18 @@ static SavedBytecode *copy_bytecode(Writer *writer, const Item *item)
     return saved;
 }
 
-/* The register form gets pages of its own, since a process copies each page that it writes to. */
-static Arena set_aside_for_code(Writer *writer)
+static size_t dead_map_bytes(const Code *code)
+{
+    return code->site_count * sizeof(DeadMaps);
+}
+
+/* Pages of their own for one part of every Code. A process copies each page that it writes to. */
+static Arena set_aside(Writer *writer, size_t (*part_bytes)(const Code *code))
 {
     size_t size_bytes = sizeof(Code);
     VECTOR_FOR_EACH (item, &writer->methods)
         if (item->age)
-            size_bytes += align_up(code_bytes(item->age), alignof(Code));
+            size_bytes += align_up(part_bytes(item->age), alignof(Code));
     char *start = arena_alloc_aligned(&writer->out, size_bytes, 4 * KB);
     return (Arena){.top = start, .limit = start + size_bytes};
 }
@@ -229,11 +234,12 @@ MAY_GC THROWS static bool write_methods(Thread *t, Writer *writer)
         if (!item->age)
             copy_bytecode(writer, item);
     qsort(writer->methods.items, writer->methods.count, sizeof(Item), compare_ages);
-    Arena written = set_aside_for_code(writer);
+    Arena rare = set_aside(writer, dead_map_bytes), written = set_aside(writer, code_bytes);
+    SavedCodeArenas arenas = {&written, &writer->out, &rare};
     VECTOR_FOR_EACH (item, &writer->methods)
-        if (item->age && !saved_code_write(t, item->body, copy_bytecode(writer, item), &written, &writer->out))
+        if (item->age && !saved_code_write(t, item->body, copy_bytecode(writer, item), arenas))
             return false;
-    GUARANTEE(!written.chunks);
+    GUARANTEE(!written.chunks && !rare.chunks);
     return true;
 }
 
