@@ -34,6 +34,9 @@ typedef struct {
  */
 MAY_GC Allocation heap_allocate(Thread *t, size_t size_bytes, bool is_pretenured);
 
+/* A direct buffer is about to get this much native memory. Many of them bring the next collection forward. */
+void heap_note_direct_buffer(Thread *t, size_t size_bytes);
+
 /* Gives back the buffers of a thread that is about to leave. */
 void heap_retire_buffers(Thread *t);
 

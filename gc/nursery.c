@@ -23,6 +23,7 @@ enum {
 static BlockRange young_range, old_range;
 static BlockRun unbacked_run; /* of those ranges, which no thread has begun to fault in */
 static bool ranges_are_unbacked, is_used_up, reserve_is_backed;
+static size_t direct_bytes;            /* of the direct buffers made since the last pause */
 static volatile uint32_t backer_count; /* threads that are faulting memory in */
 
 static bool records_starts(void)
@@ -30,8 +31,15 @@ static bool records_starts(void)
     return generations.plan.next_kind == COLLECT_PROMOTE;
 }
 
+static bool has_many_buffers(void)
+{
+    return policy_has_many_buffers(&generations.config, &generations.plan, direct_bytes);
+}
+
 static size_t allowed_bytes(Allowance allowance)
 {
+    if (allowance != WITHIN_MAX_HEAP && has_many_buffers())
+        return 0;
     size_t used_bytes = generations.nursery_bytes + generations.born_old_bytes;
     return allowance == WITHIN_MAX_HEAP ? SIZE_MAX : MAX(generations.plan.nursery_bytes, used_bytes) - used_bytes;
 }
@@ -320,6 +328,14 @@ void heap_retire_buffers(Thread *t)
     retire_buffer(mutator, &mutator->old_buffer);
 }
 
+void heap_note_direct_buffer(Thread *t, size_t size_bytes)
+{
+    LOCK_SCOPE(LOCK_HEAP);
+    direct_bytes += size_bytes;
+    if (has_many_buffers())
+        heap_retire_buffers(t);
+}
+
 void nursery_round_up(Thread *t)
 {
     heap_retire_buffers(t);
@@ -341,6 +357,7 @@ void nursery_retire_all(bool includes_old)
     blocks_release_unused(&young_range);
     young_range = (BlockRange){};
     is_used_up = reserve_is_backed = false;
+    direct_bytes = 0;
     blocks_release_unused(&old_range);
     if (includes_old)
         old_range = (BlockRange){};

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 
 #define FIRST_NURSERY_BYTES (4 * MB)
+#define LEAST_WANTED_BYTES (2 * MB)
 #define LEAST_NURSERY_BYTES (64 * KB)
 #define LEAST_OLD_GROWTH_BYTES (16 * MB)
 #define FREE_NURSERY_BYTES (64 * MB) /* a nursery may outgrow this only along with the live data */
@@ -13,6 +14,7 @@
 #define LEAST_RESERVE_BYTES (128 * KB)
 #define LEAST_SHRINK_BYTES (16 * MB)
 #define LEAST_PRETENURING_BYTES (512 * KB) /* copied in a pause; less is not worth sampling for */
+#define LEAST_DIRECT_BYTES (32 * MB)       /* in new direct buffers; less is not worth a pause */
 #define LEAST_BUFFER_BYTES (1 * KB)
 #define MAX_BUFFER_BYTES (256 * KB)
 
@@ -22,6 +24,7 @@ enum {
     YOUNG_LIVE_PERCENT = 35,
     PROBE_INTERVAL = 8,
     NURSERY_GROWTH = 4,
+    EARNED_PART = 4,      /* of all that was allocated: the most that a nursery grows to, so a short run stays small */
     PAUSE_WEIGHT = 3,     /* a pause is worse than this many times as long in page faults */
     NEGLIGIBLE_PART = 8,  /* young pauses are not worth a page fault when they take this part of the time goal */
     WRONG_GUESS_PART = 8, /* of the heap's contents: the most garbage that untraced promotion may add */
@@ -162,7 +165,9 @@ static void plan_wanted_nursery(const PolicyConfig *config, Plan *plan, const Ou
         wanted *= 2;
     else if (plan->young_time_share < goal / 4)
         wanted -= wanted / 8;
-    plan->wanted_nursery_bytes = clamp(wanted, FIRST_NURSERY_BYTES, MAX(FREE_NURSERY_BYTES, outcome->occupied_bytes));
+    size_t earned_bytes = MAX(plan->allocated_bytes / EARNED_PART, LEAST_WANTED_BYTES);
+    wanted = clamp(wanted, FIRST_NURSERY_BYTES, MAX(FREE_NURSERY_BYTES, outcome->occupied_bytes));
+    plan->wanted_nursery_bytes = MIN(wanted, earned_bytes);
 }
 
 /* Memory that -Xms allows still costs its first touch, ten times more on some hosts than on others. Nobody knows how
@@ -314,7 +319,7 @@ Plan policy_first_plan(const PolicyConfig *config)
         /* What survives the boot lasts. */
         .tenuring_threshold = config->is_adaptive ? 0 : config->max_tenuring_threshold,
         .pauses_since_probe = PROBE_INTERVAL,
-        .wanted_nursery_bytes = config->is_adaptive ? FIRST_NURSERY_BYTES : 4 * FIRST_NURSERY_BYTES,
+        .wanted_nursery_bytes = config->is_adaptive ? LEAST_WANTED_BYTES : 4 * FIRST_NURSERY_BYTES,
         .safe_nursery_bytes = config->is_adaptive ? FIRST_NURSERY_BYTES : config->max_bytes,
         .earned_room_bytes = config->is_adaptive ? FIRST_ROOM_BYTES : config->initial_bytes,
         .expected_copy_bytes = FIRST_NURSERY_BYTES / 2,
@@ -328,6 +333,7 @@ Plan policy_next_plan(const PolicyConfig *config, const Plan *previous, const Ou
 {
     Plan plan = *previous;
     plan.nanos_since_full += outcome->mutator_nanos + outcome->pause_nanos;
+    plan.allocated_bytes += outcome->allocated_bytes;
     if (outcome->kind == COLLECT_YOUNG) {
         learn_from_young(config, &plan, outcome);
     } else {
@@ -351,6 +357,13 @@ Plan policy_idle_plan(const PolicyConfig *config, const Plan *previous)
     plan_old_limit(config, &plan, config->min_free_percent);
     plan_sizes(config, &plan, plan.live_bytes);
     return plan;
+}
+
+/* A direct buffer takes little of the nursery, yet only a collection frees its memory. */
+bool policy_has_many_buffers(const PolicyConfig *config, const Plan *plan, size_t buffer_bytes)
+{
+    return config->is_adaptive && !config->min_nursery_bytes && plan->next_kind == COLLECT_YOUNG &&
+           buffer_bytes > MAX(plan->nursery_bytes, LEAST_DIRECT_BYTES);
 }
 
 /* A program that computes without allocating would feel the pause. */

@@ -51,6 +51,7 @@ typedef struct {
     size_t wanted_nursery_bytes; /* what the time goal asks for */
     size_t safe_nursery_bytes;   /* what the survival seen so far allows */
     size_t earned_room_bytes;    /* how much of -Xms the pauses so far justify for the nursery and the reserve */
+    size_t allocated_bytes;      /* since the start, or since the program was last idle */
     size_t live_bytes;           /* after the last full collection */
     size_t old_limit_bytes;      /* occupancy that calls for the next one */
     size_t expected_copy_bytes;  /* out of the nursery */
@@ -79,6 +80,9 @@ SiteHistory policy_judge_site(const PolicyConfig *config, const Plan *plan, Coll
 
 /* The mean gap between the samples of a profile, for a program that has allocated this much. */
 size_t policy_profile_interval_bytes(uint64_t allocated_bytes);
+
+/* Whether direct buffers of this size in all, made since the last pause, call for the next one now. */
+bool policy_has_many_buffers(const PolicyConfig *config, const Plan *plan, size_t buffer_bytes);
 
 /* The plan for a program that has gone quiet, after a full collection. */
 Plan policy_idle_plan(const PolicyConfig *config, const Plan *previous);

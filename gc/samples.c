@@ -34,7 +34,9 @@ void samples_add(SiteRecord *site, const Object *object, size_t size_bytes, size
 {
     site->allocated_bytes += sampled_bytes;
     Ref ref = word_at(object);
-    bool is_evidence = ref_is_young(ref) && size_bytes < LARGE_OBJECT_BYTES && is_for_policy(sampled_bytes);
+    /* An old reference keeps its referent until a full collection, and a phantom one stands for a resource. */
+    bool is_evidence = object_class(object)->shape != SHAPE_PHANTOM_REFERENCE && ref_is_young(ref) &&
+                       size_bytes < LARGE_OBJECT_BYTES && is_for_policy(sampled_bytes);
     VECTOR_PUSH(&samples, (Sample){site, sampled_bytes, ref, false, is_evidence});
 }
 

@@ -251,6 +251,40 @@ INTRINSIC(shift_right)
     return done_void();
 }
 
+static Object *small_decimal(Thread *t, int64_t unscaled, int32_t scale)
+{
+    const Object *shared = object_load_ref(class_mirror(known.BigDecimal), offset_of.BigDecimal_ZERO_THROUGH_TEN);
+    if (!scale && unscaled >= 0 && unscaled < array_length(shared))
+        return ref_decode(ARRAY_ELEMENTS(shared, Ref)[unscaled]);
+    Object *decimal = object_try_new(t, known.BigDecimal);
+    if (decimal) {
+        OBJECT_FIELD(decimal, int64_t, offset_of.BigDecimal_intCompact) = unscaled;
+        OBJECT_FIELD(decimal, int32_t, offset_of.BigDecimal_scale) = scale;
+    }
+    return decimal;
+}
+
+/* (BigInteger unscaled, int scale, long leastScale). An exact quotient of DECIMAL128 ends in up to 33 zeros, and Java
+ * makes five objects to drop each. This takes numbers of up to 128 bits that come down to a long. */
+INTRINSIC(strip_zeros)
+{
+    const Object *number = argument_object(arguments, 0),
+                 *magnitude = object_load_ref(number, offset_of.BigInteger_mag);
+    int32_t scale = argument_int(arguments, 1), count = array_length(magnitude);
+    if (count < 1 || count > 4)
+        return INTRINSIC_DECLINED;
+    unsigned __int128 digits = 0;
+    for (int32_t i = 0; i < count; i++)
+        digits = digits << 32 | ARRAY_ELEMENTS(magnitude, uint32_t)[i];
+    for (; scale > argument(arguments, 2).j && digits % 10 == 0; digits /= 10)
+        if (scale-- == INT32_MIN)
+            return INTRINSIC_DECLINED;
+    int32_t sign = OBJECT_FIELD(number, const int32_t, offset_of.BigInteger_signum);
+    return digits > INT64_MAX ? INTRINSIC_DECLINED : done_object(small_decimal(t, sign * (int64_t)digits, scale));
+}
+
+BUILTINS("java/math/BigDecimal",
+         {"createAndStripZerosToMatchScale", "(Ljava/math/BigInteger;IJ)Ljava/math/BigDecimal;", nullptr, strip_zeros});
 BUILTINS("java/math/BigInteger", {"implMultiplyToLen", "([II[II[I)[I", nullptr, multiply_to_length},
          {"implSquareToLen", "([II[II)[I", nullptr, square_to_length},
          {"implMontgomeryMultiply", "([I[I[IIJ[I)[I", nullptr, montgomery_multiply},

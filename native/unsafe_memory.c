@@ -1,5 +1,6 @@
 /* unsafe_memory.c: Unsafe's native memory and bulk operations. The library has checked the arguments. */
 #include "base/memory.h"
+#include "gc/heap.h"
 #include "native/intrinsic.h"
 #include "native/unsafe.h"
 #include <stdlib.h>
@@ -15,6 +16,13 @@ INTRINSIC_VALUE(set_memory,
 INTRINSIC_VALUE(copy_memory,
                 (memmove(unsafe_address(arguments, 4), unsafe_address(arguments, 1), argument(arguments, 7).j),
                  SLOT_VOID))
+
+/* Only watches: the library still does its own accounting. */
+INTRINSIC(reserve_memory)
+{
+    heap_note_direct_buffer(t, (size_t)argument(arguments, 0).j);
+    return INTRINSIC_DECLINED;
+}
 
 #define SWAP_ELEMENTS(width)                                                                           \
     static void swap_##width(char *start, size_t size_bytes)                                           \
@@ -48,3 +56,4 @@ BUILTINS(UNSAFE_CLASS, {"allocateMemory0", "(J)J", nullptr, allocate_memory},
          {"copyMemory0", "(" UNSAFE_PLACE UNSAFE_PLACE "J)V", nullptr, copy_memory},
          {"copySwapMemory0", "(" UNSAFE_PLACE UNSAFE_PLACE "JJ)V", nullptr, copy_swap_memory},
          {"getLoadAverage0", "([DI)I", nullptr, load_average});
+BUILTINS("java/nio/Bits", {"reserveMemory", "(JJ)V", nullptr, reserve_memory});

@@ -11,6 +11,7 @@
 #ifndef TENURE_INTERP_PROFILE_H
 #define TENURE_INTERP_PROFILE_H
 #include "interp/code.h"
+#include "object/domain.h"
 
 enum { PROFILED_CLASSES = 2 };
 
@@ -21,13 +22,27 @@ typedef struct __attribute__((packed, aligned(2), may_alias)) {
     uint16_t has_seen_null;
 } ReceiverProfile;
 
+static ALWAYS_INLINE void profile_add_receiver(ReceiverProfile *profile, const Class *receiver)
+{
+    MetaAddress cls = meta_address(receiver);
+    size_t rank = profile->classes[0] && profile->classes[0] != cls;
+    if (UNLIKELY(!profile->classes[rank])) {
+        receiver->domain->is_in_profiles = true;
+        profile->classes[rank] = cls;
+    }
+    if (profile->classes[rank] == cls)
+        profile->counts[rank]++;
+    else
+        profile->other_count++;
+}
+
 /* Why compiled code gave an activation back to the interpreter. */
 typedef enum {
     /* The code is replaced. */
     TRAP_THROWS, /* the instruction is about to throw */
     TRAP_UNLINKED,
     TRAP_UNREACHED,
-    TRAP_CLASS,     /* the profile's classes were not all */
+    TRAP_CLASS,     /* the profile's classes were not all; the trap adds this one */
     TRAP_CALL_SITE, /* a CallSite has been given another target */
     TRAP_HOISTED,   /* a check that was moved out of a loop failed */
     /* The code stays in use. */

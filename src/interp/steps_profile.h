@@ -54,20 +54,10 @@ STEP(PROFILE_RECEIVER)
 {
     ReceiverProfile *profile = (ReceiverProfile *)(ip + 2);
     Ref object = OPERAND(1).ref;
-    if (UNLIKELY(!object)) {
-        profile->has_seen_null = true;
-        return advance(next, length);
-    }
-    MetaAddress cls = meta_address(class_at(object));
-    size_t rank = profile->classes[0] && profile->classes[0] != cls;
-    if (UNLIKELY(!profile->classes[rank])) {
-        class_at(object)->domain->is_in_profiles = true;
-        profile->classes[rank] = cls;
-    }
-    if (profile->classes[rank] == cls)
-        profile->counts[rank]++;
+    if (LIKELY(object))
+        profile_add_receiver(profile, class_at(object));
     else
-        profile->other_count++;
+        profile->has_seen_null = true;
     advance(next, length);
 }
 #endif

@@ -19,9 +19,14 @@ typedef struct {
 
 static const InlineBudget inline_budgets[] = {[BUDGET_QUICK] = {50, 400, 6}, [BUDGET_FULL] = {300, 1600, 12}};
 
-/* Calls for each run of the compiled method, from which a site is hot, and below which it is cold. A site in a busy
- * loop gets twice the full budget, since the sites before the loop have had the first pick. */
+/* Calls for each run of the compiled method, from which a site is hot, and below which it is cold. The sites in
+ * busy loops share twice the full budget, of which those before the loops, which come first, take nothing. */
 static const float hot_frequency = 0.25F, cold_frequency = 0.002F, busy_frequency = 50;
+
+static bool is_busy(const Builder *b)
+{
+    return b->graph->budget == BUDGET_FULL && b->block->frequency >= busy_frequency;
+}
 
 static bool should_inline(const Builder *b, const Code *callee)
 {
@@ -50,7 +55,8 @@ static bool should_inline(const Builder *b, const Code *callee)
         return true;
     if (depth > budget->depth || frequency < cold_frequency)
         return size <= TRIVIAL_BYTES && callee->site_count <= 1;
-    uint32_t total_bytes = budget->total_bytes << (b->graph->budget == BUDGET_FULL && frequency >= busy_frequency);
+    uint32_t total_bytes = budget->total_bytes << is_busy(b);
+    total = is_busy(b) ? b->compilation->busy_bytes : total;
     if (size <= SMALL_BYTES)
         return total < total_bytes + budget->total_bytes;
     return size <= budget->hot_callee_bytes && frequency >= hot_frequency && total + size < total_bytes;
@@ -91,8 +97,10 @@ MAY_GC static Node *call_code(Builder *b, const Code *callee, Operands arguments
     pool_keep(b->compilation->thread, callee->body->pool);
     if (!body_is_revised(callee->body) && build_intrinsic(b, method, arguments, &result))
         return result;
-    if (should_inline(b, callee))
+    if (should_inline(b, callee)) {
+        b->compilation->busy_bytes += is_busy(b) ? callee->body->bytecode->length : 0;
         return build_inline(b, callee, arguments);
+    }
     jni_stub_install(method->body->code);
     Edge *results = nullptr;
     if (callee->intrinsic && !body_is_revised(callee->body) && b->block->frequency >= hot_frequency)
@@ -162,7 +170,7 @@ MAY_GC static Node *call_by_profile(Builder *b, Selection selection, Operands ar
     const Code *callees[PROFILED_CLASSES];
     float counts[PROFILED_CLASSES];
     float remaining = (float)profile.other_count + (float)profile.counts[0] + (float)profile.counts[1];
-    bool is_complete = !profile.other_count && !has_trapped(b, TRAP_CLASS);
+    bool is_complete = !profile.other_count;
     uint32_t tested = 0;
     for (uint32_t i = 0; i < PROFILED_CLASSES; i++) {
         uint32_t rank = i ^ (profile.counts[1] > profile.counts[0]);

@@ -352,7 +352,8 @@ MAY_GC static void build_root(Builder *b)
     graph->entry = graph->entry ?: graph_new_block(graph, 1);
     continue_in(b, graph->entry);
     compilation->failure = nullptr;
-    compilation->assumptions.count = compilation->inlined_bytes = b->objects.count = b->object_nodes.count = 0;
+    compilation->assumptions.count = b->objects.count = b->object_nodes.count = 0;
+    compilation->inlined_bytes = compilation->busy_bytes = 0;
     b->activation = nullptr;
     Activation root = new_activation(b, compilation->code);
     b->activation = &root;

@@ -47,6 +47,15 @@ static void identity_hash(Shortcut *s)
     answer_if(s, IS_NE, hash, int_constant(s->b, 0), 0.95F, hash);
 }
 
+static void class_modifiers(Shortcut *s)
+{
+    Node *cls = add_load(s->b, (Access){.type = TYPE_INT, .place = PLACE_IMMUTABLE}, s->arguments[0], nullptr,
+                         offset_of.Class_vm_class);
+    Node *kept = add_metadata_load(s->b, PLACE_METADATA, TYPE_CHAR, cls, offsetof(Class, modifiers));
+    answer_if(s, IS_NE, kept, int_constant(s->b, 0), 0.999F,
+              add_pure(s->b, IR_AND, IR_I32, 0, INPUTS(kept, int_constant(s->b, ~ACC_SUPER))));
+}
+
 static void string_equals(Shortcut *s)
 {
     answer_if(s, IS_EQ, s->arguments[0], s->arguments[1], 0.3F, int_constant(s->b, 1));
@@ -84,6 +93,7 @@ static const struct {
 } shortcuts[] = {
     {{"java/lang/Object", "hashCode", "()I"}, identity_hash},
     {{"java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I"}, identity_hash},
+    {{"java/lang/Class", "getModifiers", "()I"}, class_modifiers},
     {{"java/lang/String", "equals", "(Ljava/lang/Object;)Z"}, string_equals},
     {{"java/lang/StringConcatHelper", "stringOf", "(Ljava/lang/Object;)Ljava/lang/String;"}, string_of},
     {{"java/lang/StringBuilder", "append", "(C)Ljava/lang/StringBuilder;"}, append_char},

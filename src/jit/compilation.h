@@ -41,6 +41,7 @@ typedef struct {
     VECTOR(Assumption) assumptions;
     ClassSummary relied_on; /* the classes whose redefinition would make the code wrong */
     uint32_t inlined_bytes; /* of bytecode, the method's own included */
+    uint32_t busy_bytes;    /* of those, the ones at sites in busy loops */
     const char *failure;    /* why a stage gave up */
     uint32_t unloadings;    /* how often classes had been unloaded when it began */
     int64_t start_nanos;

@@ -1,7 +1,8 @@
-/* loops.c: finds the ways into and round a loop, and its counter. */
+/* loops.c: finds the ways into and round a loop, its counter, and the linear functions of that. */
 #include "jit/loops.h"
+#include <stdlib.h>
 
-enum { MAX_STEP = 1 << 20 };
+enum { MAX_STEP = 1 << 20, MAX_FACTOR = 1 << 10, MAX_FUNCTION_DEPTH = 6 };
 
 IrBlock *loop_preheader(const IrLoop *loop)
 {
@@ -99,4 +100,43 @@ bool loop_find_counter(const IrLoop *loop, CountedLoop *counted)
         }
     }
     return is_found;
+}
+
+static int64_t factor_of(const Node *counter, const Node *node, int depth)
+{
+    const IrLoop *loop = counter->block->loop;
+    if (node == counter)
+        return 1;
+    if (!depth-- || loop_is_invariant(loop, node) || !ir_type_is_integer(node->type))
+        return 0;
+    Node *const *in = node->inputs;
+    int64_t factor = 0;
+    if (node_is_with_constant(node, IR_MUL) && in[1]->value >= -MAX_FACTOR && in[1]->value <= MAX_FACTOR)
+        factor = factor_of(counter, in[0], depth) * in[1]->value;
+    else if (node_is_with_constant(node, IR_SHL) && (uint64_t)in[1]->value < 32)
+        factor = factor_of(counter, in[0], depth) * (INT64_C(1) << in[1]->value);
+    else if (node->op == IR_NEG)
+        factor = -factor_of(counter, in[0], depth);
+    else if (node->op == IR_CONVERT && node->type == IR_I64)
+        factor = factor_of(counter, in[0], depth);
+    else if ((node->op == IR_ADD || node->op == IR_SUB) && loop_is_invariant(loop, in[1]))
+        factor = factor_of(counter, in[0], depth);
+    else if ((node->op == IR_ADD || node->op == IR_SUB) && loop_is_invariant(loop, in[0]))
+        factor = factor_of(counter, in[1], depth) * (node->op == IR_ADD ? 1 : -1);
+    return llabs(factor) <= MAX_FACTOR ? factor : 0;
+}
+
+int64_t loop_factor_of(const CountedLoop *counted, const Node *node)
+{
+    return factor_of(counted->counter, node, MAX_FUNCTION_DEPTH);
+}
+
+Node *loop_value_at(Graph *graph, const CountedLoop *counted, Node *node, Node *counter)
+{
+    if (node == counted->counter || loop_is_invariant(counted->counter->block->loop, node))
+        return node == counted->counter ? counter : node;
+    Node *inputs[2];
+    for (uint32_t i = 0; i < node->input_count; i++)
+        inputs[i] = loop_value_at(graph, counted, node->inputs[i], counter);
+    return block_add_value(graph, counted->preheader, node->op, node->type, node->input_count, inputs);
 }

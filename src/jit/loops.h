@@ -40,4 +40,11 @@ typedef struct {
 } CountedLoop;
 
 bool loop_find_counter(const IrLoop *loop, CountedLoop *counted);
+
+/* The factor by which a node grows with the counter until it wraps around, or 0 if it is no linear function of it. A
+ * function of type I64 may widen one of type I32. */
+int64_t loop_factor_of(const CountedLoop *counted, const Node *node);
+
+/* Computes in the preheader what such a function is for another value of the counter. */
+Node *loop_value_at(Graph *graph, const CountedLoop *counted, Node *node, Node *counter);
 #endif

@@ -4,8 +4,6 @@
 #include "jit/loops.h"
 #include <stdlib.h>
 
-enum { MAX_DEPTH = 5, MAX_FACTOR = 1 << 10 };
-
 static const float LEAST_TURNS = 3;
 static const float LEAST_SHARE = 0.25F; /* of the turns, for a guard that not all of them pass */
 
@@ -16,28 +14,6 @@ typedef struct {
     Relation relation;   /* between the counter and the limit, wherever the test has been passed; never NE */
     Node *last, *travel; /* the counter's last value, and a bound on its distance from the first; made on demand */
 } Predication;
-
-/* The factor by which the node grows with the counter, or 0 if it is no linear function of it. */
-static int64_t factor_of(const Predication *p, const Node *node, int depth)
-{
-    if (node == p->counted.counter)
-        return 1;
-    if (!depth-- || loop_is_invariant(p->loop, node))
-        return 0;
-    Node *const *in = node->inputs;
-    int64_t factor = 0;
-    if (node_is_with_constant(node, IR_MUL) && llabs(in[1]->value) <= MAX_FACTOR)
-        factor = factor_of(p, in[0], depth) * in[1]->value;
-    else if (node_is_with_constant(node, IR_SHL))
-        factor = factor_of(p, in[0], depth) * (INT64_C(1) << (in[1]->value & 31));
-    else if (node->op == IR_NEG)
-        factor = -factor_of(p, in[0], depth);
-    else if ((node->op == IR_ADD || node->op == IR_SUB) && loop_is_invariant(p->loop, in[1]))
-        factor = factor_of(p, in[0], depth);
-    else if ((node->op == IR_ADD || node->op == IR_SUB) && loop_is_invariant(p->loop, in[0]))
-        factor = factor_of(p, in[1], depth) * (node->op == IR_ADD ? 1 : -1);
-    return llabs(factor) <= MAX_FACTOR ? factor : 0;
-}
 
 static Node *constant(const Predication *p, int64_t value)
 {
@@ -52,14 +28,6 @@ static Node *compute(const Predication *p, IrOp op, Node *a, Node *b)
 static void require(const Predication *p, Relation relation, Node *a, Node *b)
 {
     preheader_add_guard(p->graph, p->counted.preheader, relation, a, b);
-}
-
-static Node *value_at(const Predication *p, Node *node, Node *counter)
-{
-    if (node == p->counted.counter || loop_is_invariant(p->loop, node))
-        return node == p->counted.counter ? counter : node;
-    Node *first = value_at(p, node->inputs[0], counter);
-    return compute(p, node->op, first, node->input_count > 1 ? value_at(p, node->inputs[1], counter) : nullptr);
 }
 
 /* A loop that tests at its head may never come to its guards, and must not trap for them. */
@@ -95,10 +63,12 @@ static void find_last_value(Predication *p)
 
 static bool predicate(Predication *p, Relation relation, Node *varying, Node *bound)
 {
+    if (varying->type != IR_I32)
+        return false;
     bool is_upper_bound = relation == IS_LT || relation == IS_LE || relation == IS_BELOW || relation == IS_NOT_ABOVE;
     if (!(is_upper_bound || relation == IS_GT || relation == IS_GE) || !loop_is_invariant(p->loop, bound))
         return false;
-    int64_t factor = factor_of(p, varying, MAX_DEPTH);
+    int64_t factor = loop_factor_of(&p->counted, varying);
     if (!factor)
         return false;
     if (!p->last)
@@ -106,8 +76,8 @@ static bool predicate(Predication *p, Relation relation, Node *varying, Node *bo
     if (llabs(factor) > 1)
         require(p, IS_NOT_ABOVE, p->travel, constant(p, INT32_MAX / llabs(factor)));
     bool grows = (factor > 0) == (p->counted.step > 0);
-    Node *lowest = value_at(p, varying, grows ? p->counted.initial : p->last);
-    Node *highest = value_at(p, varying, grows ? p->last : p->counted.initial);
+    Node *lowest = loop_value_at(p->graph, &p->counted, varying, grows ? p->counted.initial : p->last);
+    Node *highest = loop_value_at(p->graph, &p->counted, varying, grows ? p->last : p->counted.initial);
     int64_t no_bound = relation >= IS_BELOW ? -1 : is_upper_bound ? INT32_MAX : INT32_MIN;
     require(p, relation, is_upper_bound ? highest : lowest, if_body_runs(p, bound, constant(p, no_bound)));
     require(p, relation >= IS_BELOW ? IS_NOT_ABOVE : IS_LE, lowest, highest);
@@ -118,7 +88,7 @@ static bool predicate(Predication *p, Relation relation, Node *varying, Node *bo
 static bool branches_on_counter(const Predication *p, const Node *node)
 {
     return node->op == IR_BRANCH && node != p->counted.test &&
-           (factor_of(p, node->inputs[0], MAX_DEPTH) || factor_of(p, node->inputs[1], MAX_DEPTH));
+           (loop_factor_of(&p->counted, node->inputs[0]) || loop_factor_of(&p->counted, node->inputs[1]));
 }
 
 static bool predicate_loop(Predication *p)

@@ -234,10 +234,15 @@ static void unroll(Unrolling *u)
         rest_phi = rest_phi->next;
     }
     IrBlock *foot = head;
+    Node *counter = u->images[u->counted.counter->id];
     for (uint32_t i = 1; i <= u->copy_count; i++) {
         foot = copy_turn(u, foot, i == u->copy_count);
         advance_phis(u);
     }
+    /* In one step, so that the copy is a counted loop too, whose counter has a range. */
+    Node *stride = node_constant(graph, counter->type, u->counted.step * u->copy_count);
+    node_append(foot, node_new(graph, IR_ADD, counter->type, INPUTS(counter, stride)));
+    u->images[u->counted.counter->id] = foot->last;
     branch_on_distance(u, foot, near_limit, (IrBlock *[]){head, rest}, 1 - preheader->frequency / head->frequency);
     float remaining_share = preheader->frequency * (float)(u->copy_count + 1) / 2 / header->frequency;
     LOOP_FOR_EACH (block, graph, u->loop)

@@ -1,6 +1,7 @@
-/* pass_vectorize.c: puts a VECTOR_LOOP before each simple loop over arrays: one block, counting up by one. The loop
- * itself stays, for the last turns and for any turn that throws. It takes the narrowest lanes that work. Lanes narrower
- * than int are right as long as no operation looks at the bits above them; an int in a wider lane is sign-extended. */
+/* pass_vectorize.c: puts a VECTOR_LOOP before each simple loop over arrays or Unsafe's raw memory: one block, which
+ * moves on by one element. The loop itself stays, for the last turns and for any turn that throws. It takes the
+ * narrowest lanes that work. Lanes narrower than int are right as long as no operation looks at the bits above them;
+ * an int in a wider lane is sign-extended. The vector's index is the counter, divided by its step. */
 #include "jit/loops.h"
 #include "jit/vector_loop.h"
 #include "threads/thread.h"
@@ -8,9 +9,9 @@
 enum { MAX_BOUNDS = 2 * MAX_VECTOR_ARRAYS, LEAST_BYTES_IN_A_RUN = 64 };
 
 typedef struct {
-    Node *base, *offset;
+    Node *base, *offset; /* for raw memory, the offset is the I64 that each turn computes */
     BasicType type;
-    bool is_written;
+    bool is_written, is_raw;
 } Reach;
 
 /* That the counter plus `offset` must lie in [0, length). */
@@ -65,6 +66,8 @@ static int add_step(Plan *plan, Node *node, IrOp op, int left, int right)
 /* What an index adds to the counter, if that is the same on every turn; else NULL. */
 static Node *index_offset(const Plan *plan, const Node *index)
 {
+    if (plan->counted.step != 1)
+        return nullptr;
     if (index == plan->counted.counter)
         return node_constant(plan->graph, IR_I32, 0);
     for (int side = 0; index->op == IR_ADD && side < 2; side++)
@@ -79,15 +82,32 @@ static bool fits_lanes(const Plan *plan, IrType type)
     return type == IR_I32 || (type == IR_F32 && lane == 2) || ((type == IR_I64 || type == IR_F64) && lane == 3);
 }
 
+/* Its offset is NULL unless each turn takes the next element. */
+static Reach reach_of(const Plan *plan, const Node *access)
+{
+    Reach reach = {access->inputs[0], nullptr, access->access.type, access->op == IR_STORE,
+                   access->access.place == PLACE_ANY};
+    if (access->access.place == PLACE_ELEMENT && access->value == ARRAY_BASE_OFFSET)
+        reach.offset = index_offset(plan, access->inputs[1]);
+    if (!reach.is_raw || access->access.is_volatile || access->access.scale || access->value)
+        return reach;
+    Node *offset = access->inputs[1];
+    if (reach.base->type == IR_I64 && node_is_constant(offset) && !offset->value) {
+        offset = reach.base;
+        reach.base = node_constant(plan->graph, IR_REF, 0);
+    }
+    if (reach.base->type == IR_REF && offset->type == IR_I64 &&
+        loop_factor_of(&plan->counted, offset) * plan->counted.step == 1 << basic_type_info[reach.type].size_log2)
+        reach.offset = offset;
+    return reach;
+}
+
 static int add_array(Plan *plan, const Node *access)
 {
     VectorProgram *program = &plan->program;
-    Reach reach = {access->inputs[0], index_offset(plan, access->inputs[1]), access->access.type,
-                   access->op == IR_STORE};
-    if (access->access.place != PLACE_ELEMENT || reach.type == TYPE_REFERENCE || !reach.offset ||
-        !loop_is_invariant(plan->loop, reach.base) || access->value != ARRAY_BASE_OFFSET)
-        return refuse(plan);
-    if (access->access.scale > program->lane_size_log2 || !fits_lanes(plan, ir_type_of(reach.type)))
+    Reach reach = reach_of(plan, access);
+    if (reach.type == TYPE_REFERENCE || !reach.offset || !loop_is_invariant(plan->loop, reach.base) ||
+        basic_type_info[reach.type].size_log2 > program->lane_size_log2 || !fits_lanes(plan, ir_type_of(reach.type)))
         return refuse(plan);
     for (int i = 0; i < program->array_count; i++) {
         if (plan->reaches[i].base == reach.base && plan->reaches[i].offset == reach.offset &&
@@ -100,7 +120,7 @@ static int add_array(Plan *plan, const Node *access)
         return refuse(plan);
     plan->reaches[program->array_count] = reach;
     program->arrays[program->array_count] =
-        (VectorArray){add_input(plan, reach.base), add_input(plan, reach.offset), reach.type};
+        (VectorArray){add_input(plan, reach.base), add_input(plan, reach.offset), reach.type, reach.is_raw};
     return program->array_count++;
 }
 
@@ -229,17 +249,28 @@ static void plan_node(Plan *plan, Node *node)
         add_step(plan, node, IR_STORE, array, step_for(plan, node->inputs[2], 0));
     } else if (node->op == IR_GUARD) {
         add_bound(plan, node);
-    } else if (node->op != IR_PHI && node->op != IR_POLL && node != plan->counted.test &&
+    } else if (node->op != IR_PHI && node->op != IR_POLL && node->op != IR_KEEP_ALIVE && node != plan->counted.test &&
                !node_has(node, IR_PURE | IR_PINNED)) {
         refuse(plan);
     }
+}
+
+/* Nothing says what raw memory overlaps. */
+static bool may_write_under_raw(const Plan *plan)
+{
+    bool is_raw = false, is_written = false;
+    for (int i = 0; i < plan->program.array_count; i++) {
+        is_raw |= plan->reaches[i].is_raw;
+        is_written |= plan->reaches[i].is_written;
+    }
+    return is_raw && is_written && plan->program.array_count > 1;
 }
 
 static bool make_plan(Plan *plan)
 {
     const IrBlock *body = plan->loop->header;
     const CountedLoop *counted = &plan->counted;
-    if (counted->step != 1 || !counted->tests_next || counted->counter->type != IR_I32 || counted->test != body->last ||
+    if (!counted->tests_next || counted->counter->type != IR_I32 || counted->test != body->last ||
         body->predecessor_count != 2 || (counted->relation != IS_LT && counted->relation != IS_LE))
         return false;
     LOOP_FOR_EACH (block, plan->graph, plan->loop)
@@ -250,7 +281,7 @@ static bool make_plan(Plan *plan)
     if (plan->sum && plan->program.array_count)
         add_sum(plan);
     float least_turns = (float)(LEAST_BYTES_IN_A_RUN >> plan->program.lane_size_log2);
-    return !plan->has_failed && plan->program.array_count &&
+    return !plan->has_failed && plan->program.array_count && !may_write_under_raw(plan) &&
            body->frequency >= least_turns * counted->preheader->frequency;
 }
 
@@ -259,6 +290,11 @@ static Node *before_loop(const Plan *plan, IrOp op, IrType type, uint32_t input_
     Node *node = node_new(plan->graph, op, type, input_count, inputs);
     node_insert_before(plan->counted.preheader->last, node);
     return node;
+}
+
+static Node *compute(const Plan *plan, IrOp op, Node *a, Node *b)
+{
+    return block_add_value(plan->graph, plan->counted.preheader, op, a->type, INPUTS(a, b));
 }
 
 static Node *widen(const Plan *plan, Node *value)
@@ -277,23 +313,58 @@ static Node *choose(const Plan *plan, Relation relation, Node *left, Node *right
 /* `start` if the first index plus `offset` is negative, which as an int may have wrapped around into bounds. */
 static Node *unless_negative(const Plan *plan, Node *start, Node *offset, Node *end)
 {
-    Node *first = before_loop(plan, IR_ADD, IR_I64, INPUTS(start, widen(plan, offset)));
+    Node *first = compute(plan, IR_ADD, start, widen(plan, offset));
     return choose(plan, IS_LT, first, node_constant(plan->graph, IR_I64, 0), start, end);
+}
+
+/* In steps of the counter, rounded down. A step divides the size of an element, so it is a power of two. */
+static Node *in_steps(const Plan *plan, Node *value)
+{
+    Node *shift = node_constant(plan->graph, IR_I32, __builtin_ctzll(plan->counted.step));
+    return compute(plan, IR_SHR, value, shift);
+}
+
+/* The int that a raw offset widens. */
+static Node *narrow_part(const Plan *plan, Node *offset)
+{
+    while (offset->type == IR_I64)
+        offset = offset->inputs[loop_is_invariant(plan->loop, offset->inputs[0])];
+    return offset;
+}
+
+/* Puts the offset for index 0 among the inputs, and brings `end` in so that its int does not wrap around. */
+static Node *settle_raw(Plan *plan, const Reach *reach, Node *start, Node *end)
+{
+    const CountedLoop *c = &plan->counted;
+    Node *size_log2 = node_constant(plan->graph, IR_I32, basic_type_info[reach->type].size_log2);
+    plan->inputs[plan->program.arrays[reach - plan->reaches].offset] =
+        compute(plan, IR_SUB, loop_value_at(plan->graph, c, reach->offset, c->initial),
+                compute(plan, IR_SHL, start, size_log2));
+    Node *narrow = narrow_part(plan, reach->offset);
+    Node *first = widen(plan, loop_value_at(plan->graph, c, narrow, c->initial));
+    Node *room = loop_factor_of(c, narrow) > 0
+                     ? compute(plan, IR_SUB, node_constant(plan->graph, IR_I64, INT32_MAX), first)
+                     : compute(plan, IR_SUB, first, node_constant(plan->graph, IR_I64, INT32_MIN));
+    Node *most = compute(plan, IR_ADD, start, compute(plan, IR_SHR, room, size_log2));
+    return choose(plan, IS_LT, most, end, most, end);
 }
 
 /* One past the last index that can be taken with every element in bounds, and with a turn left for the loop; or the
  * first index, if a store could reach what another lane reads or writes. An I64, so that nothing here overflows. */
-static Node *find_end(const Plan *plan, Node *start)
+static Node *find_end(Plan *plan, Node *start, Node *remainder)
 {
-    Node *end = widen(plan, plan->counted.limit);
+    Node *end = compute(plan, IR_SUB, widen(plan, plan->counted.limit), widen(plan, remainder));
     if (plan->counted.relation == IS_LT)
-        end = before_loop(plan, IR_ADD, IR_I64, INPUTS(end, node_constant(plan->graph, IR_I64, -1)));
+        end = compute(plan, IR_ADD, end, node_constant(plan->graph, IR_I64, -1));
+    end = in_steps(plan, end);
     for (const Bound *bound = plan->bounds; bound < plan->bounds + plan->bound_count; bound++) {
-        Node *room = before_loop(plan, IR_SUB, IR_I64, INPUTS(widen(plan, bound->length), widen(plan, bound->offset)));
+        Node *room = compute(plan, IR_SUB, widen(plan, bound->length), widen(plan, bound->offset));
         end = unless_negative(plan, start, bound->offset, choose(plan, IS_LT, room, end, room, end));
     }
     for (const Reach *one = plan->reaches; one < plan->reaches + plan->program.array_count; one++) {
-        if (!node_is_constant(one->offset) || one->offset->value < 0)
+        if (one->is_raw)
+            end = settle_raw(plan, one, start, end);
+        else if (!node_is_constant(one->offset) || one->offset->value < 0)
             end = unless_negative(plan, start, one->offset, end);
         for (const Reach *other = plan->reaches; other < one; other++)
             if ((one->is_written || other->is_written) && one->type == other->type && one->offset != other->offset)
@@ -306,11 +377,14 @@ static void apply_plan(Plan *plan)
 {
     Graph *graph = plan->graph;
     uint32_t entering = preheader_index(plan);
-    plan->inputs[0] = widen(plan, plan->counted.initial);
-    plan->inputs[1] = find_end(plan, plan->inputs[0]);
+    Node *remainder =
+        compute(plan, IR_AND, plan->counted.initial, node_constant(graph, IR_I32, plan->counted.step - 1));
+    plan->inputs[0] = in_steps(plan, widen(plan, plan->counted.initial));
+    plan->inputs[1] = find_end(plan, plan->inputs[0], remainder);
     Node *vector = before_loop(plan, IR_VECTOR_LOOP, IR_I32, plan->input_count, plan->inputs);
     vector->program = arena_copy(graph->arena, &plan->program, sizeof(VectorProgram));
-    plan->counted.counter->inputs[entering] = vector;
+    plan->counted.counter->inputs[entering] = compute(
+        plan, IR_ADD, compute(plan, IR_MUL, vector, node_constant(graph, IR_I32, plan->counted.step)), remainder);
     if (plan->sum) {
         Node *thread = before_loop(plan, IR_THREAD, IR_I64, 0, nullptr);
         Node *partial = before_loop(plan, IR_LOAD, plan->sum->type, INPUTS(thread, node_constant(graph, IR_I32, 0)));

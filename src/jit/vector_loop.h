@@ -19,10 +19,12 @@ typedef struct {
     bool is_floating;
 } VectorStep;
 
-/* The inputs that hold an array, and what is added to the index to reach into it. */
+/* The inputs that hold an array, and what is added to the index to reach into it. Those of raw memory are as Unsafe
+ * takes them for index 0: an object or null, and an I64 in bytes. */
 typedef struct {
     uint8_t base, offset;
     uint8_t type; /* BasicType */
+    bool is_raw;
 } VectorArray;
 
 typedef struct VectorProgram {

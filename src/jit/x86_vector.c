@@ -112,6 +112,13 @@ static void prepare(Assembler *a, const VectorProgram *program)
     for (uint32_t i = 0; i < program->array_count; i++) {
         Register pointer = array_registers[i];
         x86_move(a, 0, in_register(pointer), input_place(program->arrays[i].base));
+        if (program->arrays[i].is_raw) {
+            x86_emit(a, X86_LEA | WIDE, RAX, at_object(pointer, 0));
+            x86_emit(a, X86_TEST, pointer, in_register(pointer));
+            x86_emit(a, (X86_CMOV + IF_NOT_EQUAL) | WIDE, pointer, in_register(RAX));
+            x86_arithmetic(a, ALU_ADD, WIDE, in_register(pointer), input_place(program->arrays[i].offset));
+            continue;
+        }
         x86_emit(a, X86_MOVSXD, RAX, input_place(program->arrays[i].offset));
         x86_emit(a, X86_LEA | WIDE, pointer, at_object(pointer, ARRAY_BASE_OFFSET));
         x86_emit(a, X86_LEA | WIDE, pointer, at_index(pointer, RAX, element_size_log2(program, i), 0));

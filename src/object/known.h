@@ -51,6 +51,8 @@
     X(IntegerCache, "java/lang/Integer$IntegerCache", LAZY)                                        \
     X(LongCache, "java/lang/Long$LongCache", LAZY)                                                 \
     X(CharacterCache, "java/lang/Character$CharacterCache", LAZY)                                  \
+    X(BigInteger, "java/math/BigInteger", LAZY)                                                    \
+    X(BigDecimal, "java/math/BigDecimal", LAZY)                                                    \
     X(MD5, "sun/security/provider/MD5", LAZY)                                                      \
     X(SHA, "sun/security/provider/SHA", LAZY)                                                      \
     X(SHA2, "sun/security/provider/SHA2", LAZY)                                                    \
@@ -197,6 +199,11 @@
     X(AESCrypt, K, "[I", DECLARED)                                                               \
     X(FeedbackCipher, embeddedCipher, "Lcom/sun/crypto/provider/SymmetricCipher;", DECLARED)     \
     X(CipherBlockChaining, r, "[B", DECLARED)                                                    \
+    X(BigInteger, signum, "I", DECLARED)                                                         \
+    X(BigInteger, mag, "[I", DECLARED)                                                           \
+    X(BigDecimal, intCompact, "J", DECLARED)                                                     \
+    X(BigDecimal, scale, "I", DECLARED)                                                          \
+    X(BigDecimal, ZERO_THROUGH_TEN, "[Ljava/math/BigDecimal;", DECLARED)                         \
     X(CounterMode, counter, "[B", DECLARED)                                                      \
     X(CounterMode, encryptedCounter, "[B", DECLARED)                                             \
     X(CounterMode, used, "I", DECLARED)                                                          \

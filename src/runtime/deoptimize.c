@@ -146,6 +146,15 @@ static void rebuild_frames(Thread *t, const Source *source)
                 positions[(held_lock_position(held) - old_position) / sizeof(Frame)] | (held->frame & HELD_FLAGS);
 }
 
+/* The interpreter resumes at the call, past the PROFILE_RECEIVER that would have seen the new class. */
+static void profile_unexpected_receiver(FrameAnchor at)
+{
+    Unit *profile = (Unit *)at.ip - sizeof(ReceiverProfile) / sizeof(Unit);
+    ASSERT(op_unfused(profile[-2]) == OP_PROFILE_RECEIVER);
+    Ref receiver = frame_slot(at.frame, slot_of_unit(profile[-1]))->ref;
+    profile_add_receiver((ReceiverProfile *)profile, object_class(ref_decode_nonnull(receiver)));
+}
+
 MAY_GC THROWS bool deoptimize(Thread *t)
 {
     HANDLE_SCOPE(t);
@@ -160,6 +169,8 @@ MAY_GC THROWS bool deoptimize(Thread *t)
     fill_objects(&source);
     relock(t, &source, site_scope(site));
     rebuild_frames(t, &source);
+    if (site->kind == SITE_TRAP && site->reason == TRAP_CLASS)
+        profile_unexpected_receiver(t->anchor);
     exception_throw(t, handle_get(exception));
     return true;
 }

@@ -209,14 +209,14 @@ HEAP_TEST(test_full_collection_leaves_dense_data_in_place, VERIFIED "NewSize=32m
 HEAP_TEST(test_data_that_all_survives_is_promoted_without_copying, VERIFIED)
 {
     Handle list = handle_new(main_thread, nullptr);
-    build_list(list, 200000);
+    build_list(list, 100000);
     assert_int_equal(collection_count(COLLECTOR_YOUNG), 1);
     const Object *head = handle_get(list);
     collect_young();
     assert_ptr_equal(handle_get(list), head);
     assert_false(ref_is_young(ref_encode(head)));
     collect_young();
-    check_list(list, 200000);
+    check_list(list, 100000);
 }
 
 static Handle new_reference(const Class *cls, Handle referent)

@@ -95,9 +95,25 @@ TEST(test_heap_grows_only_while_pauses_cost_time)
     assert_true(after_young_pauses(&config, first, 50, MB, 1).capacity_bytes <= 8 * MB);
     Plan grown = after_young_pauses(&config, first, 50, MB, 40);
     assert_int_equal(grown.nursery_bytes, 64 * MB);
-    assert_int_equal(after_young_pauses(&config, grown, 50, MB, 1).nursery_bytes, first.nursery_bytes);
+    assert_int_equal(after_young_pauses(&config, grown, 50, MB, 1).nursery_bytes, 4 * MB);
     config.time_ratio = 9;
-    assert_int_equal(after_young_pauses(&config, first, 50, MB, 40).nursery_bytes, first.nursery_bytes);
+    assert_int_equal(after_young_pauses(&config, first, 50, MB, 40).nursery_bytes, 4 * MB);
+}
+
+TEST(test_short_run_keeps_a_small_nursery_whatever_its_pauses_cost)
+{
+    PolicyConfig config = heap_of(2 * MB, 8 * GB);
+    assert_int_equal(after_young_pauses(&config, policy_first_plan(&config), 4, MB, 40).nursery_bytes, 2 * MB);
+}
+
+TEST(test_direct_buffers_end_only_a_nursery_that_the_policy_sizes)
+{
+    PolicyConfig config = heap_of(2 * MB, 8 * GB);
+    Plan plan = policy_first_plan(&config);
+    assert_false(policy_has_many_buffers(&config, &plan, 30 * MB));
+    assert_true(policy_has_many_buffers(&config, &plan, 40 * MB));
+    config.min_nursery_bytes = MB;
+    assert_false(policy_has_many_buffers(&config, &plan, 40 * MB));
 }
 
 TEST(test_pause_goal_bounds_the_nursery)
@@ -365,6 +381,8 @@ int main(void)
         cmocka_unit_test(test_negligible_pauses_leave_the_initial_heap_untouched),
         cmocka_unit_test(test_nursery_grows_more_slowly_where_new_memory_costs_more),
         cmocka_unit_test(test_heap_grows_only_while_pauses_cost_time),
+        cmocka_unit_test(test_short_run_keeps_a_small_nursery_whatever_its_pauses_cost),
+        cmocka_unit_test(test_direct_buffers_end_only_a_nursery_that_the_policy_sizes),
         cmocka_unit_test(test_pause_goal_bounds_the_nursery),
         cmocka_unit_test(test_nursery_size_that_the_user_set_is_kept),
         cmocka_unit_test(test_objects_are_promoted_at_the_age_from_which_they_last),

@@ -13,6 +13,11 @@ public class IdleTest {
         Check.run(IdleTest.class, args);
     }
 
+    static void testDeadDirectBuffersDoNotPileUp() throws Exception {
+        String megabytes = launch("-Xmx1g", "direct 300").exits(0).stdout.trim();
+        that(Long.parseLong(megabytes) < 64, megabytes);
+    }
+
     static void testIdleProcessGivesMemoryBack() throws Exception {
         String[] megabytes = launch("-Xmx512m -XX:IdleGCDelayMillis=50", "burst 150").exits(0).stderrIs("").stdout
                 .trim().split(" ");

@@ -1,7 +1,11 @@
 package gc;
 
 import java.io.IOException;
+import java.lang.management.BufferPoolMXBean;
+import java.lang.management.ManagementFactory;
 import java.lang.ref.SoftReference;
+import java.lang.ref.WeakReference;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,6 +45,7 @@ final class Workload {
             case "grow" -> grow(size);
             case "intern" -> intern(size);
             case "buffers" -> buffers(size);
+            case "direct" -> directGarbage(size);
             case "soft" -> soft();
             case "burst" -> burst(size);
             case "resident" -> System.out.println(residentMegabytes());
@@ -191,6 +196,23 @@ final class Workload {
     }
 
     /** Prints how many megabytes became resident, and how many of them still are once the heap has shrunk. */
+    /** Waits for the cleaners after each collection, so that their share of the processor does not matter. */
+    static void directGarbage(int megabytes) throws Exception {
+        WeakReference<Object> sign = new WeakReference<>(new Object());
+        BufferPoolMXBean pool = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+                .filter(bean -> bean.getName().equals("direct")).findAny().orElseThrow();
+        long most = 0;
+        for (int i = 0; i < megabytes; i++) {
+            kept = ByteBuffer.allocateDirect(MB);
+            most = Math.max(most, pool.getMemoryUsed());
+            if (sign.refersTo(null)) {
+                support.Check.eventually("buffers are freed", () -> pool.getMemoryUsed() < 20 * MB);
+                sign = new WeakReference<>(new Object());
+            }
+        }
+        System.out.println(most / MB);
+    }
+
     static void burst(int megabytes) throws Exception {
         long before = residentMegabytes();
         kept = kilobytes(megabytes * 1024);

@@ -9,17 +9,21 @@ import static support.Check.that;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
+import java.text.DecimalFormatSymbols;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -224,6 +228,25 @@ public class IntrinsicsTest {
                 }
             }
             finish("BigInteger");
+            for (int i = 0; i < CALLS; i++) {
+                BigInteger unscaled = samples.big(i % 3 == 0 ? 4 : 70).multiply(BigInteger.TEN.pow(samples.below(36)));
+                BigDecimal x = new BigDecimal(unscaled, i % 50 == 0 ? Integer.MIN_VALUE + 9 : samples.below(40) - 5);
+                try {
+                    for (BigDecimal result : List.of(x.stripTrailingZeros(),
+                            x.divide(BigDecimal.valueOf(1 + samples.below(16)), MathContext.DECIMAL128))) {
+                        record(List.of(result.toString(), result.precision(), result.unscaledValue(), result.hashCode(),
+                                result == BigDecimal.valueOf(result.signum())).toString());
+                    }
+                } catch (ArithmeticException e) {
+                    record(e.toString());
+                }
+            }
+            finish("BigDecimal");
+            for (String language : "und en de sv fa ar he".split(" ")) {
+                DecimalFormatSymbols symbols = new DecimalFormatSymbols(Locale.forLanguageTag(language));
+                record("" + symbols.getPercent() + symbols.getPerMill() + symbols.getMinusSign());
+            }
+            finish("DecimalFormatSymbols");
         }
 
         void digest() throws Exception {

@@ -54,7 +54,7 @@ public class ModesTest {
 
     static void testHotMethodGetsBothBudgets() throws Exception {
         shows("(?s)(\\d+) quick tiers.Workload::reflected \\(.*full  tiers.Workload::reflected [^\n]*replaces \\1\n",
-                log("tiers.Workload calls"));
+                log("-Dsun.reflect.inflationThreshold=99999 tiers.Workload calls"));
         lacks("full  tiers.Workload::reflected", log("-XX:-UseFullBudget tiers.Workload calls"));
     }
 
@@ -63,6 +63,12 @@ public class ModesTest {
         String log = log("tiers.Workload frequent");
         equal(2L, count("Workload::reflected \\(", log));
         shows("Workload::reflected .* after 100 traps: unlinked", log);
+    }
+
+    static void testReceiverThatFirstComesInCompiledCodeIsInlined() throws Exception {
+        String log = log("-XX:PrintIR=build -XX:PrintIRFilter=*.measure tiers.Workload second-receiver");
+        shows("measure .* after 100 traps: class", log);
+        lacks("FIND_INTERFACE|CALL", log);
     }
 
     static void testExcludedMethodIsNeitherCompiledNorInlined() throws Exception {

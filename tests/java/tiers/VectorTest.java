@@ -11,18 +11,29 @@ import support.Check;
 import support.Child;
 
 public class VectorTest {
+    private static final String EXPORT = "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED";
+
     public static void main(String[] args) {
         Check.run(VectorTest.class, args);
     }
 
     /** The C library's tunable hides features from the compiler too. */
-    private static void checkLoops(String hidden, boolean hasAvx2, boolean hasAvx512) throws Exception {
-        String expected = Child.run("-Xint", "tiers.VectorLoops").exits(0).stdoutHas("digests").stdout;
-        ProcessBuilder command = Child.command("-Xbatch", "-XX:-Inline", "-XX:PrintIR=vectorize",
-                "-XX:PrintIRFilter=tiers.*", "tiers.VectorLoops");
+    private static String checkResults(String main, String inlining, String hidden) throws Exception {
+        String expected = Child.run("-Xint", EXPORT, main).exits(0).stdoutHas("digests").stdout;
+        ProcessBuilder command = Child.command("-Xbatch", inlining, "-XX:PrintIR=vectorize", "-XX:PrintIRFilter=tiers.*",
+                EXPORT, main);
         command.environment().put("GLIBC_TUNABLES", "glibc.cpu.hwcaps=" + hidden);
         String log = Child.run(command).exits(0).stdout;
         contains(expected, log);
+        return log;
+    }
+
+    private static void checkLoops(String hidden, boolean hasAvx2, boolean hasAvx512) throws Exception {
+        String raw = checkResults("tiers.RawLoops", "-XX:+Inline", hidden);
+        for (String method : "viewed direct floats either".split(" ")) {
+            equal(hasAvx2, raw.contains("RawLoops." + method + " ("), method);
+        }
+        String log = checkResults("tiers.VectorLoops", "-XX:-Inline", hidden);
         String methods = "ints longs bytes chars doubles floats product total widened greatest parity common signs "
                 + "converted wrapped";
         for (String method : methods.split(" ")) {

@@ -2,6 +2,7 @@ package tiers;
 
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.function.IntSupplier;
 import support.Check;
 
 /** A program for ModesTest to watch. Its argument says what it does. */
@@ -36,6 +37,19 @@ public class Workload {
         }
     }
 
+    static int measure(IntSupplier supplier) {
+        return supplier.getAsInt();
+    }
+
+    /** The second class has been called at another site, so that its method is linked. */
+    static void changeReceiver() {
+        IntSupplier[] suppliers = {() -> 1, () -> 2};
+        Check.equal(2, suppliers[1].getAsInt());
+        for (int i = 0; i < 2000; i++) {
+            Check.equal(1 + i / 1000, measure(suppliers[i / 1000]));
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
             case "brief" -> System.out.println(System.getProperty("java.vm.info") + " " + once());
@@ -45,6 +59,7 @@ public class Workload {
                 reflect(-9, args[0].equals("rare") ? 20 : 1000);
             }
             case "calls" -> reflect(1, 30_000);
+            case "second-receiver" -> changeReceiver();
             case "timed" -> {
                 CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
                 Check.eventually("compiling takes time", () -> compiler.getTotalCompilationTime() > 0);
