@@ -87,7 +87,7 @@ WORKLOADS = (
              (*_jars("org.apache.poi", "6.0.1", "poi", "poi-ooxml", "poi-ooxml-lite"),
               "org.apache.xmlbeans:xmlbeans:5.4.1", "org.apache.logging.log4j:log4j-api:2.26.1",
               "org.apache.commons:commons-collections4:4.6.0", *_COMPRESS, _MATH)),
-    Workload("zxing", "apps.ZXing", Scales(5, 40, 2200, 13), ("com.google.zxing:core:3.6.0",)),
+    Workload("zxing", "apps.ZXing", Scales(5, 8, 500, 13), ("com.google.zxing:core:3.6.0",)),
     Workload("bouncy-castle", "apps.BouncyCastle", Scales(2, 4, 600, 15),
              ("org.bouncycastle:bcprov-jdk18on:1.87",)),
     Workload("sat4j", "apps.Sat4j", Scales(4, 6, 160, 11), ("org.ow2.sat4j:org.ow2.sat4j.core:2.3.6",)),

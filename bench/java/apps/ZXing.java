@@ -10,6 +10,7 @@ import com.google.zxing.PlanarYUVLuminanceSource;
 import com.google.zxing.common.BitMatrix;
 import com.google.zxing.common.HybridBinarizer;
 import java.util.Random;
+import support.Checksum;
 import support.Parallel;
 import support.Report;
 import support.Text;
@@ -20,6 +21,9 @@ public final class ZXing {
         BarcodeFormat.AZTEC, BarcodeFormat.PDF_417, BarcodeFormat.CODE_128};
     private static final int WIDTH = 640;
     private static final int HEIGHT = 480;
+    /** Each picture is read this often, shifted by up to SHAKE pixels. */
+    private static final int FRAMES = 8;
+    private static final int SHAKE = 32;
 
     public static void main(String[] args) throws Exception {
         Report.result("texts", Parallel.run(Integer.parseInt(args[0]), seed -> {
@@ -27,13 +31,21 @@ public final class ZXing {
             BarcodeFormat format = FORMATS[seed % FORMATS.length];
             String text = Text.words(random, format == BarcodeFormat.CODE_128 ? 1 : 12);
             LuminanceSource picture = photograph(new MultiFormatWriter().encode(text, format, 480, 320), random);
-            BinaryBitmap bitmap = new BinaryBitmap(new HybridBinarizer(picture));
-            try {
-                return new MultiFormatReader().decode(bitmap).getText().hashCode();
-            } catch (NotFoundException unreadable) {
-                return 0; // As with a camera, a few pictures are too poor, and they are the same on every VM.
+            Checksum texts = new Checksum();
+            for (int frame = 0; frame < FRAMES; frame++) {
+                texts.add(read(picture.crop(random.nextInt(SHAKE), random.nextInt(SHAKE),
+                    WIDTH - SHAKE, HEIGHT - SHAKE)));
             }
+            return texts.value();
         }));
+    }
+
+    private static String read(LuminanceSource frame) {
+        try {
+            return new MultiFormatReader().decode(new BinaryBitmap(new HybridBinarizer(frame))).getText();
+        } catch (NotFoundException unreadable) {
+            return ""; // A frame that is too poor is so on every VM.
+        }
     }
 
     /** The code lies in the middle, a little askew, and the light fades towards the top. */
