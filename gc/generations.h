@@ -9,6 +9,7 @@ typedef struct {
     Plan plan;
     size_t nursery_bytes;  /* handed out since the last pause */
     size_t born_old_bytes; /* the same, for objects that skip the nursery */
+    size_t direct_bytes;   /* the same, for the memory of direct buffers */
     uint64_t allocated_before_pause_bytes;
     size_t survivor_bytes, old_bytes;
     size_t metadata_limit_bytes; /* class metadata beyond this calls for a full collection */

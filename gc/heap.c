@@ -62,7 +62,7 @@ static void run_collection(const Request *request, Outcome *outcome)
         sizes->metadata_limit_bytes = MAX(LEAST_METADATA_LIMIT_BYTES, 2 * metadata_used_bytes());
     }
     sizes->allocated_before_pause_bytes += outcome->allocated_bytes;
-    sizes->nursery_bytes = sizes->born_old_bytes = 0;
+    sizes->nursery_bytes = sizes->born_old_bytes = sizes->direct_bytes = 0;
     references_advance_clock();
 }
 
@@ -85,6 +85,7 @@ static void collect(Request request)
     Outcome outcome = {.kind = request.kind,
                        .allocated_bytes = generations.nursery_bytes + generations.born_old_bytes,
                        .born_old_bytes = generations.born_old_bytes,
+                       .direct_bytes = generations.direct_bytes,
                        .mutator_nanos = start_nanos - last_pause_end_nanos};
     run_collection(&request, &outcome);
     uint32_t worker_count = workers_end_pause();

@@ -23,7 +23,6 @@ enum {
 static BlockRange young_range, old_range;
 static BlockRun unbacked_run; /* of those ranges, which no thread has begun to fault in */
 static bool ranges_are_unbacked, is_used_up, reserve_is_backed;
-static size_t direct_bytes;            /* of the direct buffers made since the last pause */
 static volatile uint32_t backer_count; /* threads that are faulting memory in */
 
 static bool records_starts(void)
@@ -33,7 +32,7 @@ static bool records_starts(void)
 
 static bool has_many_buffers(void)
 {
-    return policy_has_many_buffers(&generations.config, &generations.plan, direct_bytes);
+    return policy_has_many_buffers(&generations.config, &generations.plan, generations.direct_bytes);
 }
 
 static size_t allowed_bytes(Allowance allowance)
@@ -331,7 +330,7 @@ void heap_retire_buffers(Thread *t)
 void heap_note_direct_buffer(Thread *t, size_t size_bytes)
 {
     LOCK_SCOPE(LOCK_HEAP);
-    direct_bytes += size_bytes;
+    generations.direct_bytes += size_bytes;
     if (has_many_buffers())
         heap_retire_buffers(t);
 }
@@ -357,7 +356,6 @@ void nursery_retire_all(bool includes_old)
     blocks_release_unused(&young_range);
     young_range = (BlockRange){};
     is_used_up = reserve_is_backed = false;
-    direct_bytes = 0;
     blocks_release_unused(&old_range);
     if (includes_old)
         old_range = (BlockRange){};

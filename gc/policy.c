@@ -26,7 +26,7 @@ enum {
     NURSERY_GROWTH = 4,
     EARNED_PART = 4,      /* of all that was allocated: the most that a nursery grows to, so a short run stays small */
     PAUSE_WEIGHT = 3,     /* a pause is worse than this many times as long in page faults */
-    NEGLIGIBLE_PART = 8,  /* young pauses are not worth a page fault when they take this part of the time goal */
+    NEGLIGIBLE_PART = 20, /* young pauses are not worth a page fault when they take this part of the time goal */
     WRONG_GUESS_PART = 8, /* of the heap's contents: the most garbage that untraced promotion may add */
     FUTILE_LIMIT = 5,
     SAMPLES_PER_NURSERY = 1024,
@@ -58,12 +58,23 @@ static size_t total(const size_t *by_age)
     return sum;
 }
 
+/* The cleaners of dead direct buffers look like lasting data, yet it takes young collections to run them. */
+static bool may_leave_untraced(const PolicyConfig *config, const Outcome *outcome)
+{
+    return config->may_promote_untraced && outcome->direct_bytes <= outcome->allocated_bytes;
+}
+
 /* ---- Tenuring */
+
+size_t policy_desired_survivor_bytes(const PolicyConfig *config, const Plan *plan)
+{
+    return plan->survivor_limit_bytes / 100 * config->target_survivor_percent;
+}
 
 /* The lowest age at which the survivors overfill their target. */
 static uint32_t threshold_by_room(const PolicyConfig *config, const Plan *plan, const Outcome *outcome)
 {
-    size_t target_bytes = plan->survivor_limit_bytes / 100 * config->target_survivor_percent, sum = 0;
+    size_t target_bytes = policy_desired_survivor_bytes(config, plan), sum = 0;
     for (uint32_t age = 1; age < config->max_tenuring_threshold; age++) {
         sum += outcome->aged_bytes[age];
         if (sum > target_bytes)
@@ -98,7 +109,7 @@ static void plan_tenuring(const PolicyConfig *config, Plan *plan, const Outcome 
  * that goes untraced, up to a bound on the garbage that a wrong guess promotes. */
 static void plan_promotion(const PolicyConfig *config, Plan *plan, const Outcome *outcome)
 {
-    bool is_high = config->may_promote_untraced && outcome->allocated_bytes >= plan->nursery_bytes / 2 &&
+    bool is_high = may_leave_untraced(config, outcome) && outcome->allocated_bytes >= plan->nursery_bytes / 2 &&
                    is_at_least_percent(outcome->survived_bytes[0], outcome->allocated_bytes, HIGH_SURVIVAL_PERCENT);
     plan->high_survival_streak = is_high ? MIN(plan->high_survival_streak + 1, 16U) : 0;
     plan->promotion_budget_bytes = 0;
@@ -231,7 +242,7 @@ static void learn_from_untraced(const PolicyConfig *config, Plan *plan, const Ou
 {
     bool has_died = plan->high_survival_streak && outcome->occupied_bytes < plan->live_bytes + plan->untraced_bytes / 2;
     bool is_nursery_free = !config->min_nursery_bytes && config->max_nursery_bytes == config->max_bytes;
-    plan->skips_young = config->may_promote_untraced && is_nursery_free &&
+    plan->skips_young = may_leave_untraced(config, outcome) && is_nursery_free &&
                         (young_is_most_of_live(plan, outcome) || (has_died && plan->next_kind == COLLECT_FULL));
     if (has_died) {
         plan->high_survival_streak = 0;

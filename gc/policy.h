@@ -28,6 +28,7 @@ typedef struct {
     CollectionKind kind;
     size_t allocated_bytes;           /* since the pause before */
     size_t born_old_bytes;            /* of those */
+    size_t direct_bytes;              /* in the direct buffers made meanwhile */
     size_t survived_bytes[AGE_COUNT]; /* by the age that they had, or all at 0 if full; large objects left out */
     size_t aged_bytes[AGE_COUNT];     /* of those, the ones still young, by the age that they now have */
     size_t occupied_bytes;            /* all blocks in use afterwards */
@@ -74,6 +75,9 @@ typedef struct {
 
 Plan policy_first_plan(const PolicyConfig *config);
 Plan policy_next_plan(const PolicyConfig *config, const Plan *previous, const Outcome *outcome);
+
+/* The survivors that the tenuring threshold aims to keep young. */
+size_t policy_desired_survivor_bytes(const PolicyConfig *config, const Plan *plan);
 
 /* After a collection of this kind under `plan` has added to the history. */
 SiteHistory policy_judge_site(const PolicyConfig *config, const Plan *plan, CollectionKind kind, SiteHistory history);

@@ -62,8 +62,8 @@ static void log_ages(const Outcome *outcome)
 {
     const Plan *plan = &generations.plan;
     LOG(LOG_GC_AGE, LEVEL_DEBUG, "GC(%u) Desired survivor size %zu bytes, new threshold %u (max threshold %u)",
-        pause.id, plan->survivor_limit_bytes / 100 * generations.config.target_survivor_percent,
-        plan->tenuring_threshold, generations.config.max_tenuring_threshold);
+        pause.id, policy_desired_survivor_bytes(&generations.config, plan), plan->tenuring_threshold,
+        generations.config.max_tenuring_threshold);
     size_t total_bytes = 0;
     for (int age = 1; age < AGE_COUNT; age++) {
         total_bytes += outcome->aged_bytes[age];

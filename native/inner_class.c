@@ -37,7 +37,7 @@ JNIEXPORT jstring JNICALL JVM_GetSimpleBinaryName(JNIEnv *env, jclass mirror)
     const Class *cls = jni_class(mirror);
     pool_keep(t, cls->pool);
     const InnerClass *entry = inner_class_entry(cls);
-    return entry && entry->name ? jni_local(t, string_intern_symbol(t, cls->file->constants[entry->name].utf8))
+    return entry && entry->name ? jni_local(t, string_intern_symbol(t, constant_utf8(cls->file, entry->name)))
                                 : nullptr;
 }
 
@@ -105,7 +105,7 @@ JNIEXPORT jobjectArray JNICALL JVM_GetEnclosingMethodInfo(JNIEnv *env, jclass mi
     array_store_ref(jni_object(info), 0, class_mirror(enclosing));
     for (int i = 1; i <= 2 && file->enclosing_method && !exception_pending(t); i++) {
         const Constant *method = &file->constants[file->enclosing_method];
-        Object *text = string_intern_symbol(t, file->constants[i == 1 ? method->first : method->second].utf8);
+        Object *text = string_intern_symbol(t, constant_utf8(file, i == 1 ? method->first : method->second));
         array_store_ref(jni_object(info), i, text);
     }
     return info;

@@ -69,7 +69,7 @@ static Slot number_at(JNIEnv *env, jobject pool, jint index, ConstantTag tag)
 {
     ENTER_VM(t, env);
     const ClassFile *file = file_with(t, pool, index, tag);
-    return (Slot){.bits = file ? file->constants[index].bits : 0};
+    return (Slot){.bits = file ? constant_number(file, index) : 0};
 }
 
 JNIEXPORT jint JNICALL JVM_ConstantPoolGetIntAt(JNIEnv *env, jobject self, jobject pool, jint index)
@@ -103,7 +103,7 @@ JNIEXPORT jstring JNICALL JVM_ConstantPoolGetUTF8At(JNIEnv *env, jobject self, j
 {
     ENTER_VM(t, env);
     const ClassFile *file = file_with(t, pool, index, CONSTANT_UTF8);
-    return file ? jni_local(t, string_from_utf8(t, file->constants[index].utf8->chars)) : nullptr;
+    return file ? jni_local(t, string_from_utf8(t, constant_utf8(file, index)->chars)) : nullptr;
 }
 
 MAY_GC THROWS static Class *class_at(Thread *t, const Class *cls, uint32_t index, bool may_load)
@@ -199,6 +199,6 @@ JNIEXPORT jobjectArray JNICALL JVM_ConstantPoolGetNameAndTypeRefInfoAt(JNIEnv *e
     const ClassFile *file = file_with(t, pool, index, CONSTANT_NAME_AND_TYPE);
     if (!file)
         return nullptr;
-    const Symbol *texts[] = {constant_text(file, index), file->constants[file->constants[index].second].utf8};
+    const Symbol *texts[] = {constant_text(file, index), constant_utf8(file, file->constants[index].second)};
     return new_strings(t, texts, COUNT_OF(texts));
 }

@@ -92,7 +92,7 @@ static const jvmtiError verdict_errors[] = {
 
 /* Fills in the class and its basis. A retransformation has no `definitions`. */
 static jvmtiError read_request(const jvmtiClassDefinition *definitions, const jclass *mirrors, jint index,
-                               Redefinition *request)
+                               Redefinition *request, Arena *scratch)
 {
     request->cls = class_or_null(definitions ? definitions[index].klass : mirrors[index]);
     if (!request->cls)
@@ -101,7 +101,7 @@ static jvmtiError read_request(const jvmtiClassDefinition *definitions, const jc
         return JVMTI_ERROR_UNMODIFIABLE_CLASS;
     request->basis = definitions
                          ? (Bytes){definitions[index].class_bytes, (uint32_t)definitions[index].class_byte_count}
-                         : pool_basis(request->cls->pool);
+                         : pool_basis(request->cls->pool, scratch);
     if (!request->basis.data)
         return JVMTI_ERROR_NULL_POINTER;
     return (jint)request->basis.length < 0 ? JVMTI_ERROR_INVALID_CLASS_FORMAT : JVMTI_ERROR_NONE;
@@ -132,7 +132,7 @@ static jvmtiError redefine(jint count, const jvmtiClassDefinition *definitions, 
     SCRATCH_ARENA(scratch);
     Redefinition *requests = ARENA_NEW(&scratch, Redefinition, count);
     for (jint i = 0; i < count && !error; i++)
-        error = read_request(definitions, mirrors, i, &requests[i]);
+        error = read_request(definitions, mirrors, i, &requests[i], &scratch);
     HANDLE_SCOPE(t);
     for (jint i = 0; i < count && !error; i++)
         pool_keep(t, requests[i].cls->pool); /* it has the basis */

@@ -130,6 +130,7 @@ MAY_GC void jvmti_transform(Thread *t, Definition *definition, const Class *rede
     if (has_changed) {
         definition->basis = basis;
         definition->is_in_image = false;
+        definition->parsed = nullptr;
         let_module_read_agents(t, definition);
     }
 }

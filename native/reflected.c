@@ -41,7 +41,7 @@ MAY_GC THROWS Object *reflect_attribute(Thread *t, const ClassFile *file, Bytes 
 MAY_GC THROWS Object *reflect_signature(Thread *t, const ClassFile *file, Bytes attributes)
 {
     Bytes contents = attribute_find(file, attributes, SYMBOL("Signature"));
-    return contents.data ? string_from_utf8(t, file->constants[read_u16(contents.data)].utf8->chars) : nullptr;
+    return contents.data ? string_from_utf8(t, constant_utf8(file, read_u16(contents.data))->chars) : nullptr;
 }
 
 MAY_GC THROWS Object *reflect_classes(Thread *t, Class *const *classes, uint32_t count)
@@ -278,7 +278,7 @@ MAY_GC THROWS static Object *new_parameter(Thread *t, Class *cls, Handle executa
     if (name_index && !reflect_check_constant(t, file, name_index, CONSTANT_UTF8))
         return nullptr;
     HANDLE_SCOPE(t);
-    Handle name = handle_new(t, name_index ? string_from_utf8(t, file->constants[name_index].utf8->chars) : nullptr);
+    Handle name = handle_new(t, name_index ? string_from_utf8(t, constant_utf8(file, name_index)->chars) : nullptr);
     if (exception_pending(t))
         return nullptr;
     return call_constructor(t, cls, SYMBOL("(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V"), name,

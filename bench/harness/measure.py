@@ -76,7 +76,7 @@ def run(vm: Vm, arguments: tuple[str, ...], timeout_seconds: float, log_pauses: 
             figures |= json.loads(metered.read_text())
         if log_pauses:
             figures |= output.pause_figures(gc_log.read_text())
-    return Run(printed, figures | output.reported_seconds(printed))
+    return Run(printed, figures | output.reported_figures(printed))
 
 
 def record_path(vm: Vm, *key: object) -> Path:

@@ -37,7 +37,7 @@ MODES = {mode.name: mode for mode in (
     Mode("default"),
     Mode("long", ("-Dwarm=true",), is_long=True),
     Mode("gc", figures=("pauses", "longest", "stopping", "wall"), groups=("heap",), each_collector=True),
-    Mode("server", figures=("start", "p99", "wall", "cpu", "rss"), groups=("servers",)),
+    Mode("server", figures=("start", "started", "p99", "wall", "cpu", "rss"), groups=("servers",)),
     Mode("start-up", groups=("startup",)),
     Mode("min-heap", figures=("heap",), groups=("apps",), each_collector=True),
 )}

@@ -6,10 +6,12 @@ from .errors import RunError
 _PAUSE = re.compile(r"\bPause\b.* ([0-9.]+)ms$", re.MULTILINE)
 _REACHING = re.compile(r"Reaching safepoint: (\d+) ns")
 _TIME = re.compile(r"^time (wall|cpu|start|p99) (\d+)$", re.MULTILINE)
+_SIZE = re.compile(r"^size (started) (\d+)$", re.MULTILINE)
 
 
-def reported_seconds(output: str) -> dict[str, float]:
-    return {figure: int(nanoseconds) / 1e9 for figure, nanoseconds in _TIME.findall(output)}
+def reported_figures(output: str) -> dict[str, float]:
+    return ({figure: int(nanoseconds) / 1e9 for figure, nanoseconds in _TIME.findall(output)}
+            | {figure: float(size) for figure, size in _SIZE.findall(output)})
 
 
 def pause_figures(log: str) -> dict[str, float]:
@@ -21,7 +23,7 @@ def pause_figures(log: str) -> dict[str, float]:
 
 def check(output: str, reference: str, same_library: bool) -> None:
     """Raise RunError unless the output is HotSpot 17's, apart from the lines that are free to differ."""
-    free = ("time ",) if same_library else ("time ", "library ")
+    free = ("time ", "size ", *(() if same_library else ("library ",)))
     actual, expected = ([line for line in text.splitlines() if not line.startswith(free)]
                         for text in (output, reference))
     if not expected:

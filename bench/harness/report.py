@@ -24,6 +24,7 @@ _RATIOS = (
     Ratio("longest", "longest", lambda vm: "-XX:+UseG1GC" not in vm.options),
     Ratio("stopping", "stopping"),
     Ratio("start", "start"),
+    Ratio("started", "started"),
     Ratio("p99", "p99"),
     Ratio("wall", "wall"),
     Ratio("cpu", "cpu"),
@@ -44,7 +45,7 @@ def ratio(row: Row, kind: Ratio) -> float | None:
 
 
 def _amount(figure: str, value: float) -> str:
-    if figure in ("rss", "heap"):
+    if figure in ("rss", "started", "heap"):
         return f"{value / 2 ** 20:.{1 if value < 100 * 2 ** 20 else 0}f}MB"
     if value >= 1:
         return f"{value:.2f}s"

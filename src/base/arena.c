@@ -26,11 +26,6 @@ enum {
 
 static volatile size_t metadata_bytes;
 
-static size_t round_up_to_power_of_two(size_t value)
-{
-    return (size_t)1 << (64 - __builtin_clzl(value - 1));
-}
-
 static ArenaChunk *add_chunk(Arena *arena, size_t needed_bytes)
 {
     ArenaChunk *chunk;

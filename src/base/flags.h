@@ -18,7 +18,7 @@
     X(SIZE, TLABSize, 0, "size of a thread's allocation buffer; 0 adapts it to the thread")                           \
     X(INT, ParallelGCThreads, 0, "most workers in a pause; 0 follows the usable processors")                          \
     X(INT, MaxGCPauseMillis, 200, "goal for a young pause, which bounds the nursery")                                 \
-    X(INT, GCTimeRatio, 49, "the heap grows until the program runs this many times as long as the pauses")            \
+    X(INT, GCTimeRatio, 19, "the heap grows until the program runs this many times as long as the pauses")            \
     X(BOOL, UseAdaptiveSizePolicy, true, "fit the nursery and tenuring to what collections measure")                  \
     X(INT, MinHeapFreeRatio, 35, "least percentage of the old generation left free by a full collection")             \
     X(INT, MaxHeapFreeRatio, 60, "greatest percentage of the old generation left free by a full collection")          \

@@ -1,27 +1,33 @@
 /* symbol.c: one open-addressed table with linear probing. An entry is a symbol's address with the top of its hash in
- * the 16 bits that addresses do not use, so that a probe seldom touches a symbol that it does not want.
+ * the 4 bits that addresses do not use, so that a probe seldom touches a symbol that it does not want.
  * Locking: LOCK_SYMBOLS guards the table and every reference count. */
 #include "base/symbol.h"
 #include "base/frozen_symbols.h"
 #include "base/lock.h"
 #include "base/memory.h"
-#include <sanitizer/lsan_interface.h>
+#include "base/symbol_memory.h"
 #include <string.h>
 
-enum { FIRST_CAPACITY = 1 << 12, ADDRESS_BITS = 48 };
+enum { FIRST_CAPACITY = 1 << 12, TAG_BITS = 4, TAG_MASK = (1 << TAG_BITS) - 1 };
+static_assert(2 * SYMBOL_ALIGNMENT == 1 << TAG_BITS, "an entry holds twice the address, which has 31 bits");
 
 static const FrozenSymbols *frozen; /* searched first; may be NULL */
-static uint64_t *entries;
+static uint32_t *entries;
 static uint32_t count, mask;
 
-static Symbol *entry_symbol(uint64_t entry)
+static Symbol *entry_symbol(uint32_t entry)
 {
-    return (Symbol *)(entry & ((UINT64_C(1) << ADDRESS_BITS) - 1));
+    return meta_pointer((entry & ~TAG_MASK) / 2);
 }
 
-static uint64_t hash_tag(uint32_t hash)
+static uint32_t hash_tag(uint32_t hash)
 {
-    return hash >> (ADDRESS_BITS - 32);
+    return hash >> (32 - TAG_BITS);
+}
+
+static size_t symbol_bytes(size_t length)
+{
+    return sizeof(Symbol) + length + 1;
 }
 
 static uint64_t load_bytes(const char *chars, size_t size_bytes)
@@ -60,7 +66,7 @@ static uint32_t hash_chars(const char *chars, size_t length)
 
 static NOINLINE void grow(void)
 {
-    uint64_t *old = entries;
+    uint32_t *old = entries;
     uint32_t old_capacity = old ? mask + 1 : 0;
     mask = MAX(old_capacity * 2, FIRST_CAPACITY) - 1;
     entries = mem_alloc_zeroed((size_t)mask + 1, sizeof *entries);
@@ -92,19 +98,16 @@ static Symbol *find_or_add(const char *chars, size_t length, uint32_t hash)
     uint32_t index = hash & mask;
     for (; entries[index]; index = (index + 1) & mask) {
         Symbol *symbol = entry_symbol(entries[index]);
-        if (entries[index] >> ADDRESS_BITS == hash_tag(hash) && symbol->length == length &&
+        if ((entries[index] & TAG_MASK) == hash_tag(hash) && symbol->length == length &&
             memcmp(symbol->chars, chars, length) == 0)
             return symbol;
     }
-    Symbol *symbol = mem_alloc(sizeof *symbol + length + 1);
+    Symbol *symbol = symbol_memory_alloc(symbol_bytes(length));
     *symbol = (Symbol){.hash = hash, .length = (uint32_t)length};
     memcpy(symbol->chars, chars, length);
     symbol->chars[length] = '\0';
-    entries[index] = (uintptr_t)symbol | hash_tag(hash) << ADDRESS_BITS;
+    entries[index] = meta_address(symbol) * 2 | hash_tag(hash);
     count++;
-#ifdef __SANITIZE_ADDRESS__
-    __lsan_ignore_object(symbol); /* the leak checker cannot read tagged addresses */
-#endif
     return symbol;
 }
 
@@ -122,7 +125,7 @@ static void remove_symbol(Symbol *symbol)
     }
     entries[gap] = 0;
     count--;
-    mem_free(symbol);
+    symbol_memory_free(symbol, symbol_bytes(symbol->length));
 }
 
 static const Symbol *add_reference(Symbol *symbol)
@@ -153,7 +156,7 @@ const Symbol *symbol_acquire_string(const char *chars)
     return symbol_acquire(chars, strlen(chars));
 }
 
-void symbol_batch_add(SymbolBatch *batch, const char *chars, uint32_t length, const Symbol **result)
+void symbol_batch_add(SymbolBatch *batch, const char *chars, uint32_t length, MetaAddress *result)
 {
     batch->requests[batch->count++] = (struct SymbolRequest){chars, length, hash_chars(chars, length), result};
     if (batch->count == SYMBOL_BATCH_CAPACITY)
@@ -167,7 +170,7 @@ void symbol_batch_flush(SymbolBatch *batch)
     for (const struct SymbolRequest *request = batch->requests; entries && request < end; request++)
         __builtin_prefetch(entry_symbol(entries[request->hash & mask]));
     for (const struct SymbolRequest *request = batch->requests; request < end; request++)
-        *request->result = add_reference(find_or_add(request->chars, request->length, request->hash));
+        *request->result = meta_address(add_reference(find_or_add(request->chars, request->length, request->hash)));
     batch->count = 0;
 }
 

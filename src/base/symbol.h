@@ -1,8 +1,8 @@
 /* symbol.h: interned byte strings, so that names and descriptors compare by address. Thread-safe.
- * A symbol lives while it is acquired, or for ever once it was interned. */
+ * A symbol lives while it is acquired, or for ever once it was interned. A MetaAddress can name it. */
 #ifndef TENURE_BASE_SYMBOL_H
 #define TENURE_BASE_SYMBOL_H
-#include "base/defs.h"
+#include "base/arena.h"
 
 typedef struct Symbol {
     uint32_t hash;
@@ -29,11 +29,11 @@ typedef struct {
     struct SymbolRequest {
         const char *chars;
         uint32_t length, hash;
-        const Symbol **result;
+        MetaAddress *result;
     } requests[SYMBOL_BATCH_CAPACITY];
 } SymbolBatch;
 
-void symbol_batch_add(SymbolBatch *batch, const char *chars, uint32_t length, const Symbol **result);
+void symbol_batch_add(SymbolBatch *batch, const char *chars, uint32_t length, MetaAddress *result);
 void symbol_batch_flush(SymbolBatch *batch);
 
 static inline void symbol_release_indirect(const Symbol **variable)

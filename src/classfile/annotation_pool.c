@@ -28,8 +28,9 @@ static uint32_t take(Mover *mover, uint32_t size_bytes)
 
 static bool is_wanted_constant(const Mover *mover, uint32_t place, uint32_t index)
 {
-    return place < mover->tags.count && mover->tags.items[place] == mover->file->tags[index] &&
-           mover->constants.items[place].bits == mover->file->constants[index].bits;
+    ClassFile target = {.tags = mover->tags.items, .constants = mover->constants.items};
+    return place < mover->tags.count && target.tags[place] == mover->file->tags[index] &&
+           constant_number(&target, place) == constant_number(mover->file, index);
 }
 
 /* 0, which is no constant, for an index that an annotation cannot have, and when the pool is full. */
@@ -43,13 +44,16 @@ static uint16_t place_constant(Mover *mover, uint32_t index)
     for (uint32_t place = 1; place < mover->tags.count; place++)
         if (is_wanted_constant(mover, place, index))
             return (uint16_t)place;
-    if (mover->tags.count == UINT16_MAX)
+    uint32_t width = 1 + constant_tag_is_wide(tag);
+    if (mover->tags.count + width > UINT16_MAX)
         return 0;
     if (tag == CONSTANT_UTF8)
-        symbol_retain(mover->file->constants[index].utf8);
-    VECTOR_PUSH(&mover->tags, tag);
-    VECTOR_PUSH(&mover->constants, mover->file->constants[index]);
-    return (uint16_t)(mover->tags.count - 1);
+        symbol_retain(constant_utf8(mover->file, index));
+    for (uint32_t i = index; i < index + width; i++) {
+        VECTOR_PUSH(&mover->tags, mover->file->tags[i]);
+        VECTOR_PUSH(&mover->constants, mover->file->constants[i]);
+    }
+    return (uint16_t)(mover->tags.count - width);
 }
 
 static void move_index(Mover *mover)

@@ -34,7 +34,7 @@ static Bytes find_next(const ClassFile *file, const uint8_t **at, const uint8_t 
         const uint8_t *header = *at;
         Bytes contents = {header + ATTRIBUTE_HEADER_BYTES, read_u32(header + 2)};
         *at = contents.data + contents.length;
-        if (file->constants[read_u16(header)].utf8 == name)
+        if (constant_utf8(file, read_u16(header)) == name)
             return contents;
     }
     return (Bytes){};
@@ -99,7 +99,7 @@ const Symbol *bytecode_local_name(const ClassFile *file, const Bytecode *bytecod
         LocalVariable variable = local_variable_of(row);
         if (variable.index == local && pc - variable.start_pc < variable.length &&
             constant_is(file, variable.name, CONSTANT_UTF8))
-            return file->constants[variable.name].utf8;
+            return constant_utf8(file, variable.name);
     }
     return nullptr;
 }
@@ -157,7 +157,7 @@ uint16_t annotations_for_vm(const ClassFile *file, Bytes annotations)
     for (size_t offset = 2; count && offset + 4 <= annotations.length; count--) {
         uint16_t type = read_u16(annotations.data + offset);
         if (constant_is(file, type, CONSTANT_UTF8))
-            marks |= vm_mark(file->constants[type].utf8);
+            marks |= vm_mark(constant_utf8(file, type));
         offset = skip_values(annotations, offset + 2, true, 0);
     }
     return marks;

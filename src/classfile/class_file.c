@@ -48,6 +48,18 @@ static bool parse_header(Parser *parser)
     return parser_is_ok(parser) && check_version(parser, file->major_version, file->minor_version);
 }
 
+/* The pool is over half of most files, and class_file_bytes can write it again. */
+static bool keep_rest(Parser *parser)
+{
+    uint32_t length = (uint32_t)(parser->limit - parser->at);
+    if (parser->options.copies_rest) {
+        parser->at = arena_copy(parser->arena, parser->at, length);
+        parser->limit = parser->at + length;
+    }
+    parser->file->rest = (Bytes){parser->at, length};
+    return true;
+}
+
 static bool parse_this_class(Parser *parser)
 {
     ClassFile *file = parser->file;
@@ -110,7 +122,7 @@ static bool parse_end(Parser *parser)
 const ClassFile *class_file_parse(Arena *arena, Bytes bytes, ParseOptions options, ClassError *error)
 {
     ClassFile *file = ARENA_NEW(arena, ClassFile, 1);
-    file->bytes = bytes;
+    file->size_bytes = bytes.length;
     error->error_class = nullptr;
     Parser parser = {.at = bytes.data,
                      .limit = bytes.data + bytes.length,
@@ -120,8 +132,8 @@ const ClassFile *class_file_parse(Arena *arena, Bytes bytes, ParseOptions option
                      .options = options,
                      .class_name = options.expected_name ? options.expected_name : "<Unknown>",
                      .error = error};
-    if (parse_header(&parser) && parse_constants(&parser) && parse_this_class(&parser) && parse_superclass(&parser) &&
-        parse_interfaces(&parser) && parse_fields(&parser) && parse_methods(&parser) &&
+    if (parse_header(&parser) && parse_constants(&parser) && keep_rest(&parser) && parse_this_class(&parser) &&
+        parse_superclass(&parser) && parse_interfaces(&parser) && parse_fields(&parser) && parse_methods(&parser) &&
         parse_class_attributes(&parser) && parse_end(&parser))
         return file;
     class_file_release(file);
@@ -132,6 +144,6 @@ void class_file_release(const ClassFile *file)
 {
     for (uint32_t i = 1; i < file->constant_count; i++) {
         if (file->tags[i] == CONSTANT_UTF8)
-            symbol_release(file->constants[i].utf8);
+            symbol_release(constant_utf8(file, i));
     }
 }

@@ -97,8 +97,8 @@ typedef enum {
 } ReferenceKind;
 
 typedef union {
-    const Symbol *utf8;
-    uint64_t bits; /* of a number; an int or a float is zero-extended */
+    MetaAddress symbol; /* of a Utf8 entry */
+    uint32_t bits;      /* of a number; a long or a double has its high half in the next entry */
     struct {
         uint16_t first, second; /* the entry's items, in the order of JVMS 4.4 */
     };
@@ -149,7 +149,8 @@ typedef struct {
 } IndexList;
 
 typedef struct ClassFile {
-    Bytes bytes;
+    Bytes rest;          /* all that follows the constant pool */
+    uint32_t size_bytes; /* of the whole file */
     uint16_t major_version, minor_version, access, vm_annotations;
     uint16_t constant_count, this_class, super_class, nest_host, enclosing_class, enclosing_method;
     uint16_t field_count, method_count, inner_class_count, bootstrap_method_count, record_component_count;
@@ -168,6 +169,7 @@ typedef struct {
     bool is_trusted;    /* from the JDK: the costly checks of names and descriptors are skipped */
     bool is_privileged; /* VM annotations are honoured */
     bool allows_preview;
+    bool copies_rest;          /* into the arena, so that the bytes need not outlive the result */
     const char *expected_name; /* for messages; may be NULL */
 } ParseOptions;
 
@@ -181,8 +183,11 @@ typedef struct {
     bool is_unreadable; /* a StackMapTable cannot be decoded, as opposed to not fitting its method */
 } ClassError;
 
-/* The result lies in `arena` and points into `bytes`, which must outlive it. NULL fills in `error`. */
+/* The result lies in `arena` and points into `bytes`, unless it `copies_rest`. NULL fills in `error`. */
 const ClassFile *class_file_parse(Arena *arena, Bytes bytes, ParseOptions options, ClassError *error);
+
+/* The bytes that the file was parsed from, made anew in `arena`. */
+Bytes class_file_bytes(Arena *arena, const ClassFile *file);
 
 /* Releases the file's symbols. */
 void class_file_release(const ClassFile *file);
@@ -200,10 +205,27 @@ static inline bool constant_is(const ClassFile *file, uint32_t index, ConstantTa
     return index < file->constant_count && file->tags[index] == tag;
 }
 
+static inline const Symbol *constant_utf8(const ClassFile *file, uint32_t index)
+{
+    return meta_pointer(file->constants[index].symbol);
+}
+
+static inline bool constant_tag_is_wide(ConstantTag tag)
+{
+    return tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE;
+}
+
+/* The bits of a number; an int or a float is zero-extended. */
+static inline uint64_t constant_number(const ClassFile *file, uint32_t index)
+{
+    uint64_t high = constant_tag_is_wide(file->tags[index]) ? file->constants[index + 1].bits : 0;
+    return high << 32 | file->constants[index].bits;
+}
+
 /* The text of a Class, String or MethodType entry. */
 static inline const Symbol *constant_text(const ClassFile *file, uint32_t index)
 {
-    return file->constants[file->constants[index].first].utf8;
+    return constant_utf8(file, file->constants[index].first);
 }
 
 /* The name and the descriptor of a field, method, dynamic constant or call site entry. */
@@ -214,7 +236,7 @@ static inline const Symbol *constant_member_name(const ClassFile *file, uint32_t
 
 static inline const Symbol *constant_member_descriptor(const ClassFile *file, uint32_t index)
 {
-    return file->constants[file->constants[file->constants[index].second].second].utf8;
+    return constant_utf8(file, file->constants[file->constants[index].second].second);
 }
 
 static inline uint16_t read_u16(const uint8_t *bytes)

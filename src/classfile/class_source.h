@@ -18,6 +18,9 @@ const char *image_module_of_package(const Image *image, const char *package, siz
 /* The bytes of /module/name.class: in place in the mapping, or in `arena` if compressed. `data` is NULL if absent. */
 Bytes image_find_class(const Image *image, const char *module, const char *name, Arena *arena);
 
+/* Unmaps the pages that reading these bytes brought in, if they lie in the image. They can still be read. */
+void image_release(const Image *image, Bytes bytes);
+
 /* A folder or a jar, from -Xbootclasspath/a or --patch-module. */
 typedef struct ClassSource ClassSource;
 

@@ -223,3 +223,35 @@ Bytes class_writer_finish(ClassWriter *w, const char *name, const char *const *i
     put_text(&w->file, &rest);
     return w->is_too_large ? (Bytes){} : (Bytes){(const uint8_t *)w->file.chars, (uint32_t)w->file.length};
 }
+
+/* ---- A parsed file, as it was */
+
+static void put_constant(Text *text, const ClassFile *file, uint32_t index)
+{
+    ConstantTag tag = file->tags[index];
+    put(text, tag, 1);
+    if (tag == CONSTANT_UTF8) {
+        const Symbol *symbol = constant_utf8(file, index);
+        put(text, symbol->length, 2);
+        text_append_bytes(text, symbol->chars, symbol->length);
+    } else if (tag <= CONSTANT_DOUBLE) {
+        put(text, constant_number(file, index), 4 << constant_tag_is_wide(tag));
+    } else {
+        put(text, file->constants[index].first, tag == CONSTANT_METHOD_HANDLE ? 1 : 2);
+        if (tag != CONSTANT_CLASS && tag != CONSTANT_STRING && tag != CONSTANT_METHOD_TYPE)
+            put(text, file->constants[index].second, 2);
+    }
+}
+
+Bytes class_file_bytes(Arena *arena, const ClassFile *file)
+{
+    TEXT(text);
+    put(&text, 0xCAFEBABE, 4);
+    put(&text, file->minor_version, 2);
+    put(&text, file->major_version, 2);
+    put(&text, file->constant_count, 2);
+    for (uint32_t i = 1; i < file->constant_count; i += 1 + constant_tag_is_wide(file->tags[i]))
+        put_constant(&text, file, i);
+    text_append_bytes(&text, (const char *)file->rest.data, file->rest.length);
+    return (Bytes){arena_copy(arena, text.chars, text.length), (uint32_t)text.length};
+}

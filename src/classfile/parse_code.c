@@ -58,8 +58,8 @@ static bool check_variable(Parser *parser, const Bytecode *bytecode, AttributeKi
     if (!constant_is(file, variable.descriptor, CONSTANT_UTF8))
         return parser_fail(parser, "Signature index %u in %s has bad constant type", variable.descriptor, table);
     const Symbol *descriptor =
-        kind == ATTRIBUTE_LocalVariableTable ? file->constants[variable.descriptor].utf8 : nullptr;
-    if (!check_field_syntax(parser, file->constants[variable.name].utf8, descriptor))
+        kind == ATTRIBUTE_LocalVariableTable ? constant_utf8(file, variable.descriptor) : nullptr;
+    if (!check_field_syntax(parser, constant_utf8(file, variable.name), descriptor))
         return false;
     bool is_wide = descriptor && (descriptor->chars[0] == 'J' || descriptor->chars[0] == 'D');
     return variable.index + is_wide < bytecode->max_locals ||
@@ -77,7 +77,7 @@ static bool check_variables(Parser *parser, const Bytecode *bytecode, AttributeK
         bool is_type_table = kind == ATTRIBUTE_LocalVariableTypeTable;
         if (parser->file->major_version < VERSION_5 || (is_type_table && !seen->count))
             continue;
-        const char *name = parser->file->constants[variable.name].utf8->chars;
+        const char *name = constant_utf8(parser->file, variable.name)->chars;
         const void *key = (void *)((uintptr_t)read_u32(row) << 32 | (uintptr_t)variable.name << 16 | variable.index);
         const AttributeRule *earlier = map_get(seen, key), *rule = &attribute_rules[kind];
         if (earlier == rule)

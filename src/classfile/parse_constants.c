@@ -48,7 +48,7 @@ static bool read_utf8(Parser *parser, Constant *constant, SymbolBatch *batch)
         return false;
     if (!parser->options.is_trusted && !syntax_is_utf8(bytes, length, parser->file->major_version < VERSION_1_4))
         return parser_fail(parser, "Illegal UTF8 string in constant pool");
-    symbol_batch_add(batch, (const char *)bytes, length, &constant->utf8);
+    symbol_batch_add(batch, (const char *)bytes, length, &constant->symbol);
     return true;
 }
 
@@ -63,11 +63,11 @@ static bool read_constant(Parser *parser, uint8_t tag, Constant *constant, Symbo
         return read_utf8(parser, constant, batch);
     case CONSTANT_LONG:
     case CONSTANT_DOUBLE:
-        constant->bits = (uint64_t)parse_u32(parser) << 32;
+        constant[1].bits = parse_u32(parser);
         /* fall through */
     case CONSTANT_INTEGER:
     case CONSTANT_FLOAT:
-        constant->bits |= parse_u32(parser);
+        constant->bits = parse_u32(parser);
         break;
     case CONSTANT_CLASS:
     case CONSTANT_STRING:
@@ -98,11 +98,12 @@ static bool read_constants(Parser *parser, Constant *constants, uint8_t *tags, u
 {
     for (uint32_t i = 1; i < count; i++) {
         uint8_t tag = parse_u8(parser);
+        if (constant_tag_is_wide(tag) && i + 1 == count)
+            return parser_fail(parser, "Invalid constant pool entry %u", i);
         if (!read_constant(parser, tag, &constants[i], batch))
             return false;
         tags[i] = tag;
-        if ((tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE) && ++i == count)
-            return parser_fail(parser, "Invalid constant pool entry %u", i - 1);
+        i += constant_tag_is_wide(tag);
     }
     return true;
 }
@@ -186,7 +187,7 @@ static bool check_text(Parser *parser, uint32_t index)
                parser_fail(parser, "Illegal class name \"%s\"", constant_text(file, index)->chars);
     case CONSTANT_NAME_AND_TYPE: {
         const Symbol *name = constant_text(file, index);
-        const Symbol *descriptor = file->constants[file->constants[index].second].utf8;
+        const Symbol *descriptor = constant_utf8(file, file->constants[index].second);
         return (descriptor->chars[0] == '(' ? check_method_syntax : check_field_syntax)(parser, name, descriptor);
     }
     case CONSTANT_FIELDREF ... CONSTANT_INTERFACE_METHODREF:

@@ -59,7 +59,7 @@ uint16_t parse_optional_index(Parser *parser, ConstantTag tag, const char *role)
 
 const Symbol *parse_utf8(Parser *parser, const char *role)
 {
-    return parser->file->constants[parse_index(parser, CONSTANT_UTF8, role)].utf8;
+    return constant_utf8(parser->file, parse_index(parser, CONSTANT_UTF8, role));
 }
 
 IndexList parse_class_list(Parser *parser, const char *role)
@@ -122,5 +122,7 @@ Bytes parse_attributes(Parser *parser, AttributePlace place, AttributeParser par
         }
         parser->at = end;
     }
-    return (Bytes){start, (uint32_t)(parser->at - start)};
+    /* Most members have nothing that is read later, and reflection then need not touch the file's bytes. */
+    bool is_all_parsed = place != IN_CODE && !(seen & ~(1U << ATTRIBUTE_Code | 1U << ATTRIBUTE_ConstantValue));
+    return is_all_parsed ? (Bytes){} : (Bytes){start, (uint32_t)(parser->at - start)};
 }

@@ -11,11 +11,7 @@
 #include "runtime/compiler.h"
 #include <unwind.h>
 
-enum { MAX_FUNCTIONS = 64, DWARF_RBX = 3, DWARF_RBP = 6, CODE_ALIGNMENT = 64 };
-
-/* See runtime/compiled.h. */
-#define NOP_AFTER_CALL "\x0F\x1F\x84"
-#define CALL_OF_SITE_STUB "\x41\xFF\x57"
+enum { MAX_FUNCTIONS = 64, DWARF_RBX = 3, DWARF_RBP = 6 };
 
 typedef struct {
     Thread *thread; /* NULL if it is not a Java thread */
@@ -99,9 +95,7 @@ static bool has_return_address(const Thread *thread, const Frame *frame)
     if (!is_in_stack(thread, frame))
         return false;
     const char *address = *(const char *const *)frame;
-    return address == bridge_return ||
-           (code_cache_contains((uintptr_t)address) &&
-            (memcmp(address, NOP_AFTER_CALL, 3) == 0 || memcmp(address, CALL_OF_SITE_STUB, 3) == 0));
+    return address == bridge_return || (code_cache_contains((uintptr_t)address) && site_word_follows(address));
 }
 
 /* Whether the prologue's `lea rsp, [rsp - frame_bytes]` is still to come, or the epilogue's is done. */
@@ -220,7 +214,7 @@ static Progress show_site_frames(Walk *walk, uintptr_t sp)
     const Slot *places[] = {(Slot *)sp + REGISTER_COUNT, (Slot *)sp, (Slot *)walk->site_registers + REGISTER_COUNT};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         const char *word = is_in_stack(walk->thread, places[i]) ? (const char *)places[i]->bits : nullptr;
-        if (word && code_cache_contains((uintptr_t)word) && memcmp(word - 4, CALL_OF_SITE_STUB, 3) == 0)
+        if (word && code_cache_contains((uintptr_t)word) && ((const Bytes4 *)word)[-1] == SITE_STUB_CALL)
             return show_frames(walk, anchor_at_site(places[i], word));
     }
     return WALK_FAILS;

@@ -12,7 +12,8 @@
 
 enum { MAX_DENSE_LOCALS = 4096, MAX_BLOCKS = 1 << 18, MAX_COPIED_INSTRUCTIONS = 8 };
 
-Instruction translator_next(Translator *translator)
+/* Reads the instruction at next_pc and moves past it. */
+static Instruction translator_next(Translator *translator)
 {
     Instruction instruction;
     bytecode_decode(translator->body->bytecode, translator->next_pc, &instruction);

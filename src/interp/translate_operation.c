@@ -96,7 +96,7 @@ static void load_constant(Translator *translator, uint32_t index)
     const ClassFile *file = file_of(translator);
     ConstantTag tag = file->tags[index];
     if (tag >= CONSTANT_INTEGER && tag <= CONSTANT_DOUBLE)
-        push_constant(translator, number_types[tag - CONSTANT_INTEGER], (Slot){.bits = file->constants[index].bits});
+        push_constant(translator, number_types[tag - CONSTANT_INTEGER], (Slot){.bits = constant_number(file, index)});
     else
         emit_over_stack(translator, OP_LINK_CONSTANT,
                         tag == CONSTANT_DYNAMIC ? constant_member_descriptor(file, index)->chars : "A", 0);

@@ -20,9 +20,6 @@ typedef struct {
     VECTOR(Block *) reached; /* in the order of reaching */
 } Translator;
 
-/* Reads the instruction at next_pc and moves past it. */
-Instruction translator_next(Translator *translator);
-
 /* Takes the next instruction only if it lies in this block and its opcode is in the range. */
 bool translator_take(Translator *translator, Opcode lowest, Opcode highest, Instruction *instruction);
 

@@ -5,7 +5,6 @@
 #include "linker/loader.h"
 #include "object/domain.h"
 #include "object/known.h"
-#include <string.h>
 
 /* OBJECT nodes keep in `reason` whether they are arrays from a @Stable field. */
 
@@ -76,11 +75,6 @@ static Node *fold_place(Builder *b, const Node *object, size_t offset, BasicType
     return node;
 }
 
-static bool name_starts_with(const Class *cls, const char *prefix)
-{
-    return !strncmp(cls->name->chars, prefix, strlen(prefix));
-}
-
 /* Reflection may overwrite a final instance field, except in these classes. */
 static bool trusts_final_fields(const Class *cls)
 {
@@ -89,8 +83,8 @@ static bool trusts_final_fields(const Class *cls)
     if (cls->loader != loader_boot() || cls->name == SYMBOL("java/lang/invoke/CallSite"))
         return false;
     return cls == known.String || cls->super->name == SYMBOL("java/lang/Number") ||
-           name_starts_with(cls, "java/lang/invoke/") || name_starts_with(cls, "sun/invoke/") ||
-           name_starts_with(cls, "java/util/concurrent/atomic/");
+           has_prefix(cls->name->chars, "java/lang/invoke/") || has_prefix(cls->name->chars, "sun/invoke/") ||
+           has_prefix(cls->name->chars, "java/util/concurrent/atomic/");
 }
 
 static bool stores_final_static(const Class *cls, const MethodBody *body)

@@ -20,7 +20,7 @@ struct Region {
     int32_t held_locks;
 };
 
-const Flow *builder_flow(Builder *b, const Code *code)
+static const Flow *builder_flow(Builder *b, const Code *code)
 {
     Flow *flow = map_get(&b->flows, code);
     if (!flow) {

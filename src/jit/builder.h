@@ -142,8 +142,6 @@ Node *fold_field(Builder *b, const Field *field, Node *object);
 Node *fold_element(Builder *b, Node *array, BasicType type, const Node *index);
 
 /* build_flow.c */
-const Flow *builder_flow(Builder *b, const Code *code);
-
 /* Walks a callee, and returns its result. */
 MAY_GC Node *build_inline(Builder *b, const Code *callee, Operands arguments);
 

@@ -3,10 +3,11 @@
 #include "jit/code_cache.h"
 #include "base/flags.h"
 #include "base/vector.h"
+#include "runtime/compiled.h"
 #include <string.h>
 #include <sys/mman.h>
 
-enum { BLOCK_ALIGNMENT = 64, BREAKPOINT = 0xCC };
+enum { BREAKPOINT = 0xCC };
 
 /* MAP_32BIT has one gigabyte to give, and class metadata may want some of it. */
 #define MAX_CAPACITY_BYTES (512 * MB)
@@ -22,13 +23,13 @@ static size_t capacity_bytes, used_bytes;
 
 bool code_cache_reserve(void)
 {
-    size_t size_bytes = align_down(MIN(flags.ReservedCodeCacheSize, MAX_CAPACITY_BYTES), BLOCK_ALIGNMENT);
+    size_t size_bytes = align_down(MIN(flags.ReservedCodeCacheSize, MAX_CAPACITY_BYTES), CODE_ALIGNMENT);
     char *start = mmap(nullptr, size_bytes, PROT_READ | PROT_WRITE | PROT_EXEC,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_32BIT, -1, 0);
     if (start == MAP_FAILED)
         return false;
     /* A large program's code outruns the instruction TLB. A small one's never reaches a huge page. */
-    if (size_bytes > SMALL_PAGES_BYTES)
+    if (flags.UseTransparentHugePages && size_bytes > SMALL_PAGES_BYTES)
         madvise(start + SMALL_PAGES_BYTES, size_bytes - SMALL_PAGES_BYTES, MADV_HUGEPAGE);
     VECTOR_PUSH(&gaps, (Gap){start, start + size_bytes});
     first_address = (uintptr_t)start;
@@ -71,7 +72,7 @@ bool code_cache_has_room(size_t size_bytes)
 
 void *code_cache_alloc(size_t size_bytes)
 {
-    size_bytes = align_up(size_bytes, BLOCK_ALIGNMENT);
+    size_bytes = align_up(size_bytes, CODE_ALIGNMENT);
     Gap *gap = find_gap(size_bytes);
     if (!gap)
         return nullptr;
@@ -98,7 +99,7 @@ static uint32_t count_gaps_below(const char *address)
 
 void code_cache_free(void *block, size_t size_bytes)
 {
-    size_bytes = align_up(size_bytes, BLOCK_ALIGNMENT);
+    size_bytes = align_up(size_bytes, CODE_ALIGNMENT);
     memset(block, BREAKPOINT, size_bytes);
     used_bytes -= size_bytes;
     Gap freed = {block, (char *)block + size_bytes};

@@ -4,8 +4,7 @@
 #include "base/vector.h"
 #include "jit/ir.h"
 
-/* That `method` is what a call of `resolved` selects in every subtype of `context` that can have instances; or, with
- * no methods, that `context` has no subclass. */
+/* That `method` is what a call of `resolved` selects in every subtype of `context` that can have instances. */
 typedef struct {
     Class *context;
     Method *resolved, *method;
@@ -64,7 +63,6 @@ MAY_GC bool compilation_poll(Compilation *compilation);
 /* The only method that a call of `resolved` can select among the loaded subtypes of `context`, a class or an
  * interface; or NULL. */
 Method *hierarchy_unique_target(Class *context, Method *resolved);
-bool hierarchy_is_leaf(const Class *cls);
 
 /* Whether the user's options keep the method from being compiled or inlined. */
 bool compilation_is_excluded(const Method *method);

@@ -1,7 +1,7 @@
 /* disassemble.c: see disassemble.h. */
 #include "jit/disassemble.h"
 #include "jit/compile_log.h"
-#include "threads/thread.h"
+#include "runtime/compiled_frame.h"
 #include <Zydis/Zydis.h>
 #include <dlfcn.h>
 #include <string.h>
@@ -11,18 +11,26 @@
 enum { SITE_PREFIX_BYTES = 4, SITE_BYTES = 8 };
 
 static const char *const site_names[] = {
-    [SITE_TRAP] = "trap", [SITE_POLL] = "poll",     [SITE_HOT] = "hot",
-    [SITE_CALL] = "call", [SITE_NEW] = "new",       [SITE_NEW_ARRAY] = "new array",
-    [SITE_LOCK] = "lock", [SITE_UNLOCK] = "unlock", [SITE_THROW] = "throw",
+    [SITE_TRAP] = "trap",
+    [SITE_POLL] = "poll",
+    [SITE_HOT] = "hot",
+    [SITE_CALL] = "call",
+    [SITE_NEW] = "new",
+    [SITE_NEW_ARRAY] = "new array",
+    [SITE_LOCK] = "lock",
+    [SITE_UNLOCK] = "unlock",
+    [SITE_THROW] = "throw",
+    [SITE_NEW_EXCEPTION] = "new exception",
+    [SITE_NEW_MULTI_ARRAY] = "new arrays",
+    [SITE_REGISTER_FINALIZER] = "finalizer",
 };
+static_assert(COUNT_OF(site_names) == SITE_KIND_COUNT, "each kind has a name");
 
 /* The site whose word follows the instruction at `at`, in either of the forms that runtime/compiled.h gives; or NULL.
  */
 static const CompiledSite *site_at(const CompiledMethod *method, const uint8_t *at, const uint8_t *end)
 {
-    static const uint8_t nop[] = {0x0F, 0x1F, 0x84, 0x00},
-                         stub_call[] = {0x41, 0xFF, 0x57, offsetof(Thread, site_stub)};
-    if (end - at < SITE_BYTES || (memcmp(at, nop, sizeof nop) != 0 && memcmp(at, stub_call, sizeof stub_call) != 0))
+    if (end - at < SITE_BYTES || !site_word_follows(at))
         return nullptr;
     int32_t distance;
     memcpy(&distance, at + SITE_PREFIX_BYTES, sizeof distance);

@@ -217,6 +217,7 @@ struct IrLoop {
 
 typedef struct Graph {
     Arena *arena;
+    Arena scratch; /* for a pass's own tables; graph_optimize empties it after each */
     Budget budget;
     IrBlock *entry;
     uint32_t node_count, block_ids;

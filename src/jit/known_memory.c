@@ -56,7 +56,7 @@ Places places_changed_by(const Node *node)
 
 Places *places_changed_by_loops(Graph *graph)
 {
-    Places *changed = ARENA_NEW(graph->arena, Places, graph->block_ids);
+    Places *changed = ARENA_NEW(&graph->scratch, Places, graph->block_ids);
     for (uint32_t i = graph->block_count; i--;) {
         const IrBlock *block = graph->blocks[i];
         if (!block->loop)
@@ -72,10 +72,10 @@ Places *places_changed_by_loops(Graph *graph)
 
 KnownMemory *known_memory_new(Graph *graph)
 {
-    KnownMemory *known = ARENA_NEW(graph->arena, KnownMemory, 1);
+    KnownMemory *known = ARENA_NEW(&graph->scratch, KnownMemory, 1);
     known->graph = graph;
     known->changed_by_loop = places_changed_by_loops(graph);
-    known->at_end = ARENA_NEW(graph->arena, Contents, graph->block_ids);
+    known->at_end = ARENA_NEW(&graph->scratch, Contents, graph->block_ids);
     return known;
 }
 
@@ -239,5 +239,5 @@ void known_memory_leave(KnownMemory *known, const IrBlock *block)
 {
     if (known->count && block->successor_count)
         known->at_end[block->id] =
-            (Contents){arena_copy(known->graph->arena, known->entries, known->count * sizeof(Entry)), known->count};
+            (Contents){arena_copy(&known->graph->scratch, known->entries, known->count * sizeof(Entry)), known->count};
 }

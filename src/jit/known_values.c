@@ -47,7 +47,7 @@ static unsigned orders_of(Relation relation)
 static void make_room(KnownValues *known)
 {
     uint32_t capacity = known->graph->node_count + known->graph->node_count / 4 + 16;
-    Knowledge *nodes = ARENA_NEW(known->graph->arena, Knowledge, capacity);
+    Knowledge *nodes = ARENA_NEW(&known->graph->scratch, Knowledge, capacity);
     if (known->capacity)
         memcpy(nodes, known->nodes, known->capacity * sizeof(Knowledge));
     known->nodes = nodes;
@@ -56,7 +56,7 @@ static void make_room(KnownValues *known)
 
 KnownValues *known_values_new(Graph *graph)
 {
-    KnownValues *known = ARENA_NEW(graph->arena, KnownValues, 1);
+    KnownValues *known = ARENA_NEW(&graph->scratch, KnownValues, 1);
     known->graph = graph;
     make_room(known);
     return known;
@@ -141,7 +141,7 @@ static void assume_of(KnownValues *known, Relation relation, const Node *node, c
     if (!node->block)
         return;
     Knowledge *knowledge = knowledge_to_change(known, node);
-    Undo *undo = known->spare ?: ARENA_NEW(known->graph->arena, Undo, 1);
+    Undo *undo = known->spare ?: ARENA_NEW(&known->graph->scratch, Undo, 1);
     known->spare = undo->older;
     *undo = (Undo){known->block, node->id, *knowledge, {other, relation, knowledge->facts}, known->undo};
     known->undo = undo;

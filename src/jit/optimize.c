@@ -148,5 +148,6 @@ void graph_optimize(Compilation *compilation)
             is_untidy |= !(pass->marks & TIDIES);
             inspect(compilation, pass->name);
         }
+        arena_release(&graph->scratch);
     }
 }

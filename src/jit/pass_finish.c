@@ -1,5 +1,5 @@
-/* pass_finish.c: the last pass. It moves the constant part of an element's index into the displacement, and drops what
- * only the other passes needed. */
+/* pass_finish.c: follows the passes that reason about indexes. It moves the constant part of an element's index into
+ * the displacement, and drops what only the other passes needed. */
 #include "jit/passes.h"
 #include <stdlib.h>
 

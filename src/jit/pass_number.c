@@ -251,14 +251,14 @@ static void number_block(Numbering *n, IrBlock *block)
 
 bool pass_number(Graph *graph)
 {
-    IrBlock **preorder = ARENA_NEW(graph->arena, IrBlock *, graph->block_count);
+    IrBlock **preorder = ARENA_NEW(&graph->scratch, IrBlock *, graph->block_count);
     BLOCKS_FOR_EACH (block, graph)
         preorder[block->tree_start] = block;
     uint32_t capacity = UINT32_C(2) << (31 - __builtin_clz(graph->node_count | 16));
     Numbering n = {.graph = graph,
                    .values = known_values_new(graph),
                    .memory = known_memory_new(graph),
-                   .table = ARENA_NEW(graph->arena, Node *, capacity),
+                   .table = ARENA_NEW(&graph->scratch, Node *, capacity),
                    .table_mask = capacity - 1,
                    .table_room = capacity - capacity / 4};
     for (uint32_t i = 0; i < graph->block_count;) {

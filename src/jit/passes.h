@@ -45,12 +45,6 @@ static inline void node_replace(Node *node, Node *replacement)
     node_unlink(node);
 }
 
-static inline void node_resolve_inputs(Node *node)
-{
-    for (uint32_t i = 0; i < node->input_count; i++)
-        node->inputs[i] = node_resolve(node->inputs[i]);
-}
-
 /* In no block, with the same inputs and state. */
 Node *node_copy(Graph *graph, const Node *node);
 

@@ -83,11 +83,6 @@ Method *hierarchy_unique_target(Class *context, Method *resolved)
     return find_unique_target(context, resolved);
 }
 
-bool hierarchy_is_leaf(const Class *cls)
-{
-    return !class_is_interface(cls) && !class_is_array(cls) && !*(const volatile MetaAddress *)&cls->first_subclass;
-}
-
 static Claim *find_claim(const Assumption *assumption)
 {
     Claim *claim = meta_pointer(assumption->context->claims);
@@ -99,8 +94,6 @@ static Claim *find_claim(const Assumption *assumption)
 /* A claim with users proves nothing: the class that breaks it may be waiting for its pause. */
 bool assumption_holds(const Assumption *assumption)
 {
-    if (!assumption->resolved)
-        return hierarchy_is_leaf(assumption->context);
     return find_unique_target(assumption->context, assumption->resolved) == assumption->method;
 }
 
@@ -128,8 +121,7 @@ bool claim_is_broken_by(const Claim *claim, const Class *cls)
     const Assumption *assumption = &claim->assumption;
     if (!class_is_subtype(cls, assumption->context))
         return false;
-    return !assumption->resolved ||
-           (can_have_instances(cls) && method_find_selected(assumption->resolved, cls) != assumption->method);
+    return can_have_instances(cls) && method_find_selected(assumption->resolved, cls) != assumption->method;
 }
 
 bool claims_are_broken_by(const Class *cls)

@@ -1,10 +1,9 @@
 /* x86_calls.c: the ways into and out of a compiled frame, as runtime/compiled.h lays them down. */
 #include "jit/x86_generator.h"
+#include "runtime/compiled_frame.h"
 #include <math.h>
 
-enum { CALL_SITE_NOP = 0x00841F0F, STACK_ALIGNMENT = 16 };
-
-static_assert(offsetof(Thread, site_stub) <= INT8_MAX, "a site's call is four bytes long");
+enum { STACK_ALIGNMENT = 16 };
 
 static void compare_with_poll_limit(Assembler *a)
 {
@@ -214,7 +213,7 @@ void x86_generate_call(Generator *g, const Node *node)
     else
         x86_emit(a, X86_INDIRECT, DIGIT_CALL,
                  at_base(RAX, (int32_t)(offsetof(Code, machine_entry) - offsetof(Code, instructions))));
-    x86_emit_data(a, CALL_SITE_NOP, 4);
+    x86_emit_data(a, SITE_NOP, 4);
     sites_add(g->sites, SITE_CALL, node);
     if (done)
         x86_begin(a, done);

@@ -9,8 +9,6 @@
 #include "jit/x86_generator.h"
 #include <string.h>
 
-enum { BLOCK_ALIGNMENT = 64 };
-
 static void generate_nothing(Generator *g, const Node *node)
 {
     (void)g;
@@ -136,7 +134,7 @@ static uint32_t settle_frame(Generator *g)
 static CompiledMethod *assemble(Generator *g, uint32_t frame_bytes)
 {
     Allocator *r = g->r;
-    CompiledMethod head = {.instructions = align_up(sizeof head, BLOCK_ALIGNMENT), .frame_bytes = frame_bytes};
+    CompiledMethod head = {.instructions = align_up(sizeof head, CODE_ALIGNMENT), .frame_bytes = frame_bytes};
     x86_lay_out(g->a, head.instructions);
     head.instruction_bytes = g->a->instructions_end - head.instructions;
     head.literals = r->literal_table.position = align_up(g->a->data_end, sizeof(uint64_t));

@@ -57,14 +57,6 @@ void boot_path_open(const char *java_home)
         append_all(nullptr, options.boot_class_path);
 }
 
-static bool find_in_snapshot(const Module *module, Definition *definition)
-{
-    definition->parsed = snapshot_find_class(module->name, definition->name);
-    if (definition->parsed)
-        definition->bytes = definition->parsed->bytes;
-    return definition->parsed;
-}
-
 /* Fills in the definition's bytes and source. Bytes that had to be read or inflated lie in `scratch`. */
 static bool find(const Module *module, Definition *definition, Arena *scratch)
 {
@@ -79,11 +71,12 @@ static bool find(const Module *module, Definition *definition, Arena *scratch)
     }
     if (!module->name)
         return false;
-    if (!find_in_snapshot(module, definition))
-        definition->bytes = image_find_class(image, module->name->chars, name, &loader_boot()->domain->arena);
+    definition->parsed = snapshot_find_class(module->name, definition->name);
+    if (!definition->parsed)
+        definition->bytes = image_find_class(image, module->name->chars, name, scratch);
     definition->source = module == &java_base ? "jrt:/java.base" : module->location;
     definition->is_in_image = true;
-    return definition->bytes.data;
+    return definition->parsed || definition->bytes.data;
 }
 
 MAY_GC THROWS Class *boot_path_load(Thread *t, const Symbol *name)
@@ -116,13 +109,17 @@ bool boot_path_find_original(Definition *definition)
     const Package *package = package_find_of_class(loader, name);
     if (!package || !package->module->name)
         return false;
-    /* The loader's own arena, since the class will point there if the image is compressed. */
-    Bytes original = image_find_class(image, package->module->name->chars, name->chars, &loader->domain->arena);
+    SCRATCH_ARENA(scratch);
+    Bytes original = image_find_class(image, package->module->name->chars, name->chars, &scratch);
     if (!original.data || !are_same_bytes(original, definition->bytes))
         return false;
-    if (!find_in_snapshot(package->module, definition))
-        definition->bytes = original;
+    definition->parsed = snapshot_find_class(package->module->name, name);
     return true;
+}
+
+void boot_path_release(Bytes bytes)
+{
+    image_release(image, bytes);
 }
 
 Bytes boot_path_image_bytes(void)

@@ -13,6 +13,9 @@ Bytes boot_path_image_bytes(void);
 /* NULL with nothing pending if there is no such class. */
 MAY_GC THROWS Class *boot_path_load(Thread *t, const Symbol *name);
 
-/* If the bytes are exactly those of its loader's class in lib/modules, points them there or into the snapshot. */
+/* If the bytes are those of its loader's class in lib/modules, says so, and finds any parsed form. */
 bool boot_path_find_original(Definition *definition);
+
+/* See image_release. */
+void boot_path_release(Bytes bytes);
 #endif

@@ -345,7 +345,7 @@ MAY_GC THROWS const CallLink *builtin_lambda_link(Thread *t, const BuiltinSite *
 static bool is_int_argument(const BuiltinSite *site, uint32_t number, uint32_t value)
 {
     uint32_t index = site_argument(site, number, CONSTANT_INTEGER);
-    return index && site->pool->file->constants[index].bits == value;
+    return index && constant_number(site->pool->file, index) == value;
 }
 
 /* javac always announces bridges, and then counts them. */

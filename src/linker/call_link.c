@@ -131,7 +131,7 @@ MAY_GC THROWS static Object *resolve_boxed(Thread *t, ConstantPool *pool, uint32
     static const BasicType number_types[] = {TYPE_INT, TYPE_FLOAT, TYPE_LONG, TYPE_DOUBLE};
     uint8_t tag = pool->file->tags[index];
     if (tag >= CONSTANT_INTEGER && tag <= CONSTANT_DOUBLE)
-        return box_new(t, number_types[tag - CONSTANT_INTEGER], (Slot){.bits = pool->file->constants[index].bits});
+        return box_new(t, number_types[tag - CONSTANT_INTEGER], (Slot){.bits = constant_number(pool->file, index)});
     const Ref *root = resolve_constant(t, pool, index);
     return root ? ref_decode(*root) : nullptr;
 }

@@ -46,18 +46,21 @@ static bool is_trusted(const Definition *definition)
     return definition->is_in_image || (definition->honours_annotations && definition->loader == loader_boot());
 }
 
-MAY_GC THROWS static const ClassFile *parse(Thread *t, const Definition *definition, Bytes bytes, Arena *arena)
+MAY_GC THROWS static const ClassFile *parse(Thread *t, const Definition *definition, Arena *arena)
 {
-    if (definition->parsed && definition->parsed->bytes.data == bytes.data)
+    if (definition->parsed)
         return definition->parsed;
     ParseOptions parse_options = {
         .is_trusted = is_trusted(definition) && !flags.BytecodeVerificationLocal,
         .is_privileged = loader_is_jdk(definition->loader) || definition->honours_annotations,
         .allows_preview = options.enable_preview,
+        .copies_rest = true,
         .expected_name = definition->name ? definition->name->chars : nullptr,
     };
     ClassError error = {};
-    const ClassFile *file = class_file_parse(arena, bytes, parse_options, &error);
+    const ClassFile *file = class_file_parse(arena, definition->bytes, parse_options, &error);
+    if (definition->is_in_image)
+        boot_path_release(definition->bytes);
     if (!file)
         exception_raise(t, error.error_class, "%s", text_chars(&error.message));
     text_free(&error.message);
@@ -66,11 +69,8 @@ MAY_GC THROWS static const ClassFile *parse(Thread *t, const Definition *definit
 
 MAY_GC THROWS const ClassFile *class_parse_revision(Thread *t, const Class *cls, Bytes bytes, Arena *arena)
 {
-    Definition definition = {.loader = cls->loader, .name = cls->name};
-    if (!check_memory(t, &definition))
-        return nullptr;
-    bytes.data = arena_copy(arena, bytes.data, bytes.length);
-    return parse(t, &definition, bytes, arena);
+    Definition definition = {.loader = cls->loader, .name = cls->name, .bytes = bytes};
+    return check_memory(t, &definition) ? parse(t, &definition, arena) : nullptr;
 }
 
 MAY_GC THROWS static bool check_name(Thread *t, const Definition *definition, const Class *draft)
@@ -107,9 +107,9 @@ MAY_GC THROWS static bool check_is_first(Thread *t, const Definition *definition
 }
 
 /* Makes all the checks that the bytes can fail. On success the draft owns its file's symbols. */
-MAY_GC THROWS static bool derive(Thread *t, const Definition *definition, Bytes bytes, Arena *arena, Class *draft)
+MAY_GC THROWS static bool derive(Thread *t, const Definition *definition, Arena *arena, Class *draft)
 {
-    const ClassFile *file = parse(t, definition, bytes, arena);
+    const ClassFile *file = parse(t, definition, arena);
     if (!file)
         return false;
     *draft = (Class){
@@ -134,7 +134,7 @@ MAY_GC THROWS static bool rehearse(Thread *t, const Definition *definition)
 {
     SCRATCH_ARENA(arena);
     Class draft;
-    if (!derive(t, definition, definition->bytes, &arena, &draft))
+    if (!derive(t, definition, &arena, &draft))
         return false;
     class_file_release(draft.file);
     return true;
@@ -172,11 +172,8 @@ static Revision *first_revision(const Class *cls, Bytes basis)
 /* The result is another class if one of that name was registered meanwhile. */
 MAY_GC THROWS static Class *define_in(Thread *t, const Definition *definition, Domain *domain)
 {
-    Bytes bytes = definition->bytes;
-    if (!definition->is_in_image)
-        bytes.data = arena_copy(&domain->arena, bytes.data, bytes.length);
     Class draft;
-    if (!derive(t, definition, bytes, &domain->arena, &draft))
+    if (!derive(t, definition, &domain->arena, &draft))
         return nullptr;
     draft.domain = domain;
     Class *cls = class_build(&draft, definition->is_hidden);
@@ -230,6 +227,8 @@ MAY_GC THROWS Class *class_define(Thread *t, const Definition *definition)
         return define(t, definition);
     SCRATCH_ARENA(scratch);
     Definition transformed = *definition;
+    if (!transformed.bytes.data && transformed.parsed)
+        transformed.bytes = class_file_bytes(&scratch, transformed.parsed);
     class_load_hook(t, &transformed, &scratch);
     return define(t, &transformed);
 }

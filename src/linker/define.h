@@ -8,12 +8,12 @@ typedef struct {
     Loader *loader;
     const Symbol *name; /* NULL takes the file's. A hidden class is named after this, whatever its file says */
     Bytes bytes;
-    const ClassFile *parsed; /* from the snapshot; may be NULL, and does not apply if the bytes have been replaced */
+    const ClassFile *parsed; /* from the snapshot; if it is not NULL, the bytes may be missing */
     Bytes basis;             /* if an agent has changed the bytes: see object/revision.h */
     const char *source;      /* for the log; may be NULL */
     Handle protection_domain, class_data;
     Class *nest_host;  /* of a hidden class that joins a nest */
-    bool is_in_image;  /* the bytes are the JDK's, and last for ever */
+    bool is_in_image;  /* the bytes are those of lib/modules */
     bool is_boot_load; /* another thread may define the same class first; that one is then the result */
     bool is_hidden;
     bool is_weak; /* hidden, and unloaded once unreachable even if its loader lives */

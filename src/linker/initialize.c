@@ -81,7 +81,7 @@ MAY_GC THROWS static bool assign_constant_values(Thread *t, const Class *cls)
     for (const Field *field = cls->fields; field < cls->fields + cls->field_count; field++) {
         uint32_t index = field->info->constant_value;
         if (index && field->type != TYPE_REFERENCE) {
-            store_primitive(class_mirror(cls), field, cls->file->constants[index].bits);
+            store_primitive(class_mirror(cls), field, constant_number(cls->file, index));
         } else if (index) {
             HANDLE_SCOPE(t);
             pool_keep(t, cls->pool);

@@ -50,14 +50,6 @@ static const ClassFile *with_methods_in_order(const Class *cls, const ClassFile 
     return ordered;
 }
 
-static Bytes lasting_basis(const Redefinition *request, Arena *arena)
-{
-    Bytes basis = request->basis, first = pool_basis(class_first_pool(request->cls));
-    if (basis.length == first.length && memcmp(basis.data, first.data, basis.length) == 0)
-        return first;
-    return (Bytes){arena_copy(arena, basis.data, basis.length), basis.length};
-}
-
 /* A keeper is a blank ClassLoader, since the collector follows those to their domains. Java never sees it. */
 MAY_GC THROWS static Ref *make_keeper(Thread *t, const Version *version)
 {
@@ -87,8 +79,9 @@ MAY_GC static RedefineVerdict read_version(Thread *t, const Redefinition *reques
     if (verdict != REDEFINE_OK)
         return verdict;
     version->pool->file = with_methods_in_order(cls, file, arena);
+    Bytes basis = {arena_copy(arena, request->basis.data, request->basis.length), request->basis.length};
     version->pool->revision = ARENA_NEW(arena, Revision, 1);
-    *version->pool->revision = (Revision){.basis = lasting_basis(request, arena),
+    *version->pool->revision = (Revision){.basis = basis,
                                           .domain = version->domain,
                                           .keeper = keeper,
                                           .bodies = ARENA_NEW(arena, MethodBody, cls->method_count)};

@@ -107,7 +107,7 @@ void registry_publish(Class *cls)
     cls->next_in_domain = cls->domain->classes;
     atomic_store_pointer(&cls->domain->classes, cls);
     counts.loaded += cls->file != nullptr;
-    counts.loaded_bytes += cls->file ? cls->file->bytes.length : 0;
+    counts.loaded_bytes += cls->file ? cls->file->size_bytes : 0;
 }
 
 void registry_adopt_classes(const Module *module)
@@ -189,7 +189,7 @@ static void unload_class(const Class *cls)
         LOG(LOG_CLASS_UNLOAD, LEVEL_INFO, "unloading class %s 0x%016" PRIxPTR, describe_class(&words, cls),
             (uintptr_t)cls);
         counts.unloaded++;
-        counts.unloaded_bytes += cls->file->bytes.length;
+        counts.unloaded_bytes += cls->file->size_bytes;
     }
     class_release_symbols(cls);
 }

@@ -28,9 +28,9 @@ struct Revision {
     MethodBody *bodies;  /* by method; all zeros where an older version's body stayed */
 };
 
-static inline Bytes pool_basis(const ConstantPool *pool)
+static inline Bytes pool_basis(const ConstantPool *pool, Arena *scratch)
 {
-    return pool->revision ? pool->revision->basis : pool->file->bytes;
+    return pool->revision ? pool->revision->basis : class_file_bytes(scratch, pool->file);
 }
 
 static inline ConstantPool *pool_older(const ConstantPool *pool)

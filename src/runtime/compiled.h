@@ -86,6 +86,9 @@ typedef struct {
  * old, so the site marks those. */
 enum { PREMARKED_ELEMENTS = 16 };
 
+/* Code starts at a multiple of this. */
+enum { CODE_ALIGNMENT = 64 };
+
 /* What the site stub does. If the frame must deoptimise afterwards, the first three run their instruction again, and
  * the rest take it as done, with their result. */
 typedef enum {
@@ -102,6 +105,8 @@ typedef enum {
     SITE_NEW_MULTI_ARRAY,    /* class, an int[] of the counts */
     SITE_REGISTER_FINALIZER, /* object */
 } SiteKind;
+
+enum { SITE_KIND_COUNT = SITE_REGISTER_FINALIZER + 1 };
 
 /* The `reason` of a SITE_NEW or a SITE_NEW_ARRAY that is only a part of its instruction, and so runs it again. */
 enum { NEW_IS_PART = 1 };

@@ -48,11 +48,8 @@ void compiled_frame_visit_dead_slots(FrameAnchor at, DeadSlotVisitor *visitor)
 
 void compiled_method_invalidate(CompiledMethod *method)
 {
-    static const uint8_t call_site_stub[] = {0x41, 0xFF, 0x57, offsetof(Thread, site_stub)};
-    static_assert(offsetof(Thread, site_stub) <= INT8_MAX, "the call has a displacement of one byte");
     const uint32_t *words = compiled_link(method, method->call_sites);
     for (uint32_t i = 0; i < method->call_site_count; i++)
-        __builtin_memcpy((char *)compiled_link(method, words[i]) - sizeof(call_site_stub), call_site_stub,
-                         sizeof(call_site_stub));
+        ((Bytes4 *)compiled_link(method, words[i]))[-1] = SITE_STUB_CALL;
     method->is_invalid = true;
 }

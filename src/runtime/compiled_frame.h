@@ -8,9 +8,20 @@
  * Both move the arguments down. The anchor of a compiled frame has its CompiledSite, plus 1, in place of an ip. */
 #ifndef TENURE_RUNTIME_COMPILED_FRAME_H
 #define TENURE_RUNTIME_COMPILED_FRAME_H
+#include "base/bytes.h"
 #include "gc/embedder.h"
 #include "interp/frame.h"
 #include "runtime/compiled.h"
+
+/* The four bytes before a site's word, in either of its forms: see compiled.h. */
+constexpr uint32_t SITE_NOP = 0x00841F0F;
+constexpr uint32_t SITE_STUB_CALL = 0x57FF41 | offsetof(Thread, site_stub) << 24;
+static_assert(offsetof(Thread, site_stub) <= INT8_MAX, "the call has a displacement of one byte");
+
+static inline bool site_word_follows(const void *code)
+{
+    return *(const Bytes4 *)code == SITE_NOP || *(const Bytes4 *)code == SITE_STUB_CALL;
+}
 
 enum { BRIDGE_SLOTS = 2 };
 

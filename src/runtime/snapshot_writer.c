@@ -51,7 +51,9 @@ static Items list_jdk_classes(void)
     }
     VECTOR_FOR_EACH (item, &loaded) {
         const Class *cls = item->cls;
-        if (boot_path_find_original(&(Definition){.loader = cls->loader, .name = cls->name, .bytes = cls->file->bytes}))
+        SCRATCH_ARENA(scratch);
+        Bytes bytes = class_file_bytes(&scratch, cls->file);
+        if (boot_path_find_original(&(Definition){.loader = cls->loader, .name = cls->name, .bytes = bytes}))
             VECTOR_PUSH(&originals, *item);
     }
     VECTOR_FREE(&loaded);
@@ -108,8 +110,8 @@ static void copy_pool_symbols(Writer *writer, bool only_permanent)
         const ClassFile *file = item->cls->file;
         for (uint32_t i = 1; i < file->constant_count; i++)
             if (file->tags[i] == CONSTANT_UTF8 &&
-                (!only_permanent || file->constants[i].utf8->references == SYMBOL_PERMANENT))
-                copy_symbol(writer, file->constants[i].utf8);
+                (!only_permanent || constant_utf8(file, i)->references == SYMBOL_PERMANENT))
+                copy_symbol(writer, constant_utf8(file, i));
     }
 }
 
@@ -131,7 +133,7 @@ static void write_symbols(Writer *writer, SnapshotHeader *header)
 /* The place in the copy's bytes that `at` is in the original's. */
 static const uint8_t *same_place(const Item *item, const uint8_t *at)
 {
-    return at ? item->file->bytes.data + (at - item->cls->file->bytes.data) : nullptr;
+    return at ? item->file->rest.data + (at - item->cls->file->rest.data) : nullptr;
 }
 
 static MemberInfo *copy_members(Writer *writer, const Item *item, const MemberInfo *members, uint32_t count)
@@ -150,7 +152,7 @@ static void copy_class_file(Writer *writer, Item *item, const uint8_t *bytes)
 {
     const ClassFile *original = item->cls->file;
     ClassFile *file = item->file = arena_copy(&writer->out, original, sizeof *original);
-    file->bytes.data = bytes;
+    file->rest.data = bytes;
     file->attributes.data = same_place(item, original->attributes.data);
     file->name = copy_symbol(writer, original->name);
     file->source_file = copy_symbol(writer, original->source_file);
@@ -158,7 +160,7 @@ static void copy_class_file(Writer *writer, Item *item, const uint8_t *bytes)
     Constant *constants = arena_copy(&writer->out, original->constants, file->constant_count * sizeof(Constant));
     for (uint32_t i = 1; i < file->constant_count; i++)
         if (original->tags[i] == CONSTANT_UTF8)
-            constants[i].utf8 = copy_symbol(writer, constants[i].utf8);
+            constants[i].symbol = meta_address(copy_symbol(writer, constant_utf8(original, i)));
     file->constants = constants;
 
     IndexList *lists[] = {&file->interfaces, &file->nest_members, &file->permitted_subclasses};
@@ -187,7 +189,7 @@ static void write_classes(Writer *writer, SnapshotHeader *header)
     Item *items = writer->classes.items;
     AUTO_FREE const uint8_t **bytes = mem_alloc_zeroed(count, sizeof *bytes);
     for (uint32_t i = 0; i < count; i++)
-        bytes[i] = arena_copy(&writer->out, items[i].cls->file->bytes.data, items[i].cls->file->bytes.length);
+        bytes[i] = arena_copy(&writer->out, items[i].cls->file->rest.data, items[i].cls->file->rest.length);
     header->classes = ARENA_NEW(&writer->out, SnapshotClass, count);
     for (uint32_t i = 0; i < count; i++) {
         copy_class_file(writer, &items[i], bytes[i]);

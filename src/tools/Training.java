@@ -13,6 +13,8 @@ import java.lang.invoke.StringConcatFactory;
 import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +57,7 @@ public final class Training {
     private static final PrintStream OUT = new PrintStream(OutputStream.nullOutputStream(), true);
     private static final String SOURCE = """
         import java.util.*;
-        import java.util.function.*;
+        import java.util.function.Supplier;
 
         /** A sample. */
         public class Sample<T extends Comparable<T>> implements Supplier<List<T>> {
@@ -67,6 +69,7 @@ public final class Training {
             @Override public List<T> get() { return items; }
 
             public static void main(String[] args) throws Exception {
+                for (String arg : Arrays.asList(args)) System.out.printf("%s%n", arg);
                 var sizes = new HashMap<String, Integer>();
                 for (String arg : args) sizes.merge(arg, arg.length(), Integer::sum);
                 int[] numbers = {1, 2, 3};
@@ -102,7 +105,8 @@ public final class Training {
             Path source = writeFiles(folder);
             useNumbers(source);
             ToolProvider.findFirst("javac").ifPresent(
-                    javac -> javac.run(OUT, OUT, "-d", folder.toString(), source.toString()));
+                    javac -> javac.run(OUT, OUT, "-cp", folder.toString(), source.toString()));
+            loadFromFolder(folder);
         } finally {
             try (Stream<Path> paths = Files.walk(folder)) {
                 paths.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
@@ -113,6 +117,12 @@ public final class Training {
         useMethodHandles();
         useServices();
         loadListedClasses(home.resolve("lib/classlist"));
+    }
+
+    private static void loadFromFolder(Path folder) throws IOException {
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+            OUT.println(Class.forName(loader.getUnnamedModule(), "Sample"));
+        }
     }
 
     private static void useCollections() {

@@ -12,6 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     text_free(&error.message);
     if (!file)
         return 0;
+    Bytes again = class_file_bytes(&arena, file);
+    GUARANTEE(again.length == size && memcmp(again.data, data, size) == 0);
     Bytes signature = attribute_find(file, file->attributes, SYMBOL("Signature"));
     touch(signature.data, signature.length);
     for (const MemberInfo *method = file->methods; method != file->methods + file->method_count; method++) {

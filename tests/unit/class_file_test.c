@@ -20,6 +20,11 @@ static const char *parse_verdict(Bytes bytes, ParseOptions options, Text *messag
     SCRATCH_ARENA(arena);
     ClassError error = {};
     const ClassFile *file = class_file_parse(&arena, bytes, options, &error);
+    if (file) {
+        Bytes again = class_file_bytes(&arena, file);
+        assert_int_equal(again.length, bytes.length);
+        assert_memory_equal(again.data, bytes.data, bytes.length);
+    }
     assert_true(!file != !error.error_class);
     for (uint32_t i = 0; file && i < file->method_count; i++) {
         const MemberInfo *method = &file->methods[i];
@@ -71,7 +76,8 @@ TEST(test_only_privileged_classes_speak_to_the_vm)
     assert_int_equal(declared_member(method, "invoke", descriptor)->vm_annotations,
                      VM_CALLER_SENSITIVE | VM_FORCE_INLINE);
     SCRATCH_ARENA(arena);
-    const ClassFile *plain = class_file_parse(&arena, method->bytes, (ParseOptions){}, &(ClassError){});
+    const ClassFile *plain =
+        class_file_parse(&arena, jdk_bytes("java/lang/reflect/Method"), (ParseOptions){}, &(ClassError){});
     assert_int_equal(declared_member(plain, "invoke", descriptor)->vm_annotations, 0);
     class_file_release(plain);
 }

@@ -23,8 +23,8 @@ static inline Code *translate(const char *descriptor, Bytecode bytecode)
     static ClassFile file = {.tags = tags, .constants = constants};
     static ConstantPool pool = {.holder = &holder, .file = &file};
     holder.name = SYMBOL("Example");
-    constants[1].utf8 = SYMBOL("callee");
-    constants[2].utf8 = SYMBOL("(Ljava/lang/Object;)Ljava/lang/Object;");
+    constants[1].symbol = meta_address(SYMBOL("callee"));
+    constants[2].symbol = meta_address(SYMBOL("(Ljava/lang/Object;)Ljava/lang/Object;"));
 
     Method *method = ARENA_NEW(&domain.arena, Method, 1);
     *method = (Method){.holder = &holder,

@@ -44,6 +44,10 @@ def _processor_seconds(pid: int) -> float:
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
+def _peak_resident_bytes(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024
+
+
 def _load(url: str, seconds: int, pid: int) -> None:
     before = _processor_seconds(pid)
     printed = run("wrk", "--threads", 1, "--connections", 16, "--duration", seconds, "--timeout", 30, "--latency", url)
@@ -79,6 +83,7 @@ def serve(job: Job) -> None:
     server.await_line("Tomcat started on port")
     result("first", _request(connect(), "GET", "/customers/nobody/orders"))
     report_time("start", time.perf_counter() - start)
+    print("size started", _peak_resident_bytes(server.pid), flush=True)
     with ThreadPoolExecutor(_CUSTOMERS) as pool:
         for answers in pool.map(shop, range(_CUSTOMERS)):
             result("answers", answers)
