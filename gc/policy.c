@@ -24,7 +24,7 @@ enum {
     YOUNG_LIVE_PERCENT = 35,
     PROBE_INTERVAL = 8,
     NURSERY_GROWTH = 4,
-    EARNED_PART = 4,      /* of all that was allocated: the most that a nursery grows to, so a short run stays small */
+    EARNED_PART = 8,      /* of all that was allocated: the most that a nursery grows to, so a short run stays small */
     PAUSE_WEIGHT = 3,     /* a pause is worse than this many times as long in page faults */
     NEGLIGIBLE_PART = 20, /* young pauses are not worth a page fault when they take this part of the time goal */
     WRONG_GUESS_PART = 8, /* of the heap's contents: the most garbage that untraced promotion may add */

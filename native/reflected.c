@@ -29,7 +29,7 @@ Field *reflected_field(const Object *field)
     return &holder->fields[OBJECT_FIELD(field, int32_t, offset_of.Field_slot)];
 }
 
-MAY_GC THROWS Object *reflect_attribute(Thread *t, const ClassFile *file, Bytes attributes, const Symbol *name)
+MAY_GC THROWS Object *reflect_attribute(Thread *t, const ClassFile *file, const uint8_t *attributes, const Symbol *name)
 {
     Bytes contents = attribute_find(file, attributes, name);
     Object *array = contents.data ? array_new(t, known.array_of[TYPE_BYTE], (int32_t)contents.length) : nullptr;
@@ -38,7 +38,7 @@ MAY_GC THROWS Object *reflect_attribute(Thread *t, const ClassFile *file, Bytes 
     return array;
 }
 
-MAY_GC THROWS Object *reflect_signature(Thread *t, const ClassFile *file, Bytes attributes)
+MAY_GC THROWS Object *reflect_signature(Thread *t, const ClassFile *file, const uint8_t *attributes)
 {
     Bytes contents = attribute_find(file, attributes, SYMBOL("Signature"));
     return contents.data ? string_from_utf8(t, constant_utf8(file, read_u16(contents.data))->chars) : nullptr;

@@ -16,8 +16,9 @@ typedef enum { MEMBER_FIELD, MEMBER_METHOD, MEMBER_CONSTRUCTOR, MEMBER_RECORD_CO
 MAY_GC THROWS Object *reflect_members(Thread *t, Class *cls, MemberKind kind, bool public_only);
 
 /* The contents of an attribute as a byte[], and the Signature attribute as a String. NULL if it is absent. */
-MAY_GC THROWS Object *reflect_attribute(Thread *t, const ClassFile *file, Bytes attributes, const Symbol *name);
-MAY_GC THROWS Object *reflect_signature(Thread *t, const ClassFile *file, Bytes attributes);
+MAY_GC THROWS Object *reflect_attribute(Thread *t, const ClassFile *file, const uint8_t *attributes,
+                                        const Symbol *name);
+MAY_GC THROWS Object *reflect_signature(Thread *t, const ClassFile *file, const uint8_t *attributes);
 
 /* A Class[]. */
 MAY_GC THROWS Object *reflect_classes(Thread *t, Class *const *classes, uint32_t count);

@@ -47,7 +47,8 @@ _CORNERS = ("deep-traces", "deep-throws", "stack-walker", "class-churn", "intern
             "weak-references", "heap-dump", "thread-start", "wait-notify", "parking", "volatile-stores", "thread-dump",
             "file-streams", "file-lines", "sockets", "heap-buffers", "direct-buffers", "direct-allocation",
             "array-views", "serialization", "regex", "formatting", "char-loops", "decimals", "bit-counts", "rounding",
-            "short-copies", "short-checksums", "matrices")
+            "short-copies", "short-checksums", "matrices", "reflective-getters", "reflective-fields", "member-lookups",
+            "handle-getters", "jni-arrays", "jni-upcalls", "aes-gcm", "hmac", "rsa", "ecdsa", "monitor-contention")
 
 WORKLOADS = (
     Workload("javac", "apps.Javac", Scales(2, 8, 200, 19), (_LANG, _LANG + ":sources")),

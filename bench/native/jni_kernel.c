@@ -1,23 +1,14 @@
-/* jni_kernel.c: the native half of java/kernels/Jni.java. */
+/* jni_kernel.c: the native half of java/kernels/Jni.java and java/corners/Calling.java. */
 #include <jni.h>
 
 static jfieldID offset_field;
 static jmethodID twice_method;
 
-JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved)
+JNIEXPORT void JNICALL Java_kernels_Jni_findMembers(JNIEnv *env, jclass kernel)
 {
-    (void)reserved;
-    JNIEnv *env = nullptr;
-    if ((*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_1_8) != JNI_OK)
-        return JNI_ERR;
-    jclass kernel = (*env)->FindClass(env, "kernels/Jni");
-    if (!kernel)
-        return JNI_ERR;
     offset_field = (*env)->GetFieldID(env, kernel, "offset", "I");
-    if (!offset_field)
-        return JNI_ERR;
-    twice_method = (*env)->GetMethodID(env, kernel, "twice", "(I)I");
-    return twice_method ? JNI_VERSION_1_8 : JNI_ERR;
+    if (offset_field)
+        twice_method = (*env)->GetMethodID(env, kernel, "twice", "(I)I");
 }
 
 JNIEXPORT jint JNICALL Java_kernels_Jni_add(JNIEnv *env, jclass kernel, jint a, jint b)
@@ -55,4 +46,29 @@ JNIEXPORT jint JNICALL Java_kernels_Jni_firstByte(JNIEnv *env, jclass kernel, js
 JNIEXPORT jint JNICALL Java_kernels_Jni_callBack(JNIEnv *env, jobject self, jint value)
 {
     return (*env)->CallIntMethod(env, self, twice_method, value + (*env)->GetIntField(env, self, offset_field));
+}
+
+JNIEXPORT jint JNICALL Java_corners_Calling_increment(JNIEnv *env, jclass cls, jintArray numbers)
+{
+    (void)cls;
+    jint length = (*env)->GetArrayLength(env, numbers);
+    jint *elements = (*env)->GetIntArrayElements(env, numbers, nullptr);
+    if (!elements)
+        return 0;
+    for (jint i = 0; i < length; i++)
+        elements[i]++;
+    (*env)->ReleaseIntArrayElements(env, numbers, elements, 0);
+    return length;
+}
+
+JNIEXPORT void JNICALL Java_corners_Calling_fill(JNIEnv *env, jclass cls, jobject list, jint count)
+{
+    (void)cls;
+    jmethodID add = (*env)->GetMethodID(env, (*env)->GetObjectClass(env, list), "add", "(Ljava/lang/Object;)Z");
+    for (jint i = 0; i < count && !(*env)->ExceptionCheck(env); i++) {
+        jstring text = (*env)->NewStringUTF(env, "from native code");
+        if (text)
+            (*env)->CallBooleanMethod(env, list, add, text);
+        (*env)->DeleteLocalRef(env, text);
+    }
 }

@@ -117,14 +117,14 @@ static void move_list(Mover *mover, bool has_targets)
     }
 }
 
-static void open_attribute(Mover *mover, Bytes attributes, const Symbol *name)
+static void open_attribute(Mover *mover, const uint8_t *attributes, const Symbol *name)
 {
     Bytes contents = attribute_find(mover->file, attributes, name);
     mover->at = (uint8_t *)contents.data;
     mover->end = contents.data ? mover->at + contents.length : nullptr;
 }
 
-static void move_attributes(Mover *mover, Bytes attributes)
+static void move_attributes(Mover *mover, const uint8_t *attributes)
 {
     open_attribute(mover, attributes, SYMBOL("RuntimeVisibleAnnotations"));
     move_list(mover, false);

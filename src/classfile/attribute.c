@@ -41,12 +41,14 @@ static Bytes find_next(const ClassFile *file, const uint8_t **at, const uint8_t 
 }
 
 /* An attribute that the file's version does not know was never checked, and so counts as absent. */
-Bytes attribute_find(const ClassFile *file, Bytes attributes, const Symbol *name)
+Bytes attribute_find(const ClassFile *file, const uint8_t *attributes, const Symbol *name)
 {
-    if (!attributes.data || attribute_kind(file, name) == ATTRIBUTE_UNKNOWN)
+    if (!attributes || attribute_kind(file, name) == ATTRIBUTE_UNKNOWN)
         return (Bytes){};
-    const uint8_t *at = attributes.data + 2;
-    return find_next(file, &at, attributes.data + attributes.length, name);
+    const uint8_t *at = attributes + 2, *end = at;
+    for (uint32_t left = read_u16(attributes); left; left--)
+        end += ATTRIBUTE_HEADER_BYTES + read_u32(end + 2);
+    return find_next(file, &at, end, name);
 }
 
 DebugRows debug_rows(const ClassFile *file, const Bytecode *bytecode, AttributeKind kind)

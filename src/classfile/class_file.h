@@ -130,8 +130,11 @@ typedef struct {
         uint16_t constant_value;  /* a static field's pool index; 0 if it has none, and for other fields */
         const Bytecode *bytecode; /* a method's Code attribute, or NULL */
     };
-    Bytes attributes;
+    const uint8_t *attributes; /* from attributes_count on; NULL if nothing more is to be found there */
     uint16_t access, vm_annotations;
+    /* Of a method, so that loading a class from the snapshot reads no symbol. The slots include the receiver. */
+    uint16_t argument_slots;
+    uint8_t result_type; /* BasicType */
 } MemberInfo;
 
 typedef struct {
@@ -162,7 +165,7 @@ typedef struct ClassFile {
     const MemberInfo *fields, *methods, *record_components;
     const InnerClass *inner_classes;
     const BootstrapMethod *bootstrap_methods;
-    Bytes attributes;
+    const uint8_t *attributes; /* as a member's */
 } ClassFile;
 
 typedef struct {
@@ -193,7 +196,7 @@ Bytes class_file_bytes(Arena *arena, const ClassFile *file);
 void class_file_release(const ClassFile *file);
 
 /* The contents of the named attribute of attribute.h in a checked `attributes` table. */
-Bytes attribute_find(const ClassFile *file, Bytes attributes, const Symbol *name);
+Bytes attribute_find(const ClassFile *file, const uint8_t *attributes, const Symbol *name);
 
 /* The source line of a PC, or -1; and the name of a local variable at a PC, or NULL. */
 int bytecode_line_number(const ClassFile *file, const Bytecode *bytecode, uint32_t pc);

@@ -130,7 +130,7 @@ static bool parse_class_attribute(Parser *parser, AttributeKind kind, void *owne
 bool parse_class_attributes(Parser *parser)
 {
     ClassFile *file = parser->file;
-    file->attributes = parse_attributes(parser, IN_CLASS, parse_class_attribute, file, &file->vm_annotations);
+    file->attributes = parse_attributes(parser, IN_CLASS, parse_class_attribute, file, &file->vm_annotations).data;
     if (file->nest_host && file->nest_members.items)
         return parser_fail(parser, "Conflicting NestHost and NestMembers attributes");
     if (file->bootstrap_method_count < parser->bootstrap_methods_needed)

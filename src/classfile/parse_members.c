@@ -44,15 +44,7 @@ static void parse_variable(Parser *parser, MemberInfo *variable, AttributePlace 
     variable->descriptor = parse_utf8(parser, "field signature");
     if (parser_is_ok(parser) && check_field_syntax(parser, variable->name, variable->descriptor))
         variable->attributes =
-            parse_attributes(parser, place, parse_field_attribute, variable, &variable->vm_annotations);
-}
-
-/* 0 for a trusted file, whose descriptors are not checked and so not walked. */
-static uint32_t argument_slots(const Parser *parser, const MemberInfo *method)
-{
-    if (parser->options.is_trusted)
-        return 0;
-    return descriptor_parameter_slots(method->descriptor->chars) + !(method->access & ACC_STATIC);
+            parse_attributes(parser, place, parse_field_attribute, variable, &variable->vm_annotations).data;
 }
 
 static bool parse_method_attribute(Parser *parser, AttributeKind kind, void *owner)
@@ -62,7 +54,7 @@ static bool parse_method_attribute(Parser *parser, AttributeKind kind, void *own
     case ATTRIBUTE_Code:
         if (method->access & (ACC_NATIVE | ACC_ABSTRACT))
             parser_fail(parser, "Code attribute in native or abstract methods");
-        method->bytecode = parse_code(parser, argument_slots(parser, method));
+        method->bytecode = parse_code(parser, method->argument_slots);
         return true;
     case ATTRIBUTE_Exceptions:
         for (uint32_t left = parse_count(parser, 2); left; left--)
@@ -84,10 +76,18 @@ static void parse_method(Parser *parser, MemberInfo *method)
     method->descriptor = parse_utf8(parser, "method signature");
     if (!parser_is_ok(parser) || !check_method_syntax(parser, method->name, method->descriptor))
         return;
+    if (parser->options.is_trusted && !syntax_is_method_descriptor(method->descriptor->chars)) {
+        parser_fail(parser, "Illegal method signature"); /* it is walked below */
+        return;
+    }
     method->access = check_method_access(parser, access, method->name);
-    if (argument_slots(parser, method) > MAX_ARGUMENT_SLOTS)
+    uint32_t argument_slots = descriptor_parameter_slots(method->descriptor->chars) + !(method->access & ACC_STATIC);
+    if (argument_slots > MAX_ARGUMENT_SLOTS)
         parser_fail(parser, "Too many arguments in method signature");
-    method->attributes = parse_attributes(parser, IN_METHOD, parse_method_attribute, method, &method->vm_annotations);
+    method->argument_slots = (uint16_t)argument_slots;
+    method->result_type = descriptor_type(descriptor_result(method->descriptor->chars));
+    method->attributes =
+        parse_attributes(parser, IN_METHOD, parse_method_attribute, method, &method->vm_annotations).data;
     if (!method->bytecode && !(method->access & (ACC_NATIVE | ACC_ABSTRACT)))
         parser_fail(parser, "Absent Code attribute in method that is not native or abstract");
 }

@@ -41,6 +41,7 @@ struct Code {
     const void *machine_entry;    /* compiled code, or the stub that interprets: see runtime/compiled.h */
     int32_t hotness;              /* counted down by code of the quick budget */
     bool call_sites_change;       /* its code has met TRAP_CALL_SITE too often to assume any target again */
+    bool awaits_fusion;           /* see fusion.h */
     uint16_t local_count, slot_count;
     uint16_t argument_slots; /* the method's, nearer at hand */
     MetaAddress dead_maps;   /* DeadMaps for each site; or 0 */

@@ -1,5 +1,6 @@
 #include "interp/fusion.h"
 #include "base/atomics.h"
+#include "base/flags.h"
 
 /* The most instructions that one fused op runs. */
 enum { LONGEST_FUSION = 4, PAIR_TABLE_SIZE = 1024 };
@@ -92,10 +93,22 @@ static void note_getter(Code *code)
 
 void fusion_apply_around(Code *code, const Site *site)
 {
+    if (site - code->sites <= 1)
+        note_getter(code);
+    if (flags.UseCompiler) {
+        code->awaits_fusion = true;
+        return;
+    }
     /* Instructions can only be found forwards, so start from a site far enough back. */
     bool is_near_start = site - code->sites < LONGEST_FUSION - 1;
     uint32_t start = is_near_start ? 0 : site[1 - LONGEST_FUSION].offset;
     fuse_range(code, code->instructions + start, code->instructions + site->offset);
-    if (site - code->sites <= 1)
-        note_getter(code);
+}
+
+void fusion_catch_up(Code *code)
+{
+    if (!code->awaits_fusion)
+        return;
+    code->awaits_fusion = false;
+    fusion_apply_all(code);
 }

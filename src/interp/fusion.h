@@ -6,6 +6,8 @@
 
 void fusion_apply_all(Code *code);
 
-/* After the site's instruction has been linked. */
+/* After the site's instruction has been linked. Most sites run only a few times, so where there are counters this
+ * leaves the work to fusion_catch_up, which their reports call. */
 void fusion_apply_around(Code *code, const Site *site);
+void fusion_catch_up(Code *code);
 #endif

@@ -1,5 +1,6 @@
 #include "interp/slow_paths.h"
 #include "interp/dispatch.h"
+#include "interp/fusion.h"
 #include "linker/initialize.h"
 #include "linker/resolve.h"
 #include "object/known.h"
@@ -81,6 +82,8 @@ MAY_GC THROWS Op slow_poll(Thread *t)
 
 MAY_GC THROWS Op slow_report_count(Thread *t)
 {
+    if (unit_word(anchor_ip(t) + 1) > 1)
+        fusion_catch_up(frame_code(t->anchor.frame));
     compiler_note_count(t, frame_code(t->anchor.frame), (Unit *)anchor_ip(t));
     return anchor_retry(t) == OP_ENTER_COMPILED ? OP_ENTER_COMPILED : anchor_complete(t, SLOT_VOID);
 }

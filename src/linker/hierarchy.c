@@ -200,7 +200,6 @@ MAY_GC THROWS static bool derive_methods(Thread *t, Class *draft, Arena *arena)
     draft->methods = ARENA_NEW(arena, Method, draft->method_count);
     for (uint32_t i = 0; i < draft->method_count; i++) {
         const MemberInfo *info = &draft->file->methods[i];
-        const char *descriptor = info->descriptor->chars;
         Method *method = &draft->methods[i];
         *method = (Method){
             .name = info->name,
@@ -209,8 +208,8 @@ MAY_GC THROWS static bool derive_methods(Thread *t, Class *draft, Arena *arena)
             .vtable_index = NO_VTABLE_INDEX,
             .access = info->access,
             .vm_annotations = info->vm_annotations,
-            .argument_slots = (uint16_t)(descriptor_parameter_slots(descriptor) + !(info->access & ACC_STATIC)),
-            .result_type = descriptor_type(descriptor_result(descriptor)),
+            .argument_slots = info->argument_slots,
+            .result_type = info->result_type,
         };
         if (method_is_overridable(method) && !place_in_vtable(t, draft, method))
             return false;

@@ -7,7 +7,7 @@
 /* Whether the method takes part in overriding at all (JVMS 5.4.5). */
 static inline bool method_is_overridable(const Method *method)
 {
-    return !(method->access & (ACC_STATIC | ACC_PRIVATE)) && method->name->chars[0] != '<';
+    return !(method->access & (ACC_STATIC | ACC_PRIVATE)) && method->name != SYMBOL("<init>");
 }
 
 static inline bool method_is_visible_to_subclasses(const Method *method)

@@ -6,9 +6,10 @@
 /* Lists up to this long are searched in order. */
 enum { UNINDEXED_MEMBERS = 8 };
 
+/* By address, which spares reading the symbols. */
 static uint32_t member_hash(const Symbol *name, const Symbol *descriptor)
 {
-    return name->hash * 31 + descriptor->hash;
+    return ((uint64_t)meta_address(name) << 16 ^ meta_address(descriptor)) * UINT64_C(0x9E3779B97F4A7C15) >> 40;
 }
 
 static MemberIndex index_members(Arena *arena, const MemberInfo *members, uint32_t count)

@@ -75,29 +75,21 @@ static const Symbol *copy_symbol(Writer *writer, const Symbol *symbol)
     return copy;
 }
 
-static void copy_member_symbols(Writer *writer, const MemberInfo *members, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        copy_symbol(writer, members[i].name);
-        copy_symbol(writer, members[i].descriptor);
-    }
-}
-
 /* Those whose text or hash is read: the others are only compared by address. */
 static void copy_used_symbols(Writer *writer, const Class *cls)
 {
     const ClassFile *file = cls->file;
     copy_symbol(writer, class_module_name(cls));
     copy_symbol(writer, file->name);
-    copy_member_symbols(writer, file->fields, file->field_count);
-    copy_member_symbols(writer, file->methods, file->method_count);
+    for (uint32_t i = 0; i < file->field_count; i++)
+        copy_symbol(writer, file->fields[i].descriptor);
     for (uint32_t i = 1; i < file->constant_count; i++) {
         ConstantTag tag = file->tags[i];
         if (!cls->pool->resolved[i])
             continue;
         if (tag == CONSTANT_CLASS || tag == CONSTANT_STRING || tag == CONSTANT_METHOD_TYPE) {
             copy_symbol(writer, constant_text(file, i));
-        } else if (tag >= CONSTANT_FIELDREF && tag <= CONSTANT_INTERFACE_METHODREF) {
+        } else if (tag == CONSTANT_METHODREF || tag == CONSTANT_INTERFACE_METHODREF) {
             copy_symbol(writer, constant_member_name(file, i));
             copy_symbol(writer, constant_member_descriptor(file, i));
         }
@@ -142,7 +134,7 @@ static MemberInfo *copy_members(Writer *writer, const Item *item, const MemberIn
     for (uint32_t i = 0; copies && i < count; i++) {
         copies[i].name = copy_symbol(writer, members[i].name);
         copies[i].descriptor = copy_symbol(writer, members[i].descriptor);
-        copies[i].attributes.data = same_place(item, members[i].attributes.data);
+        copies[i].attributes = same_place(item, members[i].attributes);
     }
     return copies;
 }
@@ -153,7 +145,7 @@ static void copy_class_file(Writer *writer, Item *item, const uint8_t *bytes)
     const ClassFile *original = item->cls->file;
     ClassFile *file = item->file = arena_copy(&writer->out, original, sizeof *original);
     file->rest.data = bytes;
-    file->attributes.data = same_place(item, original->attributes.data);
+    file->attributes = same_place(item, original->attributes);
     file->name = copy_symbol(writer, original->name);
     file->source_file = copy_symbol(writer, original->source_file);
     file->tags = COPY(writer, original->tags, file->constant_count);

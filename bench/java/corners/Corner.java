@@ -35,6 +35,8 @@ public final class Corner {
         features.putAll(Threading.FEATURES);
         features.putAll(InputOutput.FEATURES);
         features.putAll(Library.FEATURES);
+        features.putAll(Calling.FEATURES);
+        features.putAll(Cryptography.FEATURES);
         String name = System.getProperty("workload");
         Round round = features.get(name).prepare(Integer.parseInt(args[0]));
         long result = round.run();

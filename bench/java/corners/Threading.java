@@ -4,10 +4,13 @@ import corners.Corner.Feature;
 import corners.Corner.Round;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 
 /** Starting, blocking, waking and inspecting threads. */
 final class Threading {
@@ -15,6 +18,7 @@ final class Threading {
         "thread-start", count -> () -> startAndJoin(count),
         "wait-notify", turns -> () -> waitAndNotify(10 * turns),
         "parking", turns -> () -> parkAndUnpark(10 * turns),
+        "monitor-contention", count -> () -> contend(1000 * count),
         "volatile-stores", count -> () -> storeVolatile(100 * count),
         "thread-dump", Threading::threadDump);
 
@@ -76,6 +80,12 @@ final class Threading {
         takeTurns(turn, 0, turns, other);
         other.join();
         return turn.get();
+    }
+
+    private static long contend(int count) {
+        Map<Integer, Integer> shared = Collections.synchronizedMap(new HashMap<>());
+        IntStream.range(0, count).parallel().forEach(i -> shared.merge(i % 100, 1, Integer::sum));
+        return shared.hashCode();
     }
 
     private static long storeVolatile(int count) {

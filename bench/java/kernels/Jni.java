@@ -4,10 +4,13 @@ package kernels;
 public final class Jni extends Kernel {
     static {
         System.loadLibrary("jni_kernel");
+        findMembers();
     }
 
     private final int[] numbers = new int[32];
     private int offset;
+
+    private static native void findMembers();
 
     private static native int add(int a, int b);
 
