@@ -70,9 +70,25 @@ static uint32_t crc_update(const Crc *crc, uint32_t remainder, const uint8_t *by
     return (uint32_t)crc->bytewise(crc->bytewise(0, (const Bytef *)&folded, LANE_BYTES), bytes + count - rest, rest);
 }
 
-static uLong ieee_bytewise(uLong remainder, const Bytef *bytes, uInt count)
+/* Barrett's reduction of 8 bytes, by the polynomial and by x^96 over it, both reflected. */
+CARRYLESS static inline uint32_t ieee_reduce(uint64_t word)
 {
-    return (uint32_t)~crc32((uint32_t)~remainder, bytes, count);
+    const __m128i constants = {(int64_t)UINT64_C(0xB4E5B025F7011641), 0x1DB710641};
+    __m128i quotient = _mm_clmulepi64_si128((__m128i){(int64_t)word, 0}, constants, 0x00);
+    return (uint32_t)_mm_clmulepi64_si128(quotient, constants, 0x10)[1];
+}
+
+/* zlib goes byte by byte through the first and the last few dozen. */
+CARRYLESS static uLong ieee_bytewise(uLong remainder, const Bytef *bytes, uInt count)
+{
+    for (; count >= 4 && CPU_FEATURE_ACTIVE(PCLMULQDQ);) {
+        uint32_t step = count >= 8 ? 8 : 4;
+        remainder =
+            ieee_reduce(step == 8 ? remainder ^ *(const Bytes8 *)bytes : (remainder ^ *(const Bytes4 *)bytes) << 32);
+        bytes += step;
+        count -= step;
+    }
+    return count ? (uint32_t)~crc32((uint32_t)~remainder, bytes, count) : remainder;
 }
 
 /* CRC32 keeps its remainder inverted. The polynomial is 0x104C11DB7. */

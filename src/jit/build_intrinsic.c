@@ -64,6 +64,18 @@ static Node *rounded(Builder *b, const Spelling *spelling, Node *const *argument
     return x86_features.has_avx2 ? add_pure(b, IR_ROUND, IR_F64, spelling->op, INPUTS(arguments[0])) : nullptr;
 }
 
+/* Math.round is floor(x + 1/2), in which the sum may round. ceil(floor(2x) / 2) is the same, and exact. */
+static Node *nearest(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    if (!x86_features.has_avx2)
+        return nullptr;
+    Node *x = arguments[0]->type == IR_F64 ? arguments[0] : add_pure(b, IR_CONVERT, IR_F64, 0, INPUTS(arguments[0]));
+    Node *halves = add_pure(b, IR_ROUND, IR_F64, ROUND_DOWN, INPUTS(add_pure(b, IR_ADD, IR_F64, 0, INPUTS(x, x))));
+    Node *half = node_constant(b->graph, IR_F64, slot_of_double(0.5).j);
+    Node *whole = add_pure(b, IR_ROUND, IR_F64, ROUND_UP, INPUTS(add_pure(b, IR_MUL, IR_F64, 0, INPUTS(halves, half))));
+    return add_pure(b, IR_CONVERT, spelling->type, 0, INPUTS(whole));
+}
+
 static Node *fused(Builder *b, const Spelling *spelling, Node *const *arguments)
 {
     size_t slots = spelling->type == IR_F64 ? 2 : 1;
@@ -246,6 +258,8 @@ static const Spelling spellings[] = {
     {{"java/lang/Math", "floor", "(D)D"}, rounded, ROUND_DOWN, 0},
     {{"java/lang/Math", "ceil", "(D)D"}, rounded, ROUND_UP, 0},
     {{"java/lang/Math", "rint", "(D)D"}, rounded, ROUND_TO_EVEN, 0},
+    {{"java/lang/Math", "round", "(D)J"}, nearest, 0, IR_I64},
+    {{"java/lang/Math", "round", "(F)I"}, nearest, 0, IR_I32},
     {{"java/lang/Math", "min", "(DD)D"}, binary, IR_MIN, IR_F64},
     {{"java/lang/Math", "max", "(DD)D"}, binary, IR_MAX, IR_F64},
     {{"java/lang/Math", "min", "(FF)F"}, binary, IR_MIN, IR_F32},

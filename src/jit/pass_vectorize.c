@@ -140,6 +140,11 @@ static bool keeps_sign_extension(IrOp op)
     return op == IR_AND || op == IR_OR || op == IR_XOR || op == IR_MIN || op == IR_MAX;
 }
 
+static bool fills_lane(const Plan *plan, const Node *integer)
+{
+    return plan->program.lane_size_log2 >= 2 && integer->type == (plan->program.lane_size_log2 == 3 ? IR_I64 : IR_I32);
+}
+
 static int add_invariant(Plan *plan, Node *value)
 {
     Node *in_lane = value;
@@ -164,7 +169,7 @@ static int step_for(Plan *plan, Node *value, int depth)
         return add_invariant(plan, value);
     IrOp op = operation_of(value);
     if (!node_has(value, IR_PURE | IR_PINNED) || !value->input_count ||
-        (value->type == IR_I32 && program->lane_size_log2 == 3 && !keeps_sign_extension(op)))
+        (value->type == IR_I32 && program->lane_size_log2 == 3 && !keeps_sign_extension(op) && op != IR_BIT_COUNT))
         return refuse(plan);
     int left = step_for(plan, value->inputs[0], depth);
     int64_t sign = value->type == IR_F32 ? INT32_MIN : INT64_MIN;
@@ -172,9 +177,11 @@ static int step_for(Plan *plan, Node *value, int depth)
     case IR_NARROW:
         return basic_type_info[value->value].size_log2 >= program->lane_size_log2 ? left : refuse(plan);
     case IR_CONVERT:
-        if (ir_type_is_float(value->inputs[0]->type))
-            return refuse(plan);
-        return value->type == IR_I64 ? left : add_step(plan, value, op, left, 0);
+        if (!ir_type_is_float(value->inputs[0]->type))
+            return value->type == IR_I64 ? left : add_step(plan, value, op, left, 0);
+        return fills_lane(plan, value) ? add_step(plan, value, op, left, 0) : refuse(plan);
+    case IR_BIT_COUNT:
+        return fills_lane(plan, value->inputs[0]) ? add_step(plan, value, op, left, 0) : refuse(plan);
     case IR_NEG:
     case IR_FLOAT_ABS:
         if (!ir_type_is_float(value->type))
@@ -224,8 +231,10 @@ static void add_sum(Plan *plan)
     VectorProgram *program = &plan->program;
     const Node *next = next_sum(plan);
     IrOp op = operation_of(next);
-    if ((op != IR_ADD && !keeps_sign_extension(op)) || next->type != (program->lane_size_log2 == 3 ? IR_I64 : IR_I32) ||
-        program->lane_size_log2 < 2 || (next->inputs[0] != plan->sum && next->inputs[1] != plan->sum)) {
+    bool is_narrow_sum =
+        op == IR_ADD && next->type == IR_I32 && program->lane_size_log2 == 3; /* its low half is right */
+    if ((op != IR_ADD && !keeps_sign_extension(op)) || !(fills_lane(plan, next) || is_narrow_sum) ||
+        (next->inputs[0] != plan->sum && next->inputs[1] != plan->sum)) {
         refuse(plan);
         return;
     }

@@ -12,15 +12,16 @@ X86Features x86_features;
 __attribute__((constructor)) static void find_features(void)
 {
     bool has_avx2 = CPU_FEATURE_ACTIVE(AVX2), has_bmi2 = CPU_FEATURE_ACTIVE(BMI2);
-    x86_features = (X86Features){.has_popcnt = CPU_FEATURE_ACTIVE(POPCNT),
-                                 .has_lzcnt = CPU_FEATURE_ACTIVE(LZCNT),
-                                 .has_bmi1 = CPU_FEATURE_ACTIVE(BMI1),
-                                 .has_bmi2 = has_bmi2,
-                                 .has_avx2 = has_avx2,
-                                 .has_fma = CPU_FEATURE_ACTIVE(FMA),
-                                 .has_avx512 = has_avx2 && has_bmi2 && CPU_FEATURE_ACTIVE(AVX512F) &&
-                                               CPU_FEATURE_ACTIVE(AVX512BW) && CPU_FEATURE_ACTIVE(AVX512DQ) &&
-                                               CPU_FEATURE_ACTIVE(AVX512_VBMI2)};
+    x86_features =
+        (X86Features){.has_popcnt = CPU_FEATURE_ACTIVE(POPCNT),
+                      .has_lzcnt = CPU_FEATURE_ACTIVE(LZCNT),
+                      .has_bmi1 = CPU_FEATURE_ACTIVE(BMI1),
+                      .has_bmi2 = has_bmi2,
+                      .has_avx2 = has_avx2,
+                      .has_fma = CPU_FEATURE_ACTIVE(FMA),
+                      .has_avx512 = has_avx2 && has_bmi2 && CPU_FEATURE_ACTIVE(AVX512F) &&
+                                    CPU_FEATURE_ACTIVE(AVX512BW) && CPU_FEATURE_ACTIVE(AVX512DQ) &&
+                                    CPU_FEATURE_ACTIVE(AVX512_VBMI2) && CPU_FEATURE_ACTIVE(AVX512_VPOPCNTDQ)};
 }
 
 static inline uint8_t *encode_opcode(uint8_t *at, Opcode opcode, uint32_t rex)

@@ -9,6 +9,7 @@ enum {
     PACKED_3A = PREFIX_66 | MAP_0F3A,
     VECTOR_LOAD = MAP_0F | 0x6F,
     VECTOR_STORE = MAP_0F | 0x7F,
+    AND_NOT = PACKED | 0xDF,
     SHUFFLE_WORDS = PACKED | 0x70,
     SHUFFLE_QUARTERS = PACKED_3A | 0x43 | EVEX_512,
     SHUFFLE_HALVES = PACKED_3A | 0x46,
@@ -31,6 +32,8 @@ static const Opcode integer_opcodes[IR_OP_COUNT][4] = {
     [IR_SHL] = {0, PACKED | 0x71, PACKED | 0x72, PACKED | 0x73},
     [IR_USHR] = {0, 0, PACKED | 0x72, PACKED | 0x73},
     [IR_SHR] = {0, 0, PACKED | 0x72, PACKED | 0x72 | EVEX_512},
+    [IR_BIT_COUNT] = {0, 0, PACKED_38 | 0x55 | EVEX_512, PACKED_38 | 0x55 | EVEX_512},
+    [IR_CONVERT] = {0, 0, PREFIX_F3 | MAP_0F | 0x5B, PACKED | 0x7A | EVEX_512},
     [IR_MIN] = {0, 0, PACKED_38 | 0x39, PACKED_38 | 0x39 | EVEX_512},
     [IR_MAX] = {0, 0, PACKED_38 | 0x3D, PACKED_38 | 0x3D | EVEX_512},
 };
@@ -130,6 +133,23 @@ static void prepare(Assembler *a, const VectorProgram *program)
         x86_emit(a, at_full_width(X86_MOVAPS, false), XMM0 + program->step_count - 1, vector(program->gathering_start));
 }
 
+/* JVMS 6.5 f2i. The instruction gives the least integer for NaN and for what is too large. So NaN is first made 0, as
+ * the minimum and the maximum both do; and a negative result of a positive number is then inverted. */
+static void emit_truncation(Assembler *a, const VectorProgram *program, uint32_t result, VectorStep step)
+{
+    bool is_wide = program->lane_size_log2 == 3;
+    Opcode precision = is_wide ? PREFIX_66 : 0, exclusive_or = opcode_for(program, (VectorStep){.op = IR_XOR});
+    emit_three(a, exclusive_or, SPARE, SPARE, SPARE);
+    emit_three(a, at_full_width(SSE_MAX | precision, is_wide), result, step.left, SPARE);
+    emit_three(a, at_full_width(SSE_MIN | precision, is_wide), SPARE, step.left, SPARE);
+    emit_three(a, at_full_width(SSE_ADD | precision, is_wide), SPARE, SPARE, result);
+    x86_emit(a, opcode_for(program, step), XMM0 + result, vector(SPARE));
+    emit_three(a, at_full_width(AND_NOT, is_wide), SPARE, SPARE, result);
+    x86_emit_with_immediate(a, opcode_for(program, (VectorStep){.op = IR_SHR}) | (Opcode)SPARE << VEX_REGISTER_SHIFT,
+                            shift_digits[IR_SHR], vector(SPARE), is_wide ? 63 : 31, 1);
+    emit_three(a, exclusive_or, result, result, SPARE);
+}
+
 /* `mask` is EVEX_MASKED or 0. Lanes that it leaves out may hold anything, but are neither stored nor gathered. */
 static void emit_turn(Assembler *a, const VectorProgram *program, Opcode mask)
 {
@@ -145,7 +165,9 @@ static void emit_turn(Assembler *a, const VectorProgram *program, Opcode mask)
                                     step.right, 1);
         } else if (step.op == IR_ROUND) {
             x86_emit_with_immediate(a, opcode, XMM0 + number, vector(step.left), step.right, 1);
-        } else if (step.op == IR_SQRT || step.op == IR_CONVERT) {
+        } else if (step.op == IR_CONVERT && !step.is_floating) {
+            emit_truncation(a, program, number, step);
+        } else if (step.op == IR_SQRT || step.op == IR_CONVERT || step.op == IR_BIT_COUNT) {
             x86_emit(a, opcode, XMM0 + number, vector(step.left));
         } else if (step.op != IR_PARAMETER) {
             emit_three(a, opcode | (step.left == number ? mask : 0), number, step.left, step.right);

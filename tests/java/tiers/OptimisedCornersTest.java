@@ -101,6 +101,19 @@ public class OptimisedCornersTest {
         equal(0x1p-60, extremes(1 + 0x1p-30, -1 - 0x1p-29)[7]);
     }
 
+    static String rounded(double x) {
+        return Math.round(x) + " " + Math.round((float) x);
+    }
+
+    static void testRoundingTakesHalvesUpAndSaturates() {
+        warm(i -> rounded(i / 3.0));
+        double[] values = {0.5, -0.5, 2.5, -2.5, Math.nextDown(0.5), Math.nextDown(-0.5), -1e-30, 0x1p52 + 1, 0x1p23 + 1,
+            Double.MAX_VALUE, Double.NEGATIVE_INFINITY, Double.NaN};
+        equal("[1 1, 0 0, 3 3, -2 -2, 0 1, -1 0, 0 0, 4503599627370497 2147483647, 8388609 8388609, "
+                + "9223372036854775807 2147483647, -9223372036854775808 -2147483648, 0 0]",
+                Arrays.stream(values).mapToObj(OptimisedCornersTest::rounded).toList().toString());
+    }
+
     static void fill(int[] cells, int from, int to, int offset) {
         for (int i = from; i < to; i++) {
             cells[i + offset] = i;

@@ -117,6 +117,36 @@ final class VectorLoops {
         }
     }
 
+    static void truncated(int[] to, float[] from, int start, int end) {
+        for (int i = start; i < end; i++) {
+            to[i] ^= (int) (from[i] * (to[i] & 0xF000_0003) / (to[i] & 3));
+        }
+    }
+
+    static void rounded(long[] to, double[] from, int start, int end) {
+        for (int i = start; i < end; i++) {
+            to[i] ^= Math.round(from[i]);
+        }
+    }
+
+    static int bits(long[] words, int start, int end) {
+        int sum = start;
+        for (int i = start; i < end; i++) {
+            sum += Long.bitCount(words[i]);
+        }
+        return sum;
+    }
+
+    /** The sum is narrower than the lanes. */
+    static int copied(long[] to, int[] from, int start, int end) {
+        int sum = 7;
+        for (int i = start; i < end; i++) {
+            to[i] += from[i];
+            sum += from[i];
+        }
+        return sum;
+    }
+
     /** Never throws, so its checks stay before the loop. */
     static void wrapped(int[] values, int start, int shift) {
         for (int i = start; i < start + 200; i++) {
@@ -130,6 +160,8 @@ final class VectorLoops {
         int[][] ints = {random.ints(length).toArray(), random.ints(length).toArray()};
         long[][] longs = {random.longs(length).toArray(), random.longs(length).toArray()};
         double[][] doubles = {random.doubles(length).toArray(), random.doubles(length).toArray()};
+        double[] extremes = random.doubles(length).map(x -> Math.scalb(x - 0.5, random.nextInt(80))).toArray();
+        System.arraycopy(new double[] {Double.NaN, 1 / 0.0, -1 / 0.0, 0x1p63, -0.5, 2.5}, 0, extremes, 100, 6);
         byte[][] bytes = new byte[2][length];
         char[][] chars = new char[2][length];
         float[][] floats = new float[2][length];
@@ -138,8 +170,8 @@ final class VectorLoops {
             chars[i % 2][i / 2] = (char) random.nextInt();
             floats[i % 2][i / 2] = random.nextFloat();
         }
-        long[] digests = new long[16];
-        for (int round = 0; round < 16_000; round++) {
+        long[] digests = new long[20];
+        for (int round = 0; round < 20_000; round++) {
             int kind = round % digests.length;
             int to = random.nextInt(2);
             int from = random.nextInt(2);
@@ -147,7 +179,7 @@ final class VectorLoops {
             int end = length + 3 - random.nextInt(round % 7 == 0 ? length : 100);
             int shift = round % 101 == 0 ? Integer.MAX_VALUE - 50 : random.nextInt(7) - 3;
             long result = 0;
-            int origin = round < 15_000 ? 0 : Integer.MIN_VALUE;
+            int origin = round < 19_000 ? 0 : Integer.MIN_VALUE;
             wrapped(ints[to], origin + 1, origin + kind);
             try {
                 switch (kind) {
@@ -166,6 +198,10 @@ final class VectorLoops {
                     case 12 -> result = common(ints[to], start + 1, start + 20 + to * 30);
                     case 13 -> signs(doubles[to], doubles[from], start, end);
                     case 14 -> converted(floats[to], bytes[from], start, end);
+                    case 15 -> truncated(ints[to], floats[from], start, end);
+                    case 16 -> rounded(longs[to], extremes, start, end);
+                    case 17 -> result = bits(longs[to], start, end);
+                    case 18 -> result = copied(longs[to], ints[from], start, end);
                     default -> scaled(doubles[to], longs[from], ints[from], start, end);
                 }
             } catch (ArrayIndexOutOfBoundsException expected) {

@@ -35,11 +35,11 @@ public class VectorTest {
         }
         String log = checkResults("tiers.VectorLoops", "-XX:-Inline", hidden);
         String methods = "ints longs bytes chars doubles floats product total widened greatest parity common signs "
-                + "converted wrapped";
+                + "converted wrapped truncated copied";
         for (String method : methods.split(" ")) {
             equal(hasAvx2, log.contains("VectorLoops." + method + " ("), method);
         }
-        for (String method : "halves scaled".split(" ")) {
+        for (String method : "halves scaled rounded bits".split(" ")) {
             equal(hasAvx512, log.contains("VectorLoops." + method + " ("), method);
         }
     }
