@@ -13,6 +13,35 @@ typedef struct {
     bool is_rare;
 } Scan;
 
+static void give_id(Graph *graph, Node *node, uint32_t mark)
+{
+    if (node->mark == mark)
+        return;
+    node->mark = mark;
+    node->id = graph->node_count++;
+    for (uint32_t i = 0; node->op == IR_VIRTUAL && i < node->input_count; i++)
+        give_id(graph, node->inputs[i], mark);
+}
+
+/* Most ids have gone to nodes that the passes dropped, and each would cost a Value. */
+static void compact_ids(Graph *graph)
+{
+    uint32_t mark = graph_new_mark(graph);
+    graph->node_count = 0;
+    for (uint32_t order = 0; order < graph->block_count; order++) {
+        for (Node *node = graph->blocks[order]->first; node; node = node->next) {
+            give_id(graph, node, mark);
+            for (uint32_t i = 0; i < node->input_count; i++)
+                give_id(graph, node->inputs[i], mark);
+            for (State *state = node->state; state && state->mark != mark; state = state->caller) {
+                state->mark = mark;
+                for (uint32_t i = 0; i < state->value_count + state->lock_count; i++)
+                    give_id(graph, state->values[i], mark);
+            }
+        }
+    }
+}
+
 static void count_use(Allocator *r, const Node *node)
 {
     if (!value_of(r, node)->use_count++ && node->op == IR_VIRTUAL)
@@ -236,6 +265,8 @@ void regalloc_find_live_values(Allocator *r, void (*choose_folds)(Allocator *r, 
 
 void regalloc_analyze(Allocator *r, void (*choose_folds)(Allocator *r, const Node *user))
 {
+    if (r->graph->budget == BUDGET_FULL)
+        compact_ids(r->graph);
     r->values = ARENA_NEW(r->graph->arena, Value, r->graph->node_count);
     r->blocks = ARENA_NEW(r->graph->arena, BlockInfo, r->graph->block_count);
     number_nodes(r);
