@@ -145,8 +145,19 @@ const Symbol *symbol_intern(const char *chars)
     return symbol;
 }
 
+/* Of modified UTF-8, so it ends between two characters. */
+static size_t cut_length(const char *chars)
+{
+    size_t length = SYMBOL_MAX_LENGTH;
+    while (length && (chars[length] & 0xC0) == 0x80)
+        length--;
+    return length;
+}
+
 const Symbol *symbol_acquire(const char *chars, size_t length)
 {
+    if (UNLIKELY(length > SYMBOL_MAX_LENGTH))
+        length = cut_length(chars);
     LOCK_SCOPE(LOCK_SYMBOLS);
     return add_reference(find_or_add(chars, length, hash_chars(chars, length)));
 }

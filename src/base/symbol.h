@@ -14,7 +14,10 @@ typedef struct Symbol {
 /* For the VM's own names. */
 const Symbol *symbol_intern(const char *chars);
 
-/* For names that come from class files and users, which must not outlive them. */
+/* Far longer than any name in a class file, so a text that is cut to this still names nothing. */
+enum { SYMBOL_MAX_LENGTH = 16 << 20 };
+
+/* For names that come from class files and users, which must not outlive them. Cuts them to SYMBOL_MAX_LENGTH. */
 const Symbol *symbol_acquire(const char *chars, size_t length);
 const Symbol *symbol_acquire_string(const char *chars);
 const Symbol *symbol_retain(const Symbol *symbol);

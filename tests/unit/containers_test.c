@@ -5,6 +5,7 @@
 #include "base/vector.h"
 #include "unit.h"
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { KEYS = 3000 };
@@ -83,6 +84,16 @@ TEST(test_interned_symbol_outlives_its_releases)
     assert_int_equal(symbol_intern("")->length, 0);
 }
 
+TEST(test_a_symbol_too_long_for_low_memory_is_cut_between_characters)
+{
+    char *text = calloc(GB, 1);
+    assert_non_null(text);
+    memcpy(text + SYMBOL_MAX_LENGTH - 1, "\xC3\xA9", sizeof "\xC3\xA9");
+    AUTO_RELEASE const Symbol *symbol = symbol_acquire(text, GB);
+    free(text);
+    assert_int_equal(symbol->length, SYMBOL_MAX_LENGTH - 1);
+}
+
 TEST(test_every_byte_of_a_symbol_affects_its_hash)
 {
     char name[48];
@@ -131,6 +142,7 @@ int main(void)
         cmocka_unit_test(test_map_agrees_with_an_array),
         cmocka_unit_test(test_symbols_keep_their_address_while_others_come_and_go),
         cmocka_unit_test(test_interned_symbol_outlives_its_releases),
+        cmocka_unit_test(test_a_symbol_too_long_for_low_memory_is_cut_between_characters),
         cmocka_unit_test(test_every_byte_of_a_symbol_affects_its_hash),
         cmocka_unit_test(test_vector_may_push_its_own_element),
         cmocka_unit_test(test_text_is_whole_at_every_length),
