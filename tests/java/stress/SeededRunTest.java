@@ -147,7 +147,7 @@ public final class SeededRunTest {
         }
         that(!spurious.isEmpty() && spurious.size() < 30, "some seeds wake it spuriously");
         for (String variant : List.of("-Dexits=true", "-Ddaemon=true")) {
-            Child.run("-XX:ScheduleSeed=" + spurious.get(0), variant, SUBJECTS, "lostWakeUp").exits(1)
+            Child.run("-Xmx16m", "-XX:ScheduleSeed=" + spurious.get(0), variant, SUBJECTS, "lostWakeUp").exits(1)
                     .stderrHas(complaint);
         }
     }
