@@ -10,7 +10,6 @@
 #include <sys/mman.h>
 
 #define HUGE_PAGE_BYTES (2 * MB)
-#define PAGE_BYTES (4 * KB)
 /* A small program stays within this much of the heap, and is spared the footprint of huge pages. */
 #define SMALL_PAGES_BYTES (2 * MB)
 

@@ -6,10 +6,7 @@
 #include "threads/safepoint.h"
 #include <sys/mman.h>
 
-enum {
-    PAGE_BYTES = 4 << 10,
-    MAX_COVERS = 4, /* one instruction has two operands at most, each on two pages at most */
-};
+enum { MAX_COVERS = 4 }; /* one instruction has two operands at most, each on two pages at most */
 
 typedef struct {
     void *page;  /* NULL if unused */

@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 enum {
-    PAGE_BYTES = 4 << 10,
     SIGNAL_STACK_BYTES = 64 << 10,
     MIN_REGION_BYTES = 64 << 10,
     MAX_REGION_BYTES = 1 << 30, /* positions take 32 bits */

@@ -26,6 +26,7 @@
 #define KB ((size_t)1 << 10)
 #define MB ((size_t)1 << 20)
 #define GB ((size_t)1 << 30)
+#define PAGE_BYTES (4 * KB)
 
 #ifndef TENURE_DEBUG
 #define TENURE_DEBUG 0

@@ -57,7 +57,6 @@ static void give_back(uintptr_t address, size_t size_bytes)
 /* Frees a zeroed block, joined with its free buddies. */
 static void coalesce(uintptr_t address, int order)
 {
-    const size_t page_bytes = 4 * KB;
     while (order < ADDRESS_BITS && free_orders[(address ^ (uintptr_t)1 << order) >> MIN_ORDER] == order) {
         uintptr_t buddy = address ^ (uintptr_t)1 << order;
         unlink_free(buddy);
@@ -65,7 +64,7 @@ static void coalesce(uintptr_t address, int order)
         if (++order == GIVE_BACK_ORDER)
             give_back(address, (size_t)1 << order);
         else if (order > GIVE_BACK_ORDER)
-            give_back(buddy, page_bytes);
+            give_back(buddy, PAGE_BYTES);
     }
     push_free(address, order);
 }

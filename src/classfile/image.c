@@ -214,10 +214,10 @@ Bytes image_bytes(const Image *image)
 /* The kernel maps the whole aligned 64 KB around a fault, which is some twenty classes for each that is wanted. */
 void image_release(const Image *image, Bytes bytes)
 {
-    const size_t window_bytes = 64 * KB, page_bytes = 4 * KB;
+    const size_t window_bytes = 64 * KB;
     uintptr_t start = (uintptr_t)bytes.data, first = (uintptr_t)image->resources, end = first + image->resource_bytes;
     if (start < first || start >= end)
         return;
-    first = MAX(align_down(start, window_bytes), align_down(first, page_bytes));
+    first = MAX(align_down(start, window_bytes), align_down(first, PAGE_BYTES));
     madvise((void *)first, MIN(align_up(start + bytes.length, window_bytes), end) - first, MADV_DONTNEED);
 }

@@ -20,7 +20,7 @@ static void insert(DispatchEntry *table, uint32_t capacity, DispatchEntry entry)
 static void cache_add(Class *cls, DispatchEntry entry)
 {
     DispatchEntry *table = meta_pointer((uint32_t)cls->interface_cache);
-    uint32_t capacity = table ? (cls->interface_cache >> 32) / sizeof(DispatchEntry) + 1 : 0;
+    uint32_t capacity = dispatch_table_capacity(cls);
     uint32_t count = 0;
     for (uint32_t i = 0; i < capacity; i++)
         count += table[i].key != 0;

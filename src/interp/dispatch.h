@@ -12,6 +12,12 @@ typedef struct {
     MetaAddress value;
 } DispatchEntry;
 
+/* In entries. For a caller that keeps additions out. */
+static inline uint32_t dispatch_table_capacity(const Class *cls)
+{
+    return cls->interface_cache ? (cls->interface_cache >> 32) / sizeof(DispatchEntry) + 1 : 0;
+}
+
 /* 0 if the selector is not cached. */
 static inline MetaAddress dispatch_find_interface(const Class *receiver, MetaAddress selector)
 {

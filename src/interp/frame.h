@@ -54,6 +54,12 @@ static inline Code *frame_code(const Frame *frame)
     return code_at_entry(frame->entry);
 }
 
+/* Whether the frame's slots reach past the stack's limit. */
+static inline bool frame_overflows(const Thread *thread, const Frame *frame)
+{
+    return (char *)frame_slot(frame, frame_code(frame)->slot_count) < thread->stack.limit;
+}
+
 /* The caller, with its ip on the last unit of its call. An ip at the start of a site selects the entry map, and one
  * further in the suspended map. */
 static inline FrameAnchor frame_suspended_caller(const Frame *frame)

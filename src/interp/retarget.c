@@ -45,7 +45,7 @@ static void retarget_caches(Class *cls)
     for (uint32_t i = 0; i < cls->vtable_length; i++)
         cls->virtual_cache[i] = present_entry(cls->virtual_cache[i]);
     DispatchEntry *table = meta_pointer((uint32_t)cls->interface_cache);
-    for (uint32_t i = 0; table && i <= (cls->interface_cache >> 32) / sizeof(DispatchEntry); i++)
+    for (uint32_t i = 0; i < dispatch_table_capacity(cls); i++)
         table[i].value = present_entry(table[i].value);
 }
 

@@ -90,7 +90,7 @@ MAY_GC THROWS Op slow_report_count(Thread *t)
 
 MAY_GC THROWS Op slow_check_stack(Thread *t)
 {
-    if ((char *)frame_slot(t->anchor.frame, frame_code(t->anchor.frame)->slot_count) < t->stack.limit)
+    if (frame_overflows(t, t->anchor.frame))
         exception_raise_stack_overflow(t);
     return anchor_complete(t, SLOT_VOID);
 }
@@ -110,7 +110,7 @@ MAY_GC THROWS Op slow_call_limit(Thread *t)
 {
     if (safepoint_is_requested(t))
         return slow_poll(t);
-    if ((char *)frame_slot(t->anchor.frame, frame_code(t->anchor.frame)->slot_count) < t->stack.limit)
+    if (frame_overflows(t, t->anchor.frame))
         exception_raise_stack_overflow(t);
     return anchor_retry(t);
 }

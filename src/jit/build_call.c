@@ -263,15 +263,13 @@ MAY_GC static Node *call_handle_target(Builder *b, const Code *stub, Operands ar
     return call_member(b, member_name, passed);
 }
 
+/* Of a linked site. */
 static Selection current_selection(const Builder *b, bool has_selector)
 {
     const Code *code = b->activation->code;
-    const MethodBody *body = code->body;
-    const Site *site = current_step(b)->site;
-    uint32_t index = code_pool_index(code, site);
-    /* The site is linked, so this only looks the answer up. */
-    Method *resolved = resolve_method(b->compilation->thread, body, index, body->bytecode->code[site->pc]);
-    return (Selection){resolved, resolved_class(body->pool, body->pool->file->constants[index].first),
+    const ConstantPool *pool = code->body->pool;
+    uint32_t index = code_pool_index(code, current_step(b)->site);
+    return (Selection){resolved_member(pool, index), resolved_class(pool, pool->file->constants[index].first),
                        has_selector ? current_word(b, 0) : 0};
 }
 

@@ -6,8 +6,6 @@
 #include "object/domain.h"
 #include "object/known.h"
 
-/* OBJECT nodes keep in `reason` whether they are arrays from a @Stable field. */
-
 Node *object_constant(Builder *b, Object *object)
 {
     if (!object)

@@ -14,13 +14,11 @@ ReceiverProfile current_profile(const Builder *b)
     return *(const ReceiverProfile *)before->decoded.immediates;
 }
 
-/* The site is linked, so this only looks the answer up. */
+/* Of a linked site. */
 static const Field *current_field(const Builder *b)
 {
     const Code *code = b->activation->code;
-    const Site *site = current_step(b)->site;
-    return resolve_field(b->compilation->thread, code->body, code_pool_index(code, site),
-                         code->body->bytecode->code[site->pc]);
+    return resolved_member(code->body->pool, code_pool_index(code, current_step(b)->site));
 }
 
 static Node *field_base(Builder *b, const Field *field, uint32_t source_number)

@@ -163,7 +163,9 @@ struct Node {
     uint8_t op;       /* IrOp */
     uint8_t type;     /* IrType */
     uint8_t relation; /* Relation */
-    uint8_t reason;   /* TrapReason */
+    /* A GUARD's or a TRAP's TrapReason; a NEW_EXCEPTION's Check; an allocation's NEW_IS_PART or NEW_IS_PRETENURED;
+     * a call's CALL_TAKES_EXCEPTIONS; or whether an OBJECT is an array from a @Stable field. */
+    uint8_t reason;
     Access access;
     uint32_t id;
     uint32_t input_count;

@@ -40,4 +40,10 @@ static inline void *pool_word_load(const MetaAddress *word)
 {
     return meta_pointer(atomic_load_u32(word));
 }
+
+/* The Field or the Method of an entry that is already resolved, or NULL. Nothing is checked or selected. */
+static inline void *resolved_member(const ConstantPool *pool, uint32_t index)
+{
+    return pool_word_load(&pool->resolved[index]);
+}
 #endif

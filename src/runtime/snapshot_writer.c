@@ -218,7 +218,7 @@ static Arena set_aside(Writer *writer, size_t (*part_bytes)(const Code *code))
     VECTOR_FOR_EACH (item, &writer->methods)
         if (item->age)
             size_bytes += align_up(part_bytes(item->age), alignof(Code));
-    char *start = arena_alloc_aligned(&writer->out, size_bytes, 4 * KB);
+    char *start = arena_alloc_aligned(&writer->out, size_bytes, PAGE_BYTES);
     return (Arena){.top = start, .limit = start + size_bytes};
 }
 

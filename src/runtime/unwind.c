@@ -35,8 +35,7 @@ MAY_GC static void release_monitors(Thread *t, const Frame *frame)
         monitor_exit(t, held);
     const Code *code = frame_code(frame);
     uint32_t own = code->body->method->access & ACC_SYNCHRONIZED ? 1 : 0;
-    bool has_overflowed = (char *)frame_slot(frame, code->slot_count) < t->stack.limit;
-    if (released > own || (released < own && !has_overflowed)) {
+    if (released > own || (released < own && !frame_overflows(t, frame))) {
         exception_take(t);
         exception_raise(t, JAVA_LANG "IllegalMonitorStateException", nullptr);
     }
