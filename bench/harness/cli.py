@@ -2,6 +2,7 @@
 import argparse
 import math
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 from . import vms, workloads
@@ -43,6 +44,7 @@ def _parse() -> argparse.Namespace:
     add("--flags", type=shlex.split, default=[], help="more options for Tenure alone: --flags='-Xmn64m'")
     add("--scale", type=_positive, default=1.0, metavar="F", help="multiply the size of each workload (1)")
     add("--heap", type=_count, metavar="MB", help="give every VM this -Xms and -Xmx")
+    add("--max-heap", type=_count, metavar="MB", help="give every VM this -Xmx alone")
     add("--heap-factor", type=_factors, default=[2.0], metavar="F,G",
         help="in gc mode, the heaps as multiples of HotSpot 17's smallest (2)")
     add("--data-factor", type=_count, default=1, metavar="N",
@@ -73,7 +75,10 @@ def _chosen_workloads(options: argparse.Namespace) -> list[workloads.Workload]:
 
 
 def _plan(options: argparse.Namespace, chosen_vms: list[vms.Vm]) -> Plan:
-    return Plan(MODES[options.mode], chosen_vms, options.runs, options.scale, options.data_factor, options.heap,
+    mode = MODES[options.mode]
+    if options.max_heap:
+        mode = replace(mode, options=(*mode.options, f"-Xmx{options.max_heap}m"))
+    return Plan(mode, chosen_vms, options.runs, options.scale, options.data_factor, options.heap,
                 options.timeout, options.reuse_peers)
 
 
