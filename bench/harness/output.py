@@ -26,7 +26,7 @@ def check(output: str, reference: str, same_library: bool) -> None:
     free = ("time ", "size ", *(() if same_library else ("library ",)))
     actual, expected = ([line for line in text.splitlines() if not line.startswith(free)]
                         for text in (output, reference))
-    if not expected:
+    if not reference.strip():
         raise RunError("HotSpot 17 printed no result to compare with")
     if actual != expected:
         raise RunError(f"the output differs from HotSpot 17's\n  expected: {expected}\n  printed:  {actual}")
