@@ -108,7 +108,7 @@ MAY_GC THROWS COLD static void *bind(Thread *t, Method *method)
 /* NULL if there is none. */
 MAY_GC THROWS static ALWAYS_INLINE void *function_of(Thread *t, Method *method)
 {
-    const NativePlan *plan = atomic_load_pointer(&method->native_binding);
+    const NativePlan *plan = meta_pointer(atomic_load_u32(&method->native_plan));
     void *function = LIKELY(plan) ? atomic_load_pointer(&plan->function) : nullptr;
     return LIKELY(function) ? function : bind(t, method);
 }
@@ -132,7 +132,7 @@ MAY_GC THROWS Slot native_call_jni(Thread *t, Method *method, Arguments argument
     void *function = function_of(t, method);
     if (!function)
         return SLOT_VOID;
-    const NativePlan *plan = method->native_binding;
+    const NativePlan *plan = meta_pointer(method->native_plan);
     LocalScope scope = local_scope_open(t);
     Ref *self = receiver_or_class(method, arguments.first);
     const Slot *slot = arguments.first;

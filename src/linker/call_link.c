@@ -267,7 +267,7 @@ static const DynamicSite *publish_site(MetaAddress *list, DynamicSite *site)
 
 MAY_GC THROWS const CallLink *call_link_dynamic(Thread *t, const MethodBody *user, uint32_t pc, uint32_t index)
 {
-    MetaAddress *list = &user->pool->resolved[index];
+    MetaAddress *list = pool_word(user->pool, index);
     const DynamicSite *site = find_site(pool_word_load(list), user, pc);
     if (!site) {
         Domain *domain = pool_domain(user->pool);

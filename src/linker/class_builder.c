@@ -31,8 +31,7 @@ static const Symbol *acquire_hidden_name(const Class *cls)
 ConstantPool *pool_new(Class *cls, const ClassFile *file, Arena *arena)
 {
     ConstantPool *pool = ARENA_NEW(arena, ConstantPool, 1);
-    *pool = (ConstantPool){cls, file, ARENA_NEW(arena, MetaAddress, file->constant_count), nullptr};
-    pool->resolved[file->this_class] = meta_address(cls);
+    *pool = (ConstantPool){.holder = cls, .file = file};
     return pool;
 }
 

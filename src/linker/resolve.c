@@ -36,10 +36,24 @@ MAY_GC THROWS static void *settle(Thread *t, ConstantPool *pool, uint32_t index,
             return nullptr;
         word += FAILED;
     }
-    if (atomic_cas_u32(&pool->resolved[index], 0, meta_address(word)))
+    if (atomic_cas_u32(pool_word(pool, index), 0, meta_address(word)))
         return result;
     exception_take(t);
-    return unpack(t, pool_word_load(&pool->resolved[index]));
+    return unpack(t, pool_word_load(pool_word(pool, index)));
+}
+
+static NOINLINE MetaAddress *make_words(ConstantPool *pool)
+{
+    MetaAddress *words = ARENA_NEW(&pool_domain(pool)->arena, MetaAddress, pool->file->constant_count);
+    words[pool->file->this_class] = meta_address(pool->holder);
+    atomic_cas_pointer(&pool->resolved, nullptr, words);
+    return pool->resolved;
+}
+
+MetaAddress *pool_word(ConstantPool *pool, uint32_t index)
+{
+    MetaAddress *words = atomic_load_pointer(&pool->resolved);
+    return &(words ?: make_words(pool))[index];
 }
 
 MAY_GC THROWS static Class *load_and_check(Thread *t, Class *user, const Symbol *name)
@@ -54,7 +68,7 @@ MAY_GC THROWS static Class *load_and_check(Thread *t, Class *user, const Symbol 
 
 MAY_GC THROWS Class *resolve_class(Thread *t, ConstantPool *pool, uint32_t index)
 {
-    void *word = pool_word_load(&pool->resolved[index]);
+    void *word = pool_word_load(pool_word(pool, index));
     if (word && !is_failure(word))
         return word;
     HANDLE_SCOPE(t);
@@ -66,7 +80,7 @@ MAY_GC THROWS Class *resolve_class(Thread *t, ConstantPool *pool, uint32_t index
 
 Class *resolved_class(const ConstantPool *pool, uint32_t index)
 {
-    void *word = pool_word_load(&pool->resolved[index]);
+    void *word = index == pool->file->this_class ? pool->holder : resolved_member(pool, index);
     return is_failure(word) ? nullptr : word;
 }
 
@@ -77,7 +91,7 @@ MAY_GC THROWS Ref *resolve_constant(Thread *t, ConstantPool *pool, uint32_t inde
         const Class *cls = resolve_class(t, pool, index);
         return cls ? cls->mirror : nullptr;
     }
-    void *word = pool_word_load(&pool->resolved[index]);
+    void *word = pool_word_load(pool_word(pool, index));
     if (word)
         return unpack(t, word);
     Object *value = tag == CONSTANT_STRING ? string_intern_symbol(t, constant_text(pool->file, index))

@@ -41,9 +41,13 @@ static inline void *pool_word_load(const MetaAddress *word)
     return meta_pointer(atomic_load_u32(word));
 }
 
+/* The entry's word. The words are made on demand, since many classes are loaded and never run. */
+MetaAddress *pool_word(ConstantPool *pool, uint32_t index);
+
 /* The Field or the Method of an entry that is already resolved, or NULL. Nothing is checked or selected. */
 static inline void *resolved_member(const ConstantPool *pool, uint32_t index)
 {
-    return pool_word_load(&pool->resolved[index]);
+    const MetaAddress *words = atomic_load_pointer(&pool->resolved);
+    return words ? pool_word_load(&words[index]) : nullptr;
 }
 #endif

@@ -27,7 +27,7 @@ MAY_GC THROWS static bool open_reference(Thread *t, ConstantPool *pool, uint32_t
         .named = resolve_class(t, pool, pool->file->constants[index].first),
         .name = constant_member_name(pool->file, index),
         .descriptor = constant_member_descriptor(pool->file, index),
-        .word = &pool->resolved[index],
+        .word = pool_word(pool, index),
     };
     return reference->named;
 }

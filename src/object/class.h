@@ -22,7 +22,7 @@ typedef struct Field {
 typedef struct ConstantPool {
     Class *holder;
     const ClassFile *file;
-    MetaAddress *resolved; /* by index, one word each, 0 until resolved; only the linker reads it */
+    MetaAddress *resolved; /* by index, 0 until resolved; NULL until the linker first needs it */
     Revision *revision;    /* NULL unless an agent made this version of the class */
 } ConstantPool;
 

@@ -29,8 +29,8 @@ struct Method {
     Class *holder;
     const Symbol *name, *descriptor;
     const MemberInfo *info;
-    MethodBody *body;     /* never NULL */
-    void *native_binding; /* belongs to native/; NULL until bound */
+    MethodBody *body;        /* never NULL */
+    MetaAddress native_plan; /* see runtime/native_plan.h; 0 until made */
     /* Set when the holder is defined. Resolved methods with one index select the same method in any receiver class
      * that has them both. NO_VTABLE_INDEX if static, private, final, a constructor, or declared by a final class or an
      * interface. */

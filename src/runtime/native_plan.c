@@ -29,7 +29,7 @@ static NativePlan *make_plan(const Method *method)
 
 NativePlan *native_plan(Method *method)
 {
-    if (!atomic_load_pointer(&method->native_binding))
-        atomic_cas_pointer(&method->native_binding, nullptr, make_plan(method));
-    return method->native_binding;
+    if (!atomic_load_u32(&method->native_plan))
+        atomic_cas_u32(&method->native_plan, 0, meta_address(make_plan(method)));
+    return meta_pointer(method->native_plan);
 }

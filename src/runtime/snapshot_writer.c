@@ -10,6 +10,7 @@
 #include "interp/saved_code.h"
 #include "linker/boot_path.h"
 #include "linker/registry.h"
+#include "linker/resolve.h"
 #include <stdlib.h>
 
 /* A class or a method, and its copy. */
@@ -85,7 +86,7 @@ static void copy_used_symbols(Writer *writer, const Class *cls)
         copy_symbol(writer, file->fields[i].descriptor);
     for (uint32_t i = 1; i < file->constant_count; i++) {
         ConstantTag tag = file->tags[i];
-        if (!cls->pool->resolved[i])
+        if (!resolved_member(cls->pool, i))
             continue;
         if (tag == CONSTANT_CLASS || tag == CONSTANT_STRING || tag == CONSTANT_METHOD_TYPE) {
             copy_symbol(writer, constant_text(file, i));

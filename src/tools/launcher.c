@@ -14,11 +14,11 @@
 #include <string.h>
 
 /* jemalloc's options. base/memory.c gives a cache to each thread that needs one, so an arena for each processor is
- * enough; each takes some 180 KB. */
+ * enough; each takes some 180 KB. Free pages go back within a second, not ten, which would outlast most start-ups. */
 #if JEMALLOC_VERSION_MAJOR * 100 + JEMALLOC_VERSION_MINOR >= 503
-const char *malloc_conf = "tcache:false,narenas_ratio:1";
+const char *malloc_conf = "tcache:false,dirty_decay_ms:1000,narenas_ratio:1";
 #else
-const char *malloc_conf = "tcache:false";
+const char *malloc_conf = "tcache:false,dirty_decay_ms:1000";
 #endif
 
 #ifdef __SANITIZE_ADDRESS__

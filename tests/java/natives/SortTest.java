@@ -7,6 +7,7 @@ import java.util.Random;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import support.Check;
+import support.Child;
 
 /** Sorts of primitives, against the sort of their boxes. */
 public class SortTest {
@@ -55,6 +56,13 @@ public class SortTest {
         check(3000, i -> (long) RANDOM.nextInt(3) << 32);
         check(3000, i -> RANDOM.nextBoolean() ? Long.MAX_VALUE : Long.MIN_VALUE);
         check(3000, i -> i % 20 == 3 ? RANDOM.nextLong() : Long.MAX_VALUE);
+    }
+
+    static void testSoItIsWithoutAvx512() throws Exception {
+        ProcessBuilder command = Child.command(SortTest.class.getName(), "testEveryShortLength",
+                "testFewDistinctKeysAndTheExtremes", "testRunsAndPatterns");
+        command.environment().put("GLIBC_TUNABLES", "glibc.cpu.hwcaps=-AVX512F");
+        Child.run(command).exits(0);
     }
 
     static void testRunsAndPatterns() {
