@@ -51,6 +51,9 @@
     X(IntegerCache, "java/lang/Integer$IntegerCache", LAZY)                                        \
     X(LongCache, "java/lang/Long$LongCache", LAZY)                                                 \
     X(CharacterCache, "java/lang/Character$CharacterCache", LAZY)                                  \
+    X(Locale, "java/util/Locale", LAZY)                                                            \
+    X(JdkSymbolsProvider, "sun/util/locale/provider/DecimalFormatSymbolsProviderImpl", LAZY)       \
+    X(UserLocaleProviders, "sun/util/locale/provider/SPILocaleProviderAdapter", LAZY)              \
     X(BigInteger, "java/math/BigInteger", LAZY)                                                    \
     X(BigDecimal, "java/math/BigDecimal", LAZY)                                                    \
     X(MD5, "sun/security/provider/MD5", LAZY)                                                      \
@@ -97,6 +100,7 @@
     X(Module, vm_module, "J", INJECTED)                                                          \
     X(Module, name, "Ljava/lang/String;", DECLARED)                                              \
     X(Module, loader, "Ljava/lang/ClassLoader;", DECLARED)                                       \
+    X(System, lineSeparator, "Ljava/lang/String;", DECLARED)                                     \
     X(System, security, "Ljava/lang/SecurityManager;", DECLARED)                                 \
     X(Thread, threadStatus, "I", DECLARED)                                                       \
     X(Thread, interrupted, "Z", DECLARED)                                                        \
@@ -199,6 +203,11 @@
     X(AESCrypt, K, "[I", DECLARED)                                                               \
     X(FeedbackCipher, embeddedCipher, "Lcom/sun/crypto/provider/SymmetricCipher;", DECLARED)     \
     X(CipherBlockChaining, r, "[B", DECLARED)                                                    \
+    X(Locale, ROOT, "Ljava/util/Locale;", DECLARED)                                              \
+    X(Locale, ENGLISH, "Ljava/util/Locale;", DECLARED)                                           \
+    X(Locale, US, "Ljava/util/Locale;", DECLARED)                                                \
+    X(Locale, UK, "Ljava/util/Locale;", DECLARED)                                                \
+    X(Locale, defaultFormatLocale, "Ljava/util/Locale;", DECLARED)                               \
     X(BigInteger, signum, "I", DECLARED)                                                         \
     X(BigInteger, mag, "[I", DECLARED)                                                           \
     X(BigDecimal, intCompact, "J", DECLARED)                                                     \

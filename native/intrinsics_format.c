@@ -1,0 +1,194 @@
+/* intrinsics_format.c: String.format, for Latin-1 text and the everyday specifiers: %s, %d, %x, %f, %n and %%, with a
+ * width, a precision for %f, and the flag '-' or '0'. Java takes all else, and every mistake. */
+#include "native/intrinsic.h"
+#include "runtime/java_string.h"
+#include <math.h>
+
+enum { OUTPUT_BYTES = 1024, NUMBER_BYTES = 32, DEFAULT_PRECISION = 6, MOST_PRECISION = 9, NONE = -1 };
+
+typedef struct {
+    uint8_t flag, conversion; /* the flag is 0 if there is none */
+    int32_t width, precision;
+} Specifier;
+
+typedef struct {
+    const uint8_t *at, *end; /* in the format */
+    const Object *values;
+    uint8_t *output;
+    int32_t output_length, value_count; /* so far */
+    bool has_plain_numbers;
+} Formatter;
+
+static const Object *static_object(const Class *cls, uint32_t offset)
+{
+    return object_load_ref(class_mirror(cls), offset);
+}
+
+/* Whether the locale has ASCII digits and a decimal point. A provider of the user's could say otherwise, but would have
+ * been loaded before the JDK's own was asked; and Formatter asks none about the US. */
+static bool has_plain_numbers(const Object *locale)
+{
+    if (!locale || locale == static_object(known.Locale, offset_of.Locale_US))
+        return true;
+    const uint32_t constants[] = {offset_of.Locale_ROOT, offset_of.Locale_ENGLISH, offset_of.Locale_UK};
+    for (size_t i = 0; i < COUNT_OF(constants); i++)
+        if (locale == static_object(known.Locale, constants[i]))
+            return known.JdkSymbolsProvider && !known.UserLocaleProviders;
+    return false;
+}
+
+static bool take(Formatter *f, uint8_t wanted)
+{
+    bool is_there = f->at < f->end && *f->at == wanted;
+    f->at += is_there;
+    return is_there;
+}
+
+/* Stops within a number that is too large to be of use, so that the conversion will be a digit. */
+static int32_t take_number(Formatter *f)
+{
+    int32_t number = NONE;
+    for (; f->at < f->end && *f->at >= '0' && *f->at <= '9' && number < OUTPUT_BYTES; f->at++)
+        number = MAX(number, 0) * 10 + *f->at - '0';
+    return number;
+}
+
+static bool take_specifier(Formatter *f, Specifier *specifier)
+{
+    specifier->flag = take(f, '-') ? '-' : take(f, '0') ? '0' : 0;
+    if (take(f, '0'))
+        return false;
+    specifier->width = take_number(f);
+    bool has_point = take(f, '.');
+    specifier->precision = take_number(f);
+    specifier->conversion = f->at < f->end ? *f->at++ : 0;
+    return (!specifier->flag || specifier->width != NONE) && has_point == (specifier->precision != NONE) &&
+           (!has_point || specifier->conversion == 'f');
+}
+
+static bool put(Formatter *f, Specifier specifier, StringView text)
+{
+    int32_t padding = MAX(specifier.width - text.length, 0);
+    if (text.coder != CODER_LATIN1 || text.length > OUTPUT_BYTES - f->output_length - padding)
+        return false;
+    uint8_t *start = f->output + f->output_length;
+    f->output_length += text.length + padding;
+    int32_t before_padding = specifier.flag == '-' ? text.length : specifier.flag == '0' && text.bytes[0] == '-';
+    memcpy(start, text.bytes, (size_t)before_padding);
+    memset(start + before_padding, specifier.flag == '0' ? '0' : ' ', (size_t)padding);
+    memcpy(start + before_padding + padding, text.bytes + before_padding, (size_t)(text.length - before_padding));
+    return true;
+}
+
+static ALWAYS_INLINE bool put_number(Formatter *f, Specifier specifier, bool is_negative, uint64_t magnitude,
+                                     uint32_t radix, int32_t decimals)
+{
+    uint8_t digits[NUMBER_BYTES], *end = digits + NUMBER_BYTES, *start = end;
+    for (int32_t count = 0; magnitude || count <= decimals; count++, magnitude /= radix) {
+        if (count && count == decimals)
+            *--start = '.';
+        *--start = (uint8_t)"0123456789abcdef"[magnitude % radix];
+    }
+    if (is_negative)
+        *--start = '-';
+    return put(f, specifier, (StringView){start, (int32_t)(end - start), CODER_LATIN1});
+}
+
+static bool put_integer(Formatter *f, Specifier specifier, const Object *box)
+{
+    bool is_long = object_class(box) == known.Long;
+    if (!is_long && object_class(box) != known.Integer)
+        return false;
+    int64_t value = is_long ? OBJECT_FIELD(box, const int64_t, offset_of.Long_value)
+                            : OBJECT_FIELD(box, const int32_t, offset_of.Integer_value);
+    if (specifier.conversion == 'x')
+        return put_number(f, specifier, false, is_long ? (uint64_t)value : (uint32_t)value, 16, 0);
+    return put_number(f, specifier, value < 0, value < 0 ? -(uint64_t)value : (uint64_t)value, 10, 0);
+}
+
+/* Java rounds the digits of Double.toString, half up. They lie within a unit in the last place of the exact value, so
+ * the two round alike unless they are next to a tie. */
+static bool put_double(Formatter *f, Specifier specifier, const Object *box)
+{
+    static const double scales[MOST_PRECISION + 1] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
+    int32_t decimals = specifier.precision == NONE ? DEFAULT_PRECISION : specifier.precision;
+    if (object_class(box) != known.Double || decimals > MOST_PRECISION)
+        return false;
+    double value = OBJECT_FIELD(box, const double, offset_of.Double_value), scaled = fabs(value) * scales[decimals];
+    if (!(scaled < 1e12))
+        return false;
+    uint64_t whole = (uint64_t)scaled;
+    double past_tie = scaled - (double)whole - 0.5;
+    return fabs(past_tie) > 1e-3 && put_number(f, specifier, signbit(value), whole + (past_tie > 0), 10, decimals);
+}
+
+static bool put_value(Formatter *f, Specifier specifier)
+{
+    if (f->value_count == array_length(f->values))
+        return false;
+    const Object *value = ref_decode(ARRAY_ELEMENTS(f->values, const volatile Ref)[f->value_count++]);
+    if (!value)
+        return false;
+    switch (specifier.conversion) {
+    case 's':
+        return specifier.flag != '0' && (object_class(value) == known.String ? put(f, specifier, string_view(value))
+                                                                             : put_integer(f, specifier, value));
+    case 'd':
+    case 'x':
+        return f->has_plain_numbers && put_integer(f, specifier, value);
+    case 'f':
+        return f->has_plain_numbers && put_double(f, specifier, value);
+    default:
+        return false;
+    }
+}
+
+static bool put_next(Formatter *f)
+{
+    const uint8_t *start = f->at;
+    Specifier specifier = {};
+    if (!take(f, '%')) {
+        f->at = memchr(start, '%', (size_t)(f->end - start)) ?: f->end;
+        return put(f, specifier, (StringView){start, (int32_t)(f->at - start), CODER_LATIN1});
+    }
+    if (take(f, '%'))
+        return put(f, specifier, (StringView){start, 1, CODER_LATIN1});
+    if (take(f, 'n'))
+        return put(f, specifier, string_view(static_object(known.System, offset_of.System_lineSeparator)));
+    return take_specifier(f, &specifier) && put_value(f, specifier);
+}
+
+static IntrinsicResult format(Thread *t, const Object *locale, const Object *pattern, const Object *values)
+{
+    StringView view = pattern ? string_view(pattern) : (StringView){};
+    if (!values || !view.length || view.length > OUTPUT_BYTES || view.coder != CODER_LATIN1)
+        return INTRINSIC_DECLINED;
+    uint8_t output[OUTPUT_BYTES];
+    Formatter f = {view.bytes, view.bytes + view.length, values, output,
+                   .has_plain_numbers = has_plain_numbers(locale)};
+    while (f.at < f.end)
+        if (!put_next(&f))
+            return INTRINSIC_DECLINED;
+    if (!f.output_length)
+        return INTRINSIC_DECLINED; /* Java has one empty string for this */
+    return done_object(string_try_from_view(t, (StringView){output, f.output_length, CODER_LATIN1}));
+}
+
+INTRINSIC(format_in_locale)
+{
+    return format(t, argument_object(arguments, 0), argument_object(arguments, 1), argument_object(arguments, 2));
+}
+
+/* Java chooses the default at its first use. */
+INTRINSIC(format_by_default)
+{
+    const Object *locale = known.Locale ? static_object(known.Locale, offset_of.Locale_defaultFormatLocale) : nullptr;
+    return locale ? format(t, locale, argument_object(arguments, 0), argument_object(arguments, 1))
+                  : INTRINSIC_DECLINED;
+}
+
+#define VALUES "[Ljava/lang/Object;)Ljava/lang/String;"
+
+BUILTINS("java/lang/String", {"format", "(Ljava/util/Locale;Ljava/lang/String;" VALUES, nullptr, format_in_locale},
+         {"format", "(Ljava/lang/String;" VALUES, nullptr, format_by_default},
+         {"formatted", "(" VALUES, nullptr, format_by_default});
