@@ -15,7 +15,7 @@ class OutputTest(unittest.TestCase):
     def test_times_may_differ(self) -> None:
         printed = "time wall 7000\nresult rows 1\nlibrary bytes 2\n"
         output.check(printed, self.REFERENCE, same_library=True)
-        self.assertEqual(output.reported_seconds(printed), {"wall": 7e-6})
+        self.assertEqual(output.reported_figures(printed), {"wall": 7e-6})
 
     def test_wrong_missing_and_extra_lines_are_rejected(self) -> None:
         for printed in ("result rows 9\n", "", self.REFERENCE + "warning\n"):

@@ -155,6 +155,7 @@ static inline Node *finish(Node *result)
 static inline bool run(bool (*pass)(Graph *))
 {
     bool has_changed = pass(graph);
+    arena_release(&graph->scratch);
     TEXT(complaint);
     graph_verify(graph, &complaint);
     assert_string_equal(text_chars(&complaint), "");

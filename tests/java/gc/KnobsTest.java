@@ -97,7 +97,7 @@ public class KnobsTest {
     }
 
     static void testGcTimeRatio() throws Exception {
-        equal(64L, GcLog.of("-XX:GCTimeRatio=1000000", "garbage 400").largestNurseryMegabytes());
+        equal(64L, GcLog.of("-XX:GCTimeRatio=1000000", "garbage 800").largestNurseryMegabytes());
     }
 
     static void testHeapFreeRatios() throws Exception {

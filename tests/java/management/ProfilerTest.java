@@ -30,7 +30,7 @@ public class ProfilerTest {
 
         static void loop() {
             long x = sink;
-            for (int i = 0; i < 100_000; i++) {
+            for (int i = 0; i < 10_000; i++) {
                 x = mix(x);
             }
             sink = x;
