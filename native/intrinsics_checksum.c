@@ -74,7 +74,7 @@ static uint32_t crc_update(const Crc *crc, uint32_t remainder, const uint8_t *by
 CARRYLESS static inline uint32_t ieee_reduce(uint64_t word)
 {
     const __m128i constants = {(int64_t)UINT64_C(0xB4E5B025F7011641), 0x1DB710641};
-    __m128i quotient = _mm_clmulepi64_si128((__m128i){(int64_t)word, 0}, constants, 0x00);
+    __m128i quotient = _mm_clmulepi64_si128(_mm_cvtsi64_si128((int64_t)word), constants, 0x00);
     return (uint32_t)_mm_clmulepi64_si128(quotient, constants, 0x10)[1];
 }
 

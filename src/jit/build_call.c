@@ -269,7 +269,9 @@ static Selection current_selection(const Builder *b, bool has_selector)
     const Code *code = b->activation->code;
     const ConstantPool *pool = code->body->pool;
     uint32_t index = code_pool_index(code, current_step(b)->site);
-    return (Selection){resolved_member(pool, index), resolved_class(pool, pool->file->constants[index].first),
+    Method *resolved = resolved_member(pool, index);
+    GUARANTEE(resolved); /* the site is linked */
+    return (Selection){resolved, resolved_class(pool, pool->file->constants[index].first),
                        has_selector ? current_word(b, 0) : 0};
 }
 

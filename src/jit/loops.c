@@ -110,6 +110,7 @@ static int64_t factor_of(const Node *counter, const Node *node, int depth)
     if (!depth-- || loop_is_invariant(loop, node) || !ir_type_is_integer(node->type))
         return 0;
     Node *const *in = node->inputs;
+    bool is_sum = node->op == IR_ADD || node->op == IR_SUB;
     int64_t factor = 0;
     if (node_is_with_constant(node, IR_MUL) && in[1]->value >= -MAX_FACTOR && in[1]->value <= MAX_FACTOR)
         factor = factor_of(counter, in[0], depth) * in[1]->value;
@@ -117,11 +118,9 @@ static int64_t factor_of(const Node *counter, const Node *node, int depth)
         factor = factor_of(counter, in[0], depth) * (INT64_C(1) << in[1]->value);
     else if (node->op == IR_NEG)
         factor = -factor_of(counter, in[0], depth);
-    else if (node->op == IR_CONVERT && node->type == IR_I64)
+    else if ((node->op == IR_CONVERT && node->type == IR_I64) || (is_sum && loop_is_invariant(loop, in[1])))
         factor = factor_of(counter, in[0], depth);
-    else if ((node->op == IR_ADD || node->op == IR_SUB) && loop_is_invariant(loop, in[1]))
-        factor = factor_of(counter, in[0], depth);
-    else if ((node->op == IR_ADD || node->op == IR_SUB) && loop_is_invariant(loop, in[0]))
+    else if (is_sum && loop_is_invariant(loop, in[0]))
         factor = factor_of(counter, in[1], depth) * (node->op == IR_ADD ? 1 : -1);
     return llabs(factor) <= MAX_FACTOR ? factor : 0;
 }
