@@ -5,8 +5,8 @@
 #include "native/invocation.h"
 #include "native/jni_check.h"
 #include "runtime/call.h"
-#include "runtime/java_string.h"
 #include "threads/monitor.h"
+#include "threads/thread_status.h"
 #include <stdlib.h>
 
 MAY_GC THROWS void *jni_allocate(Thread *t, size_t size_bytes)
@@ -76,8 +76,9 @@ static void JNICALL exception_describe(JNIEnv *env)
     Object *exception = exception_take(t);
     if (!exception || class_extends_boot_class(object_class(exception), SYMBOL("java/lang/ThreadDeath")))
         return;
-    AUTO_FREE char *name = string_to_utf8(object_load_ref(ref_decode(t->object), offset_of.Thread_name));
-    fprintf(stderr, "Exception in thread \"%s\" ", name);
+    TEXT(name);
+    thread_print_name(&name, t);
+    fprintf(stderr, "Exception in thread %s ", text_chars(&name));
     call_named(t, known.Throwable, SYMBOL("printStackTrace"), SYMBOL("()V"), handle_new(t, exception));
     exception_take(t);
 }

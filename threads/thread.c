@@ -229,11 +229,11 @@ MAY_GC static void dispatch_uncaught(Thread *t, Handle object, Handle exception)
                exception);
     if (!exception_pending(t))
         return;
-    TEXT(class_name);
-    class_print_name(&class_name, object_class(exception_take(t)));
-    AUTO_FREE char *name = string_to_utf8(object_load_ref(handle_get(object), offset_of.Thread_name));
-    fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
-            text_chars(&class_name), name);
+    TEXT(message);
+    class_print_name(&message, object_class(exception_take(t)));
+    text_append(&message, " thrown from the UncaughtExceptionHandler in thread ");
+    thread_print_name(&message, t);
+    fprintf(stderr, "\nException: %s\n", text_chars(&message));
 }
 
 MAY_GC static void report_uncaught(Thread *t, Handle object)

@@ -86,8 +86,7 @@ static void set_heap(void)
     set("sun.gc.metaspace.", "minCapacity", UNIT_BYTES, 0);
     set("sun.gc.policy.", "tenuringThreshold", UNIT_NONE, plan->tenuring_threshold);
     set("sun.gc.policy.", "maxTenuringThreshold", UNIT_NONE, (uint64_t)flags.MaxTenuringThreshold);
-    set("sun.gc.policy.", "desiredSurvivorSize", UNIT_BYTES,
-        plan->survivor_limit_bytes / 100 * (size_t)flags.TargetSurvivorRatio);
+    set("sun.gc.policy.", "desiredSurvivorSize", UNIT_BYTES, policy_desired_survivor_bytes(&generations.config, plan));
 
     const CollectorStatistics *young = &heap.collectors[COLLECTOR_YOUNG], *full = &heap.collectors[COLLECTOR_FULL];
     set_collector("sun.gc.collector.0.", young);

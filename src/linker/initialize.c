@@ -14,6 +14,7 @@
 #include "runtime/exception.h"
 #include "runtime/java_string.h"
 #include "threads/monitor.h"
+#include "threads/thread_status.h"
 #include "threads/yield_point.h"
 #include <inttypes.h>
 
@@ -138,15 +139,15 @@ MAY_GC static Object *get_stack_trace(Thread *t, Handle exception)
 
 static const char *describe_failure(Thread *t, const Object *exception, Arena *arena)
 {
-    const Object *thread = ref_decode(t->object);
-    AUTO_FREE char *thread_name = string_to_utf8(thread ? object_load_ref(thread, offset_of.Thread_name) : nullptr);
     AUTO_FREE char *detail = string_to_utf8(object_load_ref(exception, offset_of.Throwable_detailMessage));
     TEXT(message);
     text_append(&message, "Exception ");
     class_print_name(&message, object_class(exception));
     if (detail)
         text_printf(&message, ": %s", detail);
-    text_printf(&message, " [in thread \"%s\"]", thread_name ? thread_name : "main");
+    text_append(&message, " [in thread ");
+    thread_print_name(&message, t);
+    text_append(&message, "]");
     return arena_copy(arena, message.chars, message.length + 1);
 }
 
