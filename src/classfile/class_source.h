@@ -12,9 +12,6 @@ void image_close(Image *image);
 /* The whole file. */
 Bytes image_bytes(const Image *image);
 
-/* The module that holds a package ("java/lang"), or NULL. */
-const char *image_module_of_package(const Image *image, const char *package, size_t package_length);
-
 /* The bytes of /module/name.class: in place in the mapping, or in `arena` if compressed. `data` is NULL if absent. */
 Bytes image_find_class(const Image *image, const char *module, const char *name, Arena *arena);
 

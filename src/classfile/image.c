@@ -131,29 +131,6 @@ Bytes image_find_class(const Image *image, const char *module, const char *name,
     return is_packed ? unpack(image, stored, arena) : stored;
 }
 
-/* /packages/NAME lists each module that has such a folder, and whether that holds only other folders. */
-const char *image_module_of_package(const Image *image, const char *package, size_t package_length)
-{
-    if (memchr(package, '.', package_length))
-        return nullptr;
-    TEXT(path);
-    text_append(&path, "/packages/");
-    text_append_bytes(&path, package, package_length);
-    for (char *at = path.chars + path.length - package_length; (at = strchr(at, '/'));)
-        *at = '.';
-    bool is_packed = false;
-    Bytes rows = find_stored(image, text_chars(&path), &is_packed);
-    struct {
-        uint32_t is_empty, module;
-    } row;
-    for (size_t offset = 0; !is_packed && offset + sizeof row <= rows.length; offset += sizeof row) {
-        memcpy(&row, rows.data + offset, sizeof row);
-        if (!row.is_empty)
-            return image_string(image, row.module);
-    }
-    return nullptr;
-}
-
 /* Returns what is wrong, or NULL. */
 static const char *read_index(Image *image, const void *mapping, size_t size_bytes)
 {

@@ -27,10 +27,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     GUARANTEE(!image != !problem.length);
     if (!image)
         return 0;
-    const char *module = image_module_of_package(image, "java/lang", strlen("java/lang"));
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         SCRATCH_ARENA(arena);
-        Bytes bytes = image_find_class(image, module ?: "java.base", names[i], &arena);
+        Bytes bytes = image_find_class(image, "java.base", names[i], &arena);
         touch(bytes.data, bytes.length);
     }
     image_close(image);

@@ -123,13 +123,9 @@ TEST(test_a_jar_yields_its_entry_intact_or_not_at_all)
     }
 }
 
-TEST(test_the_jdk_image_knows_classes_and_packages)
+TEST(test_the_jdk_image_knows_the_classes_of_each_module)
 {
     assert_memory_equal(jdk_bytes("java/sql/Date").data, "\xCA\xFE\xBA\xBE", 4);
-    assert_string_equal(image_module_of_package(jdk_image(), "java/sql/Date", strlen("java/sql")), "java.sql");
-    assert_null(image_module_of_package(jdk_image(), "java", 4));
-    assert_null(image_module_of_package(jdk_image(), "java.lang", 9));
-    assert_null(image_module_of_package(jdk_image(), "", 0));
     assert_null(image_find_class(jdk_image(), "java.sql", "java/lang/Object", nullptr).data);
     for (int i = 0; i < 1000; i++) {
         TEXT(name);
@@ -187,7 +183,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(test_a_folder_yields_only_regular_files),
         SCRATCH_TEST(test_a_jar_yields_its_entry_intact_or_not_at_all),
-        cmocka_unit_test(test_the_jdk_image_knows_classes_and_packages),
+        cmocka_unit_test(test_the_jdk_image_knows_the_classes_of_each_module),
         SCRATCH_TEST(test_a_compressed_image_is_read_and_a_damaged_one_refused),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

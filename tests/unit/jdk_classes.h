@@ -1,4 +1,4 @@
-/* jdk_classes.h: the classes of the installed java.base, as test material and as the verifier's world. */
+/* jdk_classes.h: the classes of the installed JDK, as test material and as the verifier's world. */
 #ifndef TENURE_TESTS_JDK_CLASSES_H
 #define TENURE_TESTS_JDK_CLASSES_H
 #include "base/map.h"
@@ -6,6 +6,7 @@
 #include "classfile/class_source.h"
 #include "classfile/verifier.h"
 #include "unit.h"
+#include <stdio.h>
 #include <string.h>
 
 static inline const Image *jdk_image(void)
@@ -18,16 +19,35 @@ static inline const Image *jdk_image(void)
     return image;
 }
 
+/* The names in the JDK's `release` file, and then NULL. */
+static inline const char *const *jdk_modules(void)
+{
+    static char line[4096];
+    static const char *names[256];
+    if (names[0])
+        return names;
+    FILE *release = fopen(TENURE_JDK "/release", "re");
+    GUARANTEE(release);
+    while (!has_prefix(line, "MODULES="))
+        GUARANTEE(fgets(line, sizeof line, release));
+    fclose(release);
+    char *rest = line + strlen("MODULES=");
+    for (size_t i = 0; (names[i] = strtok_r(nullptr, "\" \n", &rest)); i++)
+        GUARANTEE(i + 1 < COUNT_OF(names));
+    return names;
+}
+
 /* If set, these count as the JDK's too. */
 static ClassSource *more_classes;
 
 static inline Bytes jdk_bytes(const char *name)
 {
     static Arena arena;
-    const char *slash = strrchr(name, '/');
-    const char *module = slash ? image_module_of_package(jdk_image(), name, (size_t)(slash - name)) : nullptr;
-    if (module)
-        return image_find_class(jdk_image(), module, name, &arena);
+    for (const char *const *module = jdk_modules(); *module; module++) {
+        Bytes bytes = image_find_class(jdk_image(), *module, name, &arena);
+        if (bytes.data)
+            return bytes;
+    }
     return more_classes ? class_source_find_class(more_classes, name, &arena) : (Bytes){};
 }
 
