@@ -14,7 +14,7 @@ typedef enum { CODER_LATIN1, CODER_UTF16 } Coder;
 typedef struct {
     const uint8_t *bytes;
     int32_t length; /* in UTF-16 units */
-    uint8_t coder;  /* Coder, which is also log2 of a unit's size */
+    uint32_t coder; /* Coder, which is also log2 of a unit's size; wide so as to leave no padding */
 } StringView;
 
 static inline StringView string_view(const Object *string)

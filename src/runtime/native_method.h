@@ -30,9 +30,10 @@ static inline Handle argument_handle(Arguments arguments, int slot)
  * Types narrower than int are returned as an int in their range. */
 typedef MAY_GC THROWS Slot (*Builtin)(Thread *t, Arguments arguments);
 
+/* It has no padding, which GCC would assemble on the stack and read back in a load that cannot be forwarded. */
 typedef struct {
     Slot value;
-    bool is_done;
+    uint64_t is_done; /* 0 or 1 */
 } IntrinsicResult;
 
 /* A short cut for any JDK method, native or not, that runs with no frame and cannot collect, block or throw. It may
