@@ -38,7 +38,7 @@ static BuiltinMethod find(const Method *method)
 {
     static pthread_once_t indexed = PTHREAD_ONCE_INIT;
     BuiltinMethod found = {};
-    if (method->holder->loader != loader_boot())
+    if (!loader_is_jdk(method->holder->loader))
         return found;
     pthread_once(&indexed, index_registrations);
     const char *name = method->name->chars;

@@ -19,7 +19,7 @@ typedef struct {
 /* For a native method that needs no work here. Its result, if it has one, is 0. */
 Slot builtin_do_nothing(Thread *t, Arguments arguments);
 
-/* Registers rows of BuiltinMethod for a class of the boot loader; any file may, and several for one class. The linker
+/* Registers rows of BuiltinMethod for a class of the JDK; any file may, and several for one class. The linker
  * gathers them in the section `tenure_builtins`. */
 #define BUILTINS(class_name, ...)                                                    \
     static const BuiltinMethod CONCAT(builtin_methods_, __LINE__)[] = {__VA_ARGS__}; \

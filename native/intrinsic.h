@@ -94,17 +94,4 @@ static inline size_t bytes_mismatch(const void *first, const void *second, size_
     last >>= 8 * (8 - (size_bytes - at));
     return last ? at + (size_t)__builtin_ctzll(last) / 8 : size_bytes;
 }
-
-/* The hash of String and Arrays, continued from `hash`. Four elements a step shorten the chain of multiplications. */
-#define POLYNOMIAL_HASH(hash, elements, count)                                                                     \
-    ({                                                                                                             \
-        uint32_t sum = (hash);                                                                                     \
-        typeof(elements) next = (elements), end = next + (count);                                                  \
-        for (; end - next >= 4; next += 4)                                                                         \
-            sum = sum * (31 * 31 * 31 * 31) + (uint32_t)next[0] * (31 * 31 * 31) + (uint32_t)next[1] * (31 * 31) + \
-                  (uint32_t)next[2] * 31 + (uint32_t)next[3];                                                      \
-        while (next < end)                                                                                         \
-            sum = sum * 31 + (uint32_t)*next++;                                                                    \
-        (int32_t)sum;                                                                                              \
-    })
 #endif

@@ -7,6 +7,8 @@
 #include <immintrin.h>
 #include <sys/platform/x86.h>
 
+#define WITH_AVX2 __attribute__((target("avx2")))
+
 /* The most that an intrinsic takes in one call if it runs at gigabytes a second. */
 enum { STREAM_MAX_BYTES = 1 << 25 };
 

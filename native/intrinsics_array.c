@@ -3,6 +3,7 @@
 #include "gc/barrier.h"
 #include "native/array_copy.h"
 #include "native/intrinsic.h"
+#include "native/polynomial_hash.h"
 #include "runtime/allocate.h"
 
 #define OBJECT "Ljava/lang/Object;"
@@ -155,19 +156,19 @@ INTRINSIC(compare_unsigned_bytes)
     return done_int(first[index.value.i] - second[index.value.i]);
 }
 
-#define HASH_INTRINSIC(name, Element)                                                                   \
+#define HASH_INTRINSIC(name, kind)                                                                      \
     INTRINSIC(name)                                                                                     \
     {                                                                                                   \
         const Object *array = argument_object(arguments, 0);                                            \
         if (!array || array_length(array) > INTRINSIC_MAX_ELEMENTS)                                     \
             return INTRINSIC_DECLINED;                                                                  \
-        return done_int(POLYNOMIAL_HASH(1, ARRAY_ELEMENTS(array, const Element), array_length(array))); \
+        return done_int(polynomial_hash(1, ARRAY_ELEMENTS(array, uint8_t), array_length(array), kind)); \
     }
 
-HASH_INTRINSIC(hash_bytes, int8_t)
-HASH_INTRINSIC(hash_chars, uint16_t)
-HASH_INTRINSIC(hash_shorts, int16_t)
-HASH_INTRINSIC(hash_ints, int32_t)
+HASH_INTRINSIC(hash_bytes, HASH_BYTES)
+HASH_INTRINSIC(hash_chars, HASH_CHARS)
+HASH_INTRINSIC(hash_shorts, HASH_SHORTS)
+HASH_INTRINSIC(hash_ints, HASH_INTS)
 
 #define FILLS_AND_COPIES(T)                                                                    \
     {"fill", "([" T T ")V", nullptr, fill}, {"fill", "([" T "II" T ")V", nullptr, fill_range}, \

@@ -2,8 +2,6 @@
  * characters or back. The last, shorter step goes through a buffer, so nothing beyond the ranges is touched. */
 #include "native/intrinsic_stream.h"
 
-#define WITH_AVX2 __attribute__((target("avx2")))
-
 enum { STEP_BYTES = 24, STEP_CHARACTERS = 32 };
 
 typedef int8_t Octets __attribute__((vector_size(32), aligned(1)));

@@ -1,11 +1,10 @@
 /* intrinsics_builder.c: building strings: StringBuilder, concatenation and decimal numbers.
  * Threads may race on a builder, so its fields are read once and checked against each other. */
 #include "gc/barrier.h"
-#include "native/intrinsic.h"
+#include "native/intrinsic_string.h"
 #include "runtime/allocate.h"
-#include "runtime/java_string.h"
 
-#define STRING "Ljava/lang/String;"
+enum { MOST_DECIMAL_CHARS = 20 };
 
 static inline uint64_t magnitude_of(int64_t value)
 {
@@ -25,11 +24,13 @@ static inline int32_t decimal_length(int64_t value)
 /* Writes it in Latin-1, to end at `end`. */
 static inline void decimal_write(int64_t value, uint8_t *end)
 {
+#define PAIRS_FROM(tens) tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
+    static const char pairs[] = PAIRS_FROM("0") PAIRS_FROM("1") PAIRS_FROM("2") PAIRS_FROM("3") PAIRS_FROM("4")
+        PAIRS_FROM("5") PAIRS_FROM("6") PAIRS_FROM("7") PAIRS_FROM("8") PAIRS_FROM("9");
     uint64_t magnitude = magnitude_of(value);
     for (; magnitude >= 10; magnitude /= 100) {
-        uint32_t pair = magnitude % 100;
-        *--end = (uint8_t)('0' + pair % 10);
-        *--end = (uint8_t)('0' + pair / 10);
+        end -= 2;
+        *(Bytes2 *)end = ((const Bytes2 *)pairs)[magnitude % 100];
     }
     if (magnitude || !value)
         *--end = (uint8_t)('0' + magnitude);
@@ -110,7 +111,7 @@ static NOINLINE bool builder_grow(Thread *t, Builder *builder, int32_t extra)
 }
 
 /* Inflating a builder is left to Java. */
-static inline IntrinsicResult append(Thread *t, Arguments arguments, StringView part)
+static NOINLINE IntrinsicResult append_any(Thread *t, Arguments arguments, StringView part)
 {
     Builder builder;
     if (!builder_open(arguments, &builder) || part.length > INTRINSIC_MAX_ELEMENTS ||
@@ -123,19 +124,34 @@ static inline IntrinsicResult append(Thread *t, Arguments arguments, StringView 
     return INTRINSIC_DONE(argument(arguments, 0));
 }
 
+/* The usual case calls nothing, and so saves no registers. */
+static ALWAYS_INLINE IntrinsicResult append(Thread *t, Arguments arguments, StringView part)
+{
+    Builder builder;
+    if (!builder_open(arguments, &builder) || (builder.coder | part.coder) != CODER_LATIN1 ||
+        part.length > MIN(SHORT_MOVE_BYTES, builder.capacity - builder.count))
+        return append_any(t, arguments, part);
+    builder_set_count(&builder, builder.count + part.length);
+    bytes_move_short((char *)builder.bytes + builder.count, (const char *)part.bytes, (size_t)part.length);
+    return INTRINSIC_DONE(argument(arguments, 0));
+}
+
 static NOINLINE IntrinsicResult append_unit(Thread *t, Arguments arguments, uint16_t unit)
 {
-    return append(t, arguments, (StringView){(const uint8_t *)&unit, 1, CODER_UTF16});
+    return append_any(t, arguments, (StringView){(const uint8_t *)&unit, 1, CODER_UTF16});
 }
 
 INTRINSIC(append_char)
 {
     Builder builder;
     uint16_t unit = (uint16_t)argument_int(arguments, 1);
-    if (!builder_open(arguments, &builder) || builder.coder != CODER_LATIN1 || unit > UINT8_MAX ||
+    if (!builder_open(arguments, &builder) || (builder.coder == CODER_LATIN1 && unit > UINT8_MAX) ||
         builder.count == builder.capacity)
         return append_unit(t, arguments, unit);
-    builder.bytes[builder.count] = (uint8_t)unit;
+    if (builder.coder == CODER_LATIN1)
+        builder.bytes[builder.count] = (uint8_t)unit;
+    else
+        ((uint16_t *)builder.bytes)[builder.count] = unit;
     builder_set_count(&builder, builder.count + 1);
     return INTRINSIC_DONE(argument(arguments, 0));
 }
@@ -156,7 +172,14 @@ INTRINSIC(append_chars)
 {
     int32_t count = argument_int(arguments, 3);
     const uint8_t *units = argument_range(arguments, 1, CODER_UTF16, count);
-    return units ? append(t, arguments, (StringView){units, count, CODER_UTF16}) : INTRINSIC_DECLINED;
+    return units ? append_any(t, arguments, (StringView){units, count, CODER_UTF16}) : INTRINSIC_DECLINED;
+}
+
+static NOINLINE IntrinsicResult append_decimal_copy(Thread *t, Arguments arguments, int64_t value, int32_t length)
+{
+    uint8_t digits[MOST_DECIMAL_CHARS];
+    decimal_write(value, digits + length);
+    return append_any(t, arguments, (StringView){digits, length, CODER_LATIN1});
 }
 
 static inline IntrinsicResult append_decimal(Thread *t, Arguments arguments, int64_t value)
@@ -164,8 +187,8 @@ static inline IntrinsicResult append_decimal(Thread *t, Arguments arguments, int
     Builder builder;
     int32_t length = decimal_length(value);
     if (!builder_open(arguments, &builder) || builder.coder != CODER_LATIN1 ||
-        (length > builder.capacity - builder.count && !builder_grow(t, &builder, length)))
-        return INTRINSIC_DECLINED;
+        length > builder.capacity - builder.count)
+        return append_decimal_copy(t, arguments, value, length);
     decimal_write(value, builder.bytes + builder.count + length);
     builder_set_count(&builder, builder.count + length);
     return INTRINSIC_DONE(argument(arguments, 0));
@@ -208,7 +231,7 @@ INTRINSIC(to_string)
     Builder builder;
     if (!builder_open(arguments, &builder) || !builder.count || builder.count > INTRINSIC_MAX_ELEMENTS)
         return INTRINSIC_DECLINED;
-    return done_object(string_try_from_view(t, builder_view(&builder)));
+    return done_string(t, builder_view(&builder));
 }
 
 #define BUILDER_METHODS(self)                                                                              \
@@ -285,8 +308,13 @@ static ALWAYS_INLINE IntrinsicResult prepend(Arguments arguments, StringView par
     int32_t count = prefix.length + part.length;
     uint8_t *target =
         array_range(argument_object(arguments, 2), 0, ((int32_t)cursor - count) * (1 << coder), count << coder);
-    if (!target || (!part.bytes && coder != CODER_LATIN1))
+    if (!target)
         return INTRINSIC_DECLINED;
+    uint8_t digits[MOST_DECIMAL_CHARS];
+    if (!part.bytes && coder != CODER_LATIN1) {
+        decimal_write(number, digits + part.length);
+        part.bytes = digits;
+    }
     view_copy(prefix, coder, target);
     if (part.bytes)
         view_copy(part, coder, target + ((size_t)prefix.length << coder));

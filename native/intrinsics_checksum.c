@@ -99,9 +99,42 @@ static uLong ieee(uLong sum, const Bytef *bytes, uInt count)
     return ~crc_update(&crc, ~(uint32_t)sum, bytes, count);
 }
 
+/* Adler-32 (RFC 1950) is the sum of the bytes, and the sum of those sums. A run is short enough for 32-bit lanes. */
+WITH_AVX2 static uLong adler_of_vectors(uLong sum, const __m256i_u *vectors, uInt count)
+{
+    enum { MODULUS = 65521, RUN_VECTORS = 1024 };
+    typedef uint32_t Lanes __attribute__((vector_size(32)));
+    const __m256i weights =
+        _mm256_set_epi64x(0x0102030405060708, 0x090A0B0C0D0E0F10, 0x1112131415161718, 0x191A1B1C1D1E1F20);
+    uint64_t low = sum & UINT16_MAX, high = sum >> 16;
+    for (uInt run; (run = MIN(count, RUN_VECTORS)); count -= run) {
+        Lanes bytes = {}, earlier_bytes = {}, weighted = {};
+        for (const __m256i_u *end = vectors + run; vectors < end; vectors++) {
+            earlier_bytes += bytes;
+            bytes += (Lanes)_mm256_sad_epu8(*vectors, (__m256i){});
+            weighted += (Lanes)_mm256_madd_epi16(_mm256_maddubs_epi16(*vectors, weights), _mm256_set1_epi16(1));
+        }
+        high += low * run * sizeof(__m256i);
+        UNROLLED_FOR (i, 8) {
+            low += bytes[i];
+            high += earlier_bytes[i] * sizeof(__m256i) + weighted[i];
+        }
+        low %= MODULUS, high %= MODULUS;
+    }
+    return high << 16 | low;
+}
+
+static uLong adler(uLong sum, const Bytef *bytes, uInt count)
+{
+    uInt vectors = count >= sizeof(__m256i) && CPU_FEATURE_ACTIVE(AVX2) ? count / sizeof(__m256i) : 0;
+    uInt done = vectors * sizeof(__m256i);
+    return adler32(vectors ? adler_of_vectors(sum, (const __m256i_u *)bytes, vectors) : sum, bytes + done,
+                   count - done);
+}
+
 static IntrinsicResult update(Checksum checksum, Arguments arguments, const uint8_t *bytes, int32_t count)
 {
-    if (!bytes || (uint32_t)count > (checksum == adler32 ? INTRINSIC_MAX_ELEMENTS : STREAM_MAX_BYTES))
+    if (!bytes || (uint32_t)count > STREAM_MAX_BYTES)
         return INTRINSIC_DECLINED;
     return done_int((int32_t)checksum((uint32_t)argument_int(arguments, 0), bytes, (uInt)count));
 }
@@ -132,14 +165,14 @@ static IntrinsicResult update_from_address(Checksum checksum, Arguments argument
     }
 
 ZLIB_INTRINSICS(ieee)
-ZLIB_INTRINSICS(adler32)
+ZLIB_INTRINSICS(adler)
 
 BUILTINS("java/util/zip/CRC32", {"update", "(II)I", nullptr, ieee_of_byte},
          {"updateBytes0", "(I[BII)I", nullptr, ieee_of_array},
          {"updateByteBuffer0", "(IJII)I", nullptr, ieee_of_address});
-BUILTINS("java/util/zip/Adler32", {"update", "(II)I", nullptr, adler32_of_byte},
-         {"updateBytes", "(I[BII)I", nullptr, adler32_of_array},
-         {"updateByteBuffer", "(IJII)I", nullptr, adler32_of_address});
+BUILTINS("java/util/zip/Adler32", {"update", "(II)I", nullptr, adler_of_byte},
+         {"updateBytes", "(I[BII)I", nullptr, adler_of_array},
+         {"updateByteBuffer", "(IJII)I", nullptr, adler_of_address});
 
 __attribute__((target("sse4.2"))) static uLong castagnoli_bytewise(uLong sum, const Bytef *bytes, uInt count)
 {

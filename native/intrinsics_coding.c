@@ -29,21 +29,6 @@ static int32_t count_ascii(const uint8_t *bytes, int32_t count)
     return i;
 }
 
-/* The number of leading units that are at most `greatest`, which is one less than a power of two. */
-static int32_t count_narrow(const uint16_t *units, int32_t count, uint16_t greatest)
-{
-    uint64_t excess = (uint16_t)~greatest * UINT64_C(0x0001000100010001), four;
-    int32_t i = 0;
-    for (; count - i >= 4; i += 4) {
-        memcpy(&four, units + i, sizeof four);
-        if (four & excess)
-            break;
-    }
-    while (i < count && units[i] <= greatest)
-        i++;
-    return i;
-}
-
 INTRINSIC(has_negatives)
 {
     int32_t count = argument_int(arguments, 2);
@@ -90,8 +75,7 @@ static IntrinsicResult encode_prefix(Arguments arguments, uint16_t greatest)
     Conversion conversion = conversion_of(arguments, CODER_UTF16, CODER_LATIN1);
     if (!conversion.target)
         return INTRINSIC_DECLINED;
-    conversion.source.length =
-        count_narrow((const uint16_t *)conversion.source.bytes, conversion.source.length, greatest);
+    conversion.source.length = view_count_narrow(conversion.source, greatest);
     view_copy(conversion.source, CODER_LATIN1, conversion.target);
     return done_int(conversion.source.length);
 }

@@ -1,7 +1,6 @@
 /* intrinsics_format.c: String.format, for Latin-1 text and the everyday specifiers: %s, %d, %x, %f, %n and %%, with a
  * width, a precision for %f, and the flag '-' or '0'. Java takes all else, and every mistake. */
-#include "native/intrinsic.h"
-#include "runtime/java_string.h"
+#include "native/intrinsic_string.h"
 #include <math.h>
 
 enum { OUTPUT_BYTES = 1024, NUMBER_BYTES = 32, DEFAULT_PRECISION = 6, MOST_PRECISION = 9, NONE = -1 };
@@ -171,7 +170,7 @@ static IntrinsicResult format(Thread *t, const Object *locale, const Object *pat
             return INTRINSIC_DECLINED;
     if (!f.output_length)
         return INTRINSIC_DECLINED; /* Java has one empty string for this */
-    return done_object(string_try_from_view(t, (StringView){output, f.output_length, CODER_LATIN1}));
+    return done_string(t, (StringView){output, f.output_length, CODER_LATIN1});
 }
 
 INTRINSIC(format_in_locale)

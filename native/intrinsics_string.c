@@ -1,36 +1,7 @@
-/* intrinsics_string.c: String's comparisons, searches and slices. */
-#include "native/intrinsic.h"
+/* intrinsics_string.c: String's comparisons, hashes and slices. */
+#include "native/intrinsic_string.h"
+#include "native/polynomial_hash.h"
 #include "runtime/allocate.h"
-#include "runtime/java_string.h"
-
-#define STRING "Ljava/lang/String;"
-
-enum { NOT_FOUND = -1 };
-
-static inline StringView receiver_view(Arguments arguments)
-{
-    return string_view(argument_receiver(arguments));
-}
-
-/* False if the String in `slot` is null or too long. */
-static inline bool argument_view(Arguments arguments, int slot, StringView *view)
-{
-    if (!argument(arguments, slot).ref)
-        return false;
-    *view = string_view(argument_object(arguments, slot));
-    return view->length <= INTRINSIC_MAX_ELEMENTS;
-}
-
-/* The index of the first unit that differs, or the length of the shorter. */
-static inline int32_t first_difference(StringView first, StringView second)
-{
-    int32_t count = MIN(first.length, second.length), index = 0;
-    if (LIKELY(first.coder == second.coder))
-        return (int32_t)(bytes_mismatch(first.bytes, second.bytes, (size_t)count << first.coder) >> first.coder);
-    while (index < count && view_unit(first, index) == view_unit(second, index))
-        index++;
-    return index;
-}
 
 static inline bool occurs_at(StringView text, int32_t index, StringView part)
 {
@@ -68,6 +39,12 @@ INTRINSIC(equals)
                                                  : done_int(first_difference(first, second) == first.length);
 }
 
+static ALWAYS_INLINE int32_t hash_of(StringView view)
+{
+    return view.coder == CODER_LATIN1 ? polynomial_hash(0, view.bytes, view.length, HASH_LATIN1)
+                                      : polynomial_hash(0, view.bytes, view.length, HASH_CHARS);
+}
+
 static NOINLINE IntrinsicResult compute_hash(Object *string)
 {
     StringView view = string_view(string);
@@ -75,8 +52,7 @@ static NOINLINE IntrinsicResult compute_hash(Object *string)
         return done_int(0);
     if (view.length > INTRINSIC_MAX_ELEMENTS)
         return INTRINSIC_DECLINED;
-    int32_t hash = view.coder == CODER_LATIN1 ? POLYNOMIAL_HASH(0, view.bytes, view.length)
-                                              : POLYNOMIAL_HASH(0, (const uint16_t *)view.bytes, view.length);
+    int32_t hash = hash_of(view);
     if (hash)
         OBJECT_FIELD(string, int32_t, offset_of.String_hash) = hash;
     else
@@ -91,7 +67,26 @@ INTRINSIC(hash_code)
     return LIKELY(hash) ? done_int(hash) : compute_hash(string);
 }
 
-INTRINSIC(compare_to)
+/* (byte[] value): what String.hashCode calls where compiled code has inlined it. */
+static ALWAYS_INLINE IntrinsicResult hash_value(Arguments arguments, Coder coder)
+{
+    const Object *value = argument_object(arguments, 0);
+    if (!value || array_length(value) > INTRINSIC_MAX_ELEMENTS)
+        return INTRINSIC_DECLINED;
+    return done_int(hash_of((StringView){ARRAY_ELEMENTS(value, uint8_t), array_length(value) >> coder, coder}));
+}
+
+INTRINSIC(hash_latin1)
+{
+    return hash_value(arguments, CODER_LATIN1);
+}
+
+INTRINSIC(hash_utf16)
+{
+    return hash_value(arguments, CODER_UTF16);
+}
+
+static NOINLINE IntrinsicResult compare_in_full(Arguments arguments)
 {
     StringView first = receiver_view(arguments), second;
     if (!argument_view(arguments, 1, &second))
@@ -100,6 +95,23 @@ INTRINSIC(compare_to)
     if (index == MIN(first.length, second.length))
         return done_int(first.length - second.length);
     return done_int(view_unit(first, index) - view_unit(second, index));
+}
+
+/* A sort or a search waits for this to know which way to go, so the usual case loads nothing that depends on a length.
+ * An array that is not empty is padded to a whole word. */
+INTRINSIC(compare_to)
+{
+    if (!argument(arguments, 1).ref)
+        return INTRINSIC_DECLINED;
+    StringView first = receiver_view(arguments), second = string_view(argument_object(arguments, 1));
+    int32_t common = MIN(first.length, second.length);
+    if ((first.coder | second.coder) != CODER_LATIN1 || !common)
+        return compare_in_full(arguments);
+    uint64_t left = *(const Bytes8 *)first.bytes, right = *(const Bytes8 *)second.bytes;
+    int32_t shift = __builtin_ctzg(left ^ right, 64) & -8;
+    if (LIKELY(left != right && shift / 8 < common))
+        return done_int((uint8_t)(left >> shift) - (uint8_t)(right >> shift));
+    return common <= 8 ? done_int(first.length - second.length) : compare_in_full(arguments);
 }
 
 INTRINSIC(starts_with)
@@ -137,7 +149,19 @@ INTRINSIC(region_matches)
 
 static uint16_t ascii_to_lower(uint16_t unit)
 {
-    return unit >= 'A' && unit <= 'Z' ? unit | 0x20 : unit;
+    return unit | ((uint16_t)(unit - 'A') <= 'Z' - 'A') << 5;
+}
+
+/* The length of the whole vectors of Latin-1 that differ at most in the case of ASCII letters. */
+static int32_t skip_equal_ignoring_case(const Bytes16 *first, const Bytes16 *second, int32_t count)
+{
+    int32_t i = 0;
+    for (; i < count / (int32_t)sizeof(Bytes16); i++) {
+        Bytes16 case_bits = (Bytes16)((first[i] | 0x20) - 'a' <= 'z' - 'a') & 0x20;
+        if ((unsigned __int128)((first[i] ^ second[i]) & ~case_bits))
+            break;
+    }
+    return i * (int32_t)sizeof(Bytes16);
 }
 
 /* Declines at a difference that involves anything but ASCII. */
@@ -148,116 +172,16 @@ INTRINSIC(equals_ignore_case)
         return INTRINSIC_DECLINED;
     if (first.length != second.length)
         return done_int(false);
-    for (int32_t i = 0; i < first.length; i++) {
+    int32_t i =
+        (first.coder | second.coder) == CODER_LATIN1
+            ? skip_equal_ignoring_case((const Bytes16 *)first.bytes, (const Bytes16 *)second.bytes, first.length)
+            : 0;
+    for (; i < first.length; i++) {
         uint16_t left = view_unit(first, i), right = view_unit(second, i);
         if (ascii_to_lower(left) != ascii_to_lower(right))
             return (left | right) > INT8_MAX ? INTRINSIC_DECLINED : done_int(false);
     }
     return done_int(true);
-}
-
-/* Supplementary code points are left to Java. */
-static inline IntrinsicResult find_unit(StringView text, int32_t unit, int32_t start)
-{
-    start = MAX(start, 0);
-    if (start >= text.length || (text.coder == CODER_LATIN1 && (uint32_t)unit > UINT8_MAX))
-        return done_int(NOT_FOUND);
-    int32_t end = start + MIN(text.length - start, INTRINSIC_MAX_ELEMENTS);
-    if (text.coder == CODER_LATIN1) {
-        const uint8_t *found = memchr(text.bytes + start, unit, (size_t)(end - start));
-        if (found)
-            return done_int((int32_t)(found - text.bytes));
-    } else {
-        for (int32_t i = start; i < end; i++) {
-            if (view_unit(text, i) == unit)
-                return done_int(i);
-        }
-    }
-    return end < text.length || unit > UINT16_MAX ? INTRINSIC_DECLINED : done_int(NOT_FOUND);
-}
-
-static inline IntrinsicResult find_last_unit(StringView text, int32_t unit, int32_t start)
-{
-    start = MIN(start, text.length - 1);
-    if (unit > UINT16_MAX || start > INTRINSIC_MAX_ELEMENTS)
-        return INTRINSIC_DECLINED;
-    while (start >= 0 && view_unit(text, start) != unit)
-        start--;
-    return done_int(MAX(start, NOT_FOUND));
-}
-
-/* Tries each index from `start` in the direction `step`. Declines rather than take quadratic time. */
-static IntrinsicResult scan(StringView text, StringView part, int32_t start, int32_t step)
-{
-    int32_t budget = INTRINSIC_MAX_ELEMENTS;
-    for (int32_t index = start; index >= 0 && index <= text.length - part.length; index += step) {
-        int32_t matched = first_difference(view_slice(text, index, part.length), part);
-        if (matched == part.length)
-            return done_int(index);
-        budget -= matched + 1;
-        if (budget < 0)
-            return INTRINSIC_DECLINED;
-    }
-    return done_int(NOT_FOUND);
-}
-
-static IntrinsicResult find_part(Arguments arguments, int32_t start)
-{
-    StringView text = receiver_view(arguments), part;
-    if (!argument_view(arguments, 1, &part))
-        return INTRINSIC_DECLINED;
-    start = MIN(MAX(start, 0), text.length);
-    if (text.coder != CODER_LATIN1 || part.coder != CODER_LATIN1 || text.length - start > INTRINSIC_MAX_ELEMENTS)
-        return scan(text, part, start, 1);
-    const uint8_t *found = memmem(text.bytes + start, (size_t)(text.length - start), part.bytes, (size_t)part.length);
-    return done_int(found ? (int32_t)(found - text.bytes) : NOT_FOUND);
-}
-
-static IntrinsicResult find_last_part(Arguments arguments, int32_t start)
-{
-    StringView text = receiver_view(arguments), part;
-    return argument_view(arguments, 1, &part) ? scan(text, part, MIN(start, text.length - part.length), -1)
-                                              : INTRINSIC_DECLINED;
-}
-
-INTRINSIC(index_of_char)
-{
-    return find_unit(receiver_view(arguments), argument_int(arguments, 1), 0);
-}
-
-INTRINSIC(index_of_char_from)
-{
-    return find_unit(receiver_view(arguments), argument_int(arguments, 1), argument_int(arguments, 2));
-}
-
-INTRINSIC(last_index_of_char)
-{
-    return find_last_unit(receiver_view(arguments), argument_int(arguments, 1), INT32_MAX);
-}
-
-INTRINSIC(last_index_of_char_from)
-{
-    return find_last_unit(receiver_view(arguments), argument_int(arguments, 1), argument_int(arguments, 2));
-}
-
-INTRINSIC(index_of_string)
-{
-    return find_part(arguments, 0);
-}
-
-INTRINSIC(index_of_string_from)
-{
-    return find_part(arguments, argument_int(arguments, 2));
-}
-
-INTRINSIC(last_index_of_string)
-{
-    return find_last_part(arguments, INT32_MAX);
-}
-
-INTRINSIC(last_index_of_string_from)
-{
-    return find_last_part(arguments, argument_int(arguments, 2));
 }
 
 /* An empty result is the literal "", which Java supplies. */
@@ -268,7 +192,7 @@ static IntrinsicResult slice(Thread *t, Arguments arguments, int32_t start, int3
         return INTRINSIC_DONE(argument(arguments, 0));
     if (start < 0 || start >= end || end > view.length || end - start > INTRINSIC_MAX_ELEMENTS)
         return INTRINSIC_DECLINED;
-    return done_object(string_try_from_view(t, view_slice(view, start, end - start)));
+    return done_string(t, view_slice(view, start, end - start));
 }
 
 INTRINSIC(substring)
@@ -343,6 +267,8 @@ INTRINSIC(first_visible_char)
     return first <= INT8_MAX || first == PER_MILLE_SIGN ? done_int(first) : INTRINSIC_DECLINED;
 }
 
+BUILTINS("java/lang/StringLatin1", {"hashCode", "([B)I", nullptr, hash_latin1});
+BUILTINS("java/lang/StringUTF16", {"hashCode", "([B)I", nullptr, hash_utf16});
 BUILTINS("java/text/DecimalFormatSymbols", {"findNonFormatChar", "(" STRING "C)C", nullptr, first_visible_char});
 BUILTINS("java/lang/String", {"length", "()I", nullptr, length}, {"isEmpty", "()Z", nullptr, is_empty},
          {"charAt", "(I)C", nullptr, char_at}, {"codePointAt", "(I)I", nullptr, code_point_at},
@@ -351,13 +277,6 @@ BUILTINS("java/lang/String", {"length", "()I", nullptr, length}, {"isEmpty", "()
          {"startsWith", "(" STRING "I)Z", nullptr, starts_with_at}, {"endsWith", "(" STRING ")Z", nullptr, ends_with},
          {"regionMatches", "(I" STRING "II)Z", nullptr, region_matches},
          {"equalsIgnoreCase", "(" STRING ")Z", nullptr, equals_ignore_case},
-         {"indexOf", "(I)I", nullptr, index_of_char}, {"indexOf", "(II)I", nullptr, index_of_char_from},
-         {"lastIndexOf", "(I)I", nullptr, last_index_of_char},
-         {"lastIndexOf", "(II)I", nullptr, last_index_of_char_from},
-         {"indexOf", "(" STRING ")I", nullptr, index_of_string},
-         {"indexOf", "(" STRING "I)I", nullptr, index_of_string_from},
-         {"lastIndexOf", "(" STRING ")I", nullptr, last_index_of_string},
-         {"lastIndexOf", "(" STRING "I)I", nullptr, last_index_of_string_from},
          {"substring", "(II)" STRING, nullptr, substring}, {"substring", "(I)" STRING, nullptr, substring_to_end},
          {"trim", "()" STRING, nullptr, trim}, {"replace", "(CC)" STRING, nullptr, replace_char},
          {"getChars", "(II[CI)V", nullptr, get_chars}, {"toCharArray", "()[C", nullptr, to_char_array});

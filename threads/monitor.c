@@ -15,15 +15,6 @@
 enum { FIRST_SPIN_PAUSES = 4, LAST_SPIN_PAUSES = 512, MAX_SPIN_FAILURES = 5 };
 enum { YIELDING_PAUSES = 128 };
 
-static HeldLock *find_latest(const Thread *t, Ref ref)
-{
-    for (HeldLock *held = t->locks.top; held-- != t->locks.base;) {
-        if (held->object == ref)
-            return held;
-    }
-    return nullptr;
-}
-
 static bool is_inflated(const Object *object)
 {
     return atomic_load_u32(&object->class_word) & HEADER_INFLATED;
@@ -138,7 +129,7 @@ MAY_GC static HeldLock acquire(Thread *t, Object *object)
     Ref ref = monitor_key(object);
     if (try_mark_free_header(object, HEADER_LOCKED))
         return (HeldLock){ref, 0};
-    if (find_latest(t, ref))
+    if (lock_stack_find(&t->locks, ref))
         return (HeldLock){ref, HELD_AGAIN};
 
     for (int pauses = 0; !is_inflated(object) && back_off(t, &pauses, LAST_SPIN_PAUSES);) {
@@ -208,7 +199,7 @@ static void release(Object *object, HeldLock held)
 
 bool monitor_exit(Thread *t, Object *object)
 {
-    HeldLock *held = find_latest(t, monitor_key(object));
+    HeldLock *held = lock_stack_find(&t->locks, monitor_key(object));
     if (!held)
         return false;
     release(object, *held);
@@ -237,7 +228,7 @@ Object *monitor_last_held_by_frame(Thread *t, uint32_t frame)
 
 bool monitor_is_held(Thread *t, Object *object)
 {
-    return (object->class_word & HEADER_LOCK_MASK) && find_latest(t, monitor_key(object));
+    return (object->class_word & HEADER_LOCK_MASK) && lock_stack_find(&t->locks, monitor_key(object));
 }
 
 MAY_GC void monitor_raise_not_owner(Thread *t)

@@ -27,6 +27,16 @@ static inline Ref monitor_key(const Object *object)
     return (Ref)((size_t)((const char *)object - heap_base) >> REF_SHIFT);
 }
 
+/* The latest entry for an object, or NULL. */
+static inline HeldLock *lock_stack_find(const LockStack *locks, Ref ref)
+{
+    for (HeldLock *held = locks->top - 1; held->object; held--) {
+        if (held->object == ref)
+            return held;
+    }
+    return nullptr;
+}
+
 /* The uncontended cases, which neither collect nor throw; `ref` is the reference to `object`. False leaves the work
  * to monitor_enter, or to monitor_exit, which must then come before any safepoint. */
 static inline bool monitor_try_enter(Thread *t, Object *object, Ref ref, uint32_t frame)
@@ -36,7 +46,7 @@ static inline bool monitor_try_enter(Thread *t, Object *object, Ref ref, uint32_
         return false;
     uint32_t word = atomic_load_u32(&object->class_word);
     if (UNLIKELY(word & HEADER_LOCK_MASK)) {
-        if (top[-1].object != ref)
+        if (!lock_stack_find(&t->locks, ref))
             return false;
         frame |= HELD_AGAIN;
     } else if (UNLIKELY(!atomic_cas_u32(&object->class_word, word, word | HEADER_LOCKED))) {

@@ -1,6 +1,7 @@
 /* steps_arithmetic.h: moves, constants, arithmetic, conversions and comparisons. Signed overflow wraps. */
 #ifndef TENURE_INTERP_STEPS_ARITHMETIC_H
 #define TENURE_INTERP_STEPS_ARITHMETIC_H
+#include "base/remainder.h"
 #include "interp/arithmetic.h"
 #include "interp/steps.h"
 
@@ -89,8 +90,8 @@ static ALWAYS_INLINE Slot slot_of_float_result(float value)
 
 FLOATING_STEPS(F32, f, slot_of_float_result)
 FLOATING_STEPS(F64, d, slot_of_double)
-BINARY(REM_F32, f, slot_of_float, fmodf(a, b))
-BINARY(REM_F64, d, slot_of_double, fmod(a, b))
+BINARY(REM_F32, f, slot_of_float, (float)float_remainder(a, b))
+BINARY(REM_F64, d, slot_of_double, float_remainder(a, b))
 
 BINARY(CMP_I64, j, slot_of_int, (a > b) - (a < b))
 

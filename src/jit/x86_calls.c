@@ -1,7 +1,7 @@
 /* x86_calls.c: the ways into and out of a compiled frame, as runtime/compiled.h lays them down. */
+#include "base/remainder.h"
 #include "jit/x86_generator.h"
 #include "runtime/compiled_frame.h"
-#include <math.h>
 
 enum { STACK_ALIGNMENT = 16 };
 
@@ -229,6 +229,6 @@ void x86_generate_float_remainder(Generator *g, const Node *node)
     regalloc_vacate(g->r);
     x86_move(a, WIDE, in_register(XMM0), in_register(RAX));
     x86_move(a, WIDE, in_register(XMM1), in_register(SCRATCH_XMM));
-    call_c(a, (uintptr_t)fmod);
+    call_c(a, (uintptr_t)float_remainder);
     x86_move(a, WIDE, in_register(regalloc_define_apart(g->r, node)), in_register(XMM0));
 }

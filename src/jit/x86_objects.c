@@ -154,7 +154,7 @@ void x86_generate_lock(Generator *g, const Node *node)
     Register locked = regalloc_temporary(g->r, GENERAL_REGISTERS);
     Operand class_word = at_object(ref, offsetof(Object, class_word));
     Fragment *slow = x86_fragment(a, 0), *again = x86_fragment(a, 0), *push = x86_label(a);
-    Fragment *inflated = x86_fragment(a, 0), *done = x86_label(a);
+    Fragment *older = x86_fragment(a, 0), *inflated = x86_fragment(a, 0), *done = x86_label(a);
     x86_move(a, WIDE, in_register(top), THREAD_FIELD(locks.top));
     x86_arithmetic(a, ALU_CMP, WIDE, in_register(top), THREAD_FIELD(locks.limit));
     x86_branch(a, IF_EQUAL, slow);
@@ -169,9 +169,13 @@ void x86_generate_lock(Generator *g, const Node *node)
     x86_fork(a, IF_NOT_EQUAL, slow, push);
 
     x86_begin(a, again);
-    x86_arithmetic(a, ALU_CMP, 0, at_base(top, (int32_t)(offsetof(HeldLock, object) - sizeof(HeldLock))),
-                   in_register(ref));
-    x86_branch(a, IF_NOT_EQUAL, inflated);
+    x86_move(a, WIDE, scratch(), in_register(top));
+    x86_begin(a, older);
+    x86_arithmetic(a, ALU_SUB, WIDE, scratch(), immediate(sizeof(HeldLock)));
+    x86_arithmetic(a, ALU_CMP, 0, at_base(RAX, offsetof(HeldLock, object)), immediate(0));
+    x86_branch(a, IF_EQUAL, inflated);
+    x86_arithmetic(a, ALU_CMP, 0, at_base(RAX, offsetof(HeldLock, object)), in_register(ref));
+    x86_branch(a, IF_NOT_EQUAL, older);
     x86_arithmetic(a, ALU_OR, 0, in_register(position), immediate(HELD_AGAIN));
     x86_jump(a, push);
     x86_begin(a, inflated);

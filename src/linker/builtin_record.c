@@ -12,7 +12,7 @@
 #define BUILDER "java/lang/StringBuilder"
 #define OBJECTS "java/util/Objects"
 
-enum { FIRST_GETTER = 2, MAX_STACK = 4 };
+enum { FIRST_GETTER = 2, MAX_STACK = 4, USUAL_VALUE_CHARS = 12 };
 
 typedef struct {
     const Class *cls;
@@ -115,16 +115,16 @@ static void write_hash_code(ClassWriter *w, const Record *record)
     }
 }
 
-static void write_append(ClassWriter *w)
+static void write_append(ClassWriter *w, const char *type)
 {
-    write_member_op(w, BC_INVOKEVIRTUAL, BUILDER, "append", "(" STRING_TYPE ")L" BUILDER ";");
+    write_member_op(w, BC_INVOKEVIRTUAL, BUILDER, "append", "(%s)L" BUILDER ";", type);
 }
 
 /* Appends the text that has gathered, and empties it. */
 static void write_text(ClassWriter *w, Text *text)
 {
     write_string(w, text->chars);
-    write_append(w);
+    write_append(w, STRING_TYPE);
     text_free(text);
 }
 
@@ -139,7 +139,8 @@ MAY_GC THROWS static bool write_to_string(Thread *t, ClassWriter *w, const Recor
     text_printf(&text, "%s[", simple_name);
     write_class_op(w, BC_NEW, BUILDER);
     write_op(w, BC_DUP);
-    write_member_op(w, BC_INVOKESPECIAL, BUILDER, "<init>", "()V");
+    write_short(w, (int16_t)MIN(text.length + strlen(record->names) + USUAL_VALUE_CHARS * record->count, INT16_MAX));
+    write_member_op(w, BC_INVOKESPECIAL, BUILDER, "<init>", "(I)V");
     const char *names = record->names;
     for (uint32_t i = 0; i < record->count; i++) {
         int length = (int)strcspn(names, ";");
@@ -148,9 +149,11 @@ MAY_GC THROWS static bool write_to_string(Thread *t, ClassWriter *w, const Recor
         text_printf(&text, "%s%.*s=", i ? ", " : "", length, names);
         names += length + (names[length] == ';');
         write_text(w, &text);
-        write_field(w, record->fields[i], 0);
-        write_library_call(w, record->fields[i], "toString", false, STRING_TYPE);
-        write_append(w);
+        const Field *field = record->fields[i];
+        write_field(w, field, 0);
+        write_append(w, field->type == TYPE_REFERENCE                           ? OBJECT_TYPE
+                        : field->type == TYPE_BYTE || field->type == TYPE_SHORT ? "I"
+                                                                                : field->info->descriptor->chars);
     }
     text_append(&text, "]");
     write_text(w, &text);

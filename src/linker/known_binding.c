@@ -7,7 +7,7 @@
 typedef struct {
     const char *name;
     Class **place;
-    enum { LAZY, EAGER } when;
+    enum { LAZY, EAGER, OPTIONAL } when;
 } ClassRow;
 
 typedef struct {
@@ -72,6 +72,8 @@ void known_bind(Class *cls)
         const Field *field = wanted->origin == INJECTED ? next_injected++
                                                         : class_declared_field(cls, symbol_intern(wanted->name),
                                                                                symbol_intern(wanted->descriptor));
+        if (!field && row->when == OPTIONAL)
+            return;
         if (!field)
             fail_startup("This class library does not suit Tenure: %s has no field %s of type %s.", row->name,
                          wanted->name, wanted->descriptor);

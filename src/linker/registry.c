@@ -148,7 +148,7 @@ MAY_GC THROWS static Class *add(Thread *t, Loader *loader, Class *cls, bool is_n
             return existing;
         required = constraint_settle(loader, cls);
         if (required == cls) {
-            if (is_new && loader == boot)
+            if (is_new && loader_is_jdk(loader))
                 known_bind(cls);
             if (is_new)
                 registry_publish(cls);

@@ -1,5 +1,6 @@
 /* known.h: the JDK classes and fields that the VM itself uses. The linker fills in a class, and the offsets of its
- * fields, when the boot loader defines it; linker_bootstrap loads those marked EAGER. */
+ * fields, when a loader of the JDK defines it; linker_bootstrap loads those marked EAGER. An OPTIONAL class serves only
+ * intrinsics, and stays unknown if an update of the JDK has changed its fields. */
 #ifndef TENURE_OBJECT_KNOWN_H
 #define TENURE_OBJECT_KNOWN_H
 #include "object/class.h"
@@ -64,6 +65,13 @@
     X(FeedbackCipher, "com/sun/crypto/provider/FeedbackCipher", LAZY)                              \
     X(CipherBlockChaining, "com/sun/crypto/provider/CipherBlockChaining", LAZY)                    \
     X(CounterMode, "com/sun/crypto/provider/CounterMode", LAZY)                                    \
+    X(ChaCha20, "com/sun/crypto/provider/ChaCha20Cipher", OPTIONAL)                                \
+    X(Poly1305, "com/sun/crypto/provider/Poly1305", OPTIONAL)                                      \
+    X(FieldElement, "sun/security/util/math/intpoly/IntegerPolynomial$Element", OPTIONAL)          \
+    X(Field1305, "sun/security/util/math/intpoly/IntegerPolynomial1305", OPTIONAL)                 \
+    X(FieldP256, "sun/security/util/math/intpoly/IntegerPolynomialP256", OPTIONAL)                 \
+    X(CurveOperations, "sun/security/ec/ECOperations", OPTIONAL)                                   \
+    X(ProjectivePoint, "sun/security/ec/point/ProjectivePoint", OPTIONAL)                          \
     X(Enum, "java/lang/Enum", LAZY)                                                                \
     X(HashMap, "java/util/HashMap", LAZY)                                                          \
     X(HashNode, "java/util/HashMap$Node", LAZY)                                                    \
@@ -216,6 +224,22 @@
     X(CounterMode, counter, "[B", DECLARED)                                                      \
     X(CounterMode, encryptedCounter, "[B", DECLARED)                                             \
     X(CounterMode, used, "I", DECLARED)                                                          \
+    X(ChaCha20, startState, "[I", DECLARED)                                                      \
+    X(ChaCha20, keyStream, "[B", DECLARED)                                                       \
+    X(ChaCha20, keyStrOffset, "I", DECLARED)                                                     \
+    X(ChaCha20, counter, "J", DECLARED)                                                          \
+    X(ChaCha20, finalCounterValue, "J", DECLARED)                                                \
+    X(Poly1305, block, "[B", DECLARED)                                                           \
+    X(Poly1305, blockOffset, "I", DECLARED)                                                      \
+    X(Poly1305, r, "Lsun/security/util/math/IntegerModuloP;", DECLARED)                          \
+    X(Poly1305, a, "Lsun/security/util/math/MutableIntegerModuloP;", DECLARED)                   \
+    X(FieldElement, limbs, "[J", DECLARED)                                                       \
+    X(FieldElement, numAdds, "I", DECLARED)                                                      \
+    X(FieldElement, this$0, "Lsun/security/util/math/intpoly/IntegerPolynomial;", DECLARED)      \
+    X(CurveOperations, b, "Lsun/security/util/math/ImmutableIntegerModuloP;", DECLARED)          \
+    X(ProjectivePoint, x, "Lsun/security/util/math/IntegerModuloP;", DECLARED)                   \
+    X(ProjectivePoint, y, "Lsun/security/util/math/IntegerModuloP;", DECLARED)                   \
+    X(ProjectivePoint, z, "Lsun/security/util/math/IntegerModuloP;", DECLARED)                   \
     X(HashMap, table, "[Ljava/util/HashMap$Node;", DECLARED)                                     \
     X(HashNode, hash, "I", DECLARED)                                                             \
     X(HashNode, key, "Ljava/lang/Object;", DECLARED)                                             \

@@ -9,22 +9,19 @@
 
 enum { UNITS_PER_VECTOR = 8 };
 
-Coder view_narrowest_coder(StringView view)
+int32_t view_count_narrow(StringView view, uint16_t greatest)
 {
-    if (view.coder == CODER_LATIN1)
-        return CODER_LATIN1;
+    const uint16_t *units = (const uint16_t *)view.bytes;
     int32_t i = 0;
-    for (; view.length - i >= 4; i += 4) {
-        uint64_t units;
-        memcpy(&units, view.bytes + 2 * (size_t)i, sizeof units);
-        if (units & UINT64_C(0xFF00FF00FF00FF00))
-            return CODER_UTF16;
+    for (; view.length - i >= 2 * UNITS_PER_VECTOR; i += 2 * UNITS_PER_VECTOR) {
+        __m128i both = _mm_loadu_si128((const __m128i *)(units + i)) |
+                       _mm_loadu_si128((const __m128i *)(units + i + UNITS_PER_VECTOR));
+        if (_mm_movemask_epi8(_mm_adds_epu16(both, _mm_set1_epi16((short)(INT16_MAX - greatest)))) & 0xAAAA)
+            break;
     }
-    for (; i < view.length; i++) {
-        if (view_unit(view, i) > UINT8_MAX)
-            return CODER_UTF16;
-    }
-    return CODER_LATIN1;
+    while (i < view.length && units[i] <= greatest)
+        i++;
+    return i;
 }
 
 static void inflate(const uint8_t *bytes, uint16_t *units, int32_t count)
@@ -114,32 +111,6 @@ bool view_of_utf8(const char *chars, size_t size_bytes, StringView *view, uint16
     return true;
 }
 
-static Object *with_value(Object *string, const Object *value, Coder coder)
-{
-    if (string) {
-        OBJECT_FIELD(string, uint8_t, offset_of.String_coder) = coder;
-        object_store_ref(string, offset_of.String_value, value);
-    }
-    return string;
-}
-
-Object *string_try_wrap(Thread *t, const Object *value, Coder coder)
-{
-    return with_value(object_try_new(t, known.String), value, coder);
-}
-
-Object *string_try_from_view(Thread *t, StringView view)
-{
-    Coder coder = view_narrowest_coder(view);
-    int64_t size_bytes = (int64_t)view.length << coder;
-    Object *value =
-        size_bytes > ARRAY_MAX_LENGTH ? nullptr : array_try_new(t, known.array_of[TYPE_BYTE], (int32_t)size_bytes);
-    if (!value)
-        return nullptr;
-    view_copy(view, coder, ARRAY_ELEMENTS(value, uint8_t));
-    return object_try_both(t, value, string_try_wrap(t, value, coder));
-}
-
 MAY_GC THROWS Object *string_from_view(Thread *t, StringView view)
 {
     Coder coder = view_narrowest_coder(view);
@@ -150,7 +121,11 @@ MAY_GC THROWS Object *string_from_view(Thread *t, StringView view)
     HANDLE_SCOPE(t);
     Handle value = handle_new(t, array);
     Object *string = object_new(t, known.String);
-    return with_value(string, handle_get(value), coder);
+    if (string) {
+        OBJECT_FIELD(string, uint8_t, offset_of.String_coder) = coder;
+        object_store_ref(string, offset_of.String_value, handle_get(value));
+    }
+    return string;
 }
 
 MAY_GC THROWS Object *string_from_utf8(Thread *t, const char *chars)

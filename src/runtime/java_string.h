@@ -39,8 +39,14 @@ static inline StringView view_slice(StringView view, int32_t start, int32_t coun
     return (StringView){view.bytes + ((size_t)start << view.coder), count, view.coder};
 }
 
+/* The number of leading units of a UTF-16 view that are at most `greatest`, which is one less than a power of two. */
+int32_t view_count_narrow(StringView view, uint16_t greatest);
+
 /* The coder that a String of these characters has. */
-Coder view_narrowest_coder(StringView view);
+static inline Coder view_narrowest_coder(StringView view)
+{
+    return view.coder == CODER_LATIN1 || view_count_narrow(view, UINT8_MAX) == view.length ? CODER_LATIN1 : CODER_UTF16;
+}
 
 /* Writes the characters in the form `coder`, which must be able to hold them. */
 void view_copy_any(StringView view, Coder coder, void *target);
@@ -57,14 +63,8 @@ static ALWAYS_INLINE void view_copy(StringView view, Coder coder, void *target)
  * False if that cannot be had. */
 bool view_of_utf8(const char *chars, size_t size_bytes, StringView *view, uint16_t **buffer);
 
-/* A String of the characters of `view`. The first allocates only from the thread's buffer, and gives NULL with nothing
- * pending if it has no room. For the second, `view` lies outside the heap. */
-Object *string_try_from_view(Thread *t, StringView view);
+/* `view` lies outside the heap. */
 MAY_GC THROWS Object *string_from_view(Thread *t, StringView view);
-
-/* A String that takes over a byte[], from the thread's buffer or NULL. */
-Object *string_try_wrap(Thread *t, const Object *value, Coder coder);
-
 MAY_GC THROWS Object *string_from_utf8(Thread *t, const char *chars);
 MAY_GC THROWS Object *string_from_utf16(Thread *t, const uint16_t *units, int32_t length);
 

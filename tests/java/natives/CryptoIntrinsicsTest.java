@@ -10,18 +10,28 @@ import static support.Check.throwsExactly;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.security.AlgorithmParameters;
 import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
 import java.security.MessageDigest;
+import java.security.spec.ECGenParameterSpec;
+import java.security.spec.ECParameterSpec;
+import java.security.spec.ECPoint;
+import java.security.spec.ECPrivateKeySpec;
+import java.security.spec.ECPublicKeySpec;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.zip.Adler32;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
 import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
+import javax.crypto.KeyAgreement;
+import javax.crypto.spec.ChaCha20ParameterSpec;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
@@ -29,7 +39,7 @@ import support.Check;
 import support.Child;
 
 /**
- * Ciphers, digests, CRCs, Base64 and big products give their standards' examples. On seeded inputs they agree with the
+ * Ciphers, digests, checksums, Base64, curves and big products give their standards' examples. On seeded inputs they agree with the
  * JDK's Java code, also when the C library hides extensions of the instruction set.
  */
 public class CryptoIntrinsicsTest {
@@ -46,7 +56,7 @@ public class CryptoIntrinsicsTest {
     static void testEveryInstructionSetAgreesWithTheJavaMethods() throws Exception {
         String name = CryptoIntrinsicsTest.class.getName();
         String expected = Child.run("-XX:-UseIntrinsics", name, "--print").exits(0).stdout;
-        equal(17L, expected.lines().count());
+        equal(22L, expected.lines().count());
         equal(expected, new Transcript().text());
         for (String hidden : List.of("-AVX2,-BMI2", "-AVX2,-SSSE3,-SSE4_2")) {
             ProcessBuilder command = Child.command(name, "--print");
@@ -111,6 +121,62 @@ public class CryptoIntrinsicsTest {
         cipher.init(direction, new SecretKeySpec(key, "AES"),
                 mode.equals("ECB") ? null : mode.equals("GCM") ? new GCMParameterSpec(128, iv) : new IvParameterSpec(iv));
         return cipher;
+    }
+
+    static Cipher chaCha(String algorithm, int direction, byte[] key, byte[] nonce, int counter) throws Exception {
+        Cipher cipher = Cipher.getInstance(algorithm);
+        cipher.init(direction, new SecretKeySpec(key, "ChaCha20"),
+                algorithm.equals("ChaCha20") ? new ChaCha20ParameterSpec(nonce, counter) : new IvParameterSpec(nonce));
+        return cipher;
+    }
+
+    /** RFC 8439, section 2.8.2. */
+    static void testChaChaPolyExample() throws Exception {
+        byte[] key = new byte[32];
+        for (int i = 0; i < key.length; i++) {
+            key[i] = (byte) (0x80 + i);
+        }
+        Cipher cipher = chaCha("ChaCha20-Poly1305", Cipher.ENCRYPT_MODE, key, HEX.parseHex("070000004041424344454647"), 0);
+        cipher.updateAAD(HEX.parseHex("50515253c0c1c2c3c4c5c6c7"));
+        byte[] sealed = cipher.doFinal(("Ladies and Gentlemen of the class of '99: If I could offer you only one tip for"
+                + " the future, sunscreen would be it.").getBytes(ISO_8859_1));
+        equal("1ae10b594f09e26a7e902ecbd0600691", HEX.formatHex(sealed, sealed.length - 16, sealed.length));
+    }
+
+    static ECParameterSpec curve(String name) throws GeneralSecurityException {
+        AlgorithmParameters parameters = AlgorithmParameters.getInstance("EC");
+        parameters.init(new ECGenParameterSpec(name));
+        return parameters.getParameterSpec(ECParameterSpec.class);
+    }
+
+    static byte[] agree(ECParameterSpec curve, BigInteger scalar, ECPoint point) throws GeneralSecurityException {
+        KeyFactory keys = KeyFactory.getInstance("EC");
+        KeyAgreement agreement = KeyAgreement.getInstance("ECDH");
+        agreement.init(keys.generatePrivate(new ECPrivateKeySpec(scalar, curve)));
+        agreement.doPhase(keys.generatePublic(new ECPublicKeySpec(point, curve)), true);
+        return agreement.generateSecret();
+    }
+
+    /** RFC 5903, section 8.1. */
+    static void testP256Example() throws Exception {
+        ECPoint point = new ECPoint(new BigInteger("d12dfb5289c8d4f81208b70270398c342296970a0bccb74c736fc7554494bf63", 16),
+                new BigInteger("56fbf3ca366cc23e8157854c13c58d6aac23f046ada30f8353e74f33039872ab", 16));
+        BigInteger scalar = new BigInteger("c88f01f510d9ac3f70a292daa2316de544e9aab8afe84049c62a9c57862d1433", 16);
+        equal("d6840f6b42f6edafd13116e0e12565202fef8e9ece7dce03812464d04b9442de",
+                HEX.formatHex(agree(curve("secp256r1"), scalar, point)));
+    }
+
+    /** Bytes of all ones bring the sums nearest to overflowing. */
+    static void testAdlerOfManyRunsAgreesWithItsDefinition() {
+        byte[] bytes = new byte[100_003];
+        Arrays.fill(bytes, (byte) -1);
+        long low = 1;
+        long high = 0;
+        for (byte each : bytes) {
+            low = (low + (each & 0xFF)) % 65521;
+            high = (high + low) % 65521;
+        }
+        equal(high << 16 | low, checksum(new Adler32(), bytes, bytes.length));
     }
 
     static void testGcmNoticesAChangeInAnyBlock() throws Exception {
@@ -184,6 +250,11 @@ public class CryptoIntrinsicsTest {
             }
             checksum(new CRC32());
             checksum(new CRC32C());
+            checksum(new Adler32());
+            encryptStream("ChaCha20");
+            encryptStream("ChaCha20-Poly1305");
+            multiplyPoints("secp256r1");
+            multiplyPoints("secp384r1");
             encode(Base64.getEncoder(), Base64.getDecoder());
             encode(Base64.getUrlEncoder().withoutPadding(), Base64.getUrlDecoder());
             encode(Base64.getMimeEncoder(), Base64.getMimeDecoder());
@@ -243,6 +314,35 @@ public class CryptoIntrinsicsTest {
                 that(Arrays.equals(plain, run(cipher(mode, Cipher.DECRYPT_MODE, key, iv), header, encrypted)), mode);
             }
             finish(mode);
+        }
+
+        void encryptStream(String algorithm) throws Exception {
+            for (int i = 0; i < 200; i++) {
+                byte[] key = bytes(32);
+                byte[] nonce = bytes(12);
+                int counter = i % 4 == 0 ? -1 - samples.below(30) : samples.below(3);
+                byte[] plain = bytes(8 * i + samples.below(8));
+                byte[] header = algorithm.equals("ChaCha20") ? null : bytes(samples.below(100));
+                if (header != null && i % 3 == 0) {
+                    Arrays.fill(header, (byte) -1);
+                }
+                byte[] encrypted = run(chaCha(algorithm, Cipher.ENCRYPT_MODE, key, nonce, counter), header, plain);
+                record(encrypted);
+                record(run(chaCha(algorithm, Cipher.DECRYPT_MODE, key, nonce, counter), header, encrypted));
+            }
+            finish(algorithm);
+        }
+
+        /** Scalars at the edges make sums of equal, opposite and neutral points. */
+        void multiplyPoints(String curve) throws Exception {
+            ECParameterSpec parameters = curve(curve);
+            BigInteger order = parameters.getOrder();
+            for (int i = 1; i <= (order.bitLength() == 256 ? 6 : 1); i++) {
+                BigInteger scalar = i % 3 == 0 ? BigInteger.valueOf(i * i / 9)
+                        : i % 3 == 1 ? samples.big(256).mod(order).setBit(0) : order.subtract(BigInteger.valueOf(i / 2));
+                record(agree(parameters, scalar, parameters.getGenerator()));
+            }
+            finish(curve);
         }
 
         /** In two parts between arrays, within one array, or between direct buffers. */

@@ -70,6 +70,27 @@ public class IntrinsicsTest {
         equal(0, Arrays.mismatch(doubles, 2, 3, new double[] {-0d}, 0, 1));
     }
 
+    static void testSearchesGoOnPastWhatOneCallTakes() {
+        String text = "a".repeat(5_000_000) + "ba";
+        equal(5_000_000, text.indexOf('b'));
+        equal(4_999_970, text.indexOf("a".repeat(30) + "ba"));
+        equal(-1, text.lastIndexOf("aca"));
+    }
+
+    /** BigDecimal's remainder is exact too. Near a multiple of the divisor, the rounded quotient is one too many. */
+    static void testRemaindersAreExact() {
+        Samples samples = new Samples();
+        for (int i = 0; i < 5 * CALLS; i++) {
+            double y = samples.anyDouble();
+            double x = i % 2 == 0 ? samples.anyDouble() : Math.nextAfter(y * samples.anyLong(), i % 4 == 1 ? 0 : y);
+            if (!Double.isFinite(x) || !Double.isFinite(y) || y == 0) {
+                equal(Double.isFinite(x) && Double.isInfinite(y) ? x : Double.NaN, x % y);
+            } else if (Math.abs(Math.getExponent(x) - Math.getExponent(y)) < 100 || i % 20 == 0) {
+                equal(Math.copySign(new BigDecimal(x).remainder(new BigDecimal(y)).doubleValue(), x), x % y);
+            }
+        }
+    }
+
     static void testMathIsWithinItsBoundOfStrictMath() {
         Samples samples = new Samples();
         for (int i = 0; i < 5 * CALLS; i++) {
@@ -115,6 +136,7 @@ public class IntrinsicsTest {
             callAll(System.class, "arraycopy");
             lookUp(new HashMap<>());
             lookUp(new ConcurrentHashMap<>());
+            compareLongTexts();
             concatenate();
             encode();
             calculate();
@@ -190,6 +212,27 @@ public class IntrinsicsTest {
                 }
             }
             finish(map.getClass().getName());
+        }
+
+        /** Texts of several vectors, which differ in one place. */
+        void compareLongTexts() {
+            for (int i = 0; i < 5 * CALLS; i++) {
+                String text = samples.text().repeat(samples.below(8)) + samples.text().repeat(samples.below(3)) + "@[";
+                int at = samples.below(text.length());
+                char[] units = text.toCharArray();
+                units[at] ^= 1 << samples.below(9);
+                String changed = new String(units);
+                String part = changed.substring(at, Math.min(at + 1 + samples.below(20), units.length));
+                int start = samples.below(units.length + 4) - 2;
+                record(new int[] {changed.indexOf(part), changed.indexOf(part, start), changed.lastIndexOf(part),
+                    changed.lastIndexOf(part, start), text.indexOf(part), changed.indexOf(units[at]),
+                    changed.indexOf(units[at], start), changed.lastIndexOf(units[at], start), text.compareTo(changed),
+                    text.compareTo(text.substring(0, at)), changed.hashCode(), Arrays.hashCode(units),
+                    Arrays.hashCode(changed.getBytes(StandardCharsets.UTF_8))});
+                record(text.equalsIgnoreCase(changed));
+                record(StandardCharsets.US_ASCII.encode(CharBuffer.wrap(units)).array());
+            }
+            finish("long texts");
         }
 
         void concatenate() {
