@@ -87,7 +87,7 @@ if(TENURE_SANITIZE) # A handler never returns, so it would leave its red zones o
     add_source_options("^src/interp/handlers_" --param=asan-stack=0 -fno-sanitize-address-use-after-scope)
 endif()
 # Vector loads of words that were just stored singly would stall.
-add_source_options("^native/intrinsics_p256" -fno-tree-vectorize)
+add_source_options("^native/intrinsics_(p256|keccak)" -fno-tree-vectorize)
 add_source_options("^src/runtime/flag_option" -I${CMAKE_BINARY_DIR}/generated)
 add_source_options("^src/runtime/properties" -DTENURE_VERSION="${PROJECT_VERSION}")
 

@@ -1,5 +1,7 @@
 """Measures one workload on every VM in turn, and checks each output."""
 import statistics
+import tempfile
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
 from . import heap_size, measure, output, programs
@@ -62,9 +64,10 @@ class Comparison:
         self._reference = next((runs[vm][0].output for vm in plan.vms if runs[vm] and _is_reference(vm)), None)
         fresh = [vm for vm in plan.vms if not runs[vm]]
         for _ in range(plan.runs):
-            for vm in fresh:
-                if vm not in self._row.failed:
-                    runs[vm] += self._attempt(vm, arguments)
+            working = [vm for vm in fresh if vm not in self._row.failed]
+            started = self._start_together(working, arguments) if self._row.workload.takes_turns else {}
+            for vm in working:
+                runs[vm] += self._attempt(vm, arguments, started.get(vm))
         for vm in plan.vms:
             if vm not in self._row.failed:
                 self._row.medians[vm] = {figure: statistics.median(run.figures[figure] for run in runs[vm])
@@ -73,14 +76,22 @@ class Comparison:
                     measure.save(records[vm], runs[vm])
         return self._row
 
-    def _attempt(self, vm: Vm, arguments: tuple[str, ...]) -> list[measure.Run]:
+    def _measure(self, vm: Vm, arguments: tuple[str, ...]) -> measure.Run:
+        return measure.run(vm, arguments, self._plan.timeout_seconds, log_pauses="pauses" in self._plan.mode.figures,
+                           meter=programs.meter_for(self._row.workload))
+
+    def _start_together(self, vms: list[Vm], arguments: tuple[str, ...]) -> dict[Vm, Future[measure.Run]]:
+        """Return once all have ended."""
+        with tempfile.NamedTemporaryFile() as baton, ThreadPoolExecutor(len(vms) or 1) as pool:
+            return {vm: pool.submit(self._measure, vm, (f"-Dbaton={baton.name}", *arguments)) for vm in vms}
+
+    def _attempt(self, vm: Vm, arguments: tuple[str, ...], started: Future[measure.Run] | None) -> list[measure.Run]:
         figures = self._plan.mode.figures
         try:
             if "heap" in figures:
                 megabytes = self._smallest_heap_mb(vm, vm.is_peer and self._plan.reuse_peers, self._unit_heap_mb())
                 return [measure.Run(self._reference or "", {"heap": heap_size.real_bytes(vm, megabytes)})]
-            run = measure.run(vm, arguments, self._plan.timeout_seconds, log_pauses="pauses" in figures,
-                              meter=programs.meter_for(self._row.workload))
+            run = started.result() if started else self._measure(vm, arguments)
             self._check(vm, run.output)
             return [run]
         except RunError as error:

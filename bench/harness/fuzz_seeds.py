@@ -39,8 +39,8 @@ def _slot(name: str, table_length: int) -> int:
 
 
 def images() -> Iterator[bytes]:
-    """A lib/modules of three resources: see src/classfile/image.c."""
-    strings = b"\0java.base\0java/lang\0Object\0Packed\0class\0packages\0java.lang\0zip\0"
+    """A lib/modules of two resources: see src/classfile/image.c."""
+    strings = b"\0java.base\0java/lang\0Object\0Packed\0class\0zip\0"
 
     def string(text: str) -> int:
         return strings.index(f"\0{text}\0".encode()) + 1 if text else 0
@@ -48,9 +48,8 @@ def images() -> Iterator[bytes]:
     packed = zlib.compress(b"contents " * 9)
     packed = struct.pack("<IQQIIB", 0xCAFEFAFA, len(packed), 81, string("zip"), 0, 1) + packed
     resources = {"/java.base/java/lang/Object.class": (("java.base", "java/lang", "Object", "class"), b"contents"),
-                 "/java.base/java/lang/Packed.class": (("java.base", "java/lang", "Packed", "class"), packed),
-                 "/packages/java.lang": (("packages", "", "java.lang", ""), struct.pack("<II", 0, string("java.base")))}
-    length = next(n for n in itertools.count(3) if len({_slot(name, n) for name in resources}) == len(resources))
+                 "/java.base/java/lang/Packed.class": (("java.base", "java/lang", "Packed", "class"), packed)}
+    length = next(n for n in itertools.count(2) if len({_slot(name, n) for name in resources}) == len(resources))
     redirects, offsets, locations, data = [0] * length, [0] * length, b"\0", b""
     for name, (parts, contents) in resources.items():
         slot = _slot(name, length)

@@ -28,6 +28,11 @@ class Workload:
         return self.main_class.partition(".")[0]
 
     @property
+    def takes_turns(self) -> bool:
+        """Whether all VMs are started together, and then run one at a time: see corners.Corner."""
+        return self.group == "corners"
+
+    @property
     def is_system(self) -> bool:
         """A system is run by harness.systems, on the folder of bench/systems that main_class ends in. Its jars bring
         their dependencies."""
@@ -48,7 +53,9 @@ _CORNERS = ("deep-traces", "deep-throws", "stack-walker", "class-churn", "intern
             "file-streams", "file-lines", "sockets", "heap-buffers", "direct-buffers", "direct-allocation",
             "array-views", "serialization", "regex", "formatting", "char-loops", "decimals", "bit-counts", "rounding",
             "short-copies", "short-checksums", "matrices", "reflective-getters", "reflective-fields", "member-lookups",
-            "handle-getters", "jni-arrays", "jni-upcalls", "aes-gcm", "hmac", "rsa", "ecdsa", "monitor-contention")
+            "handle-getters", "jni-arrays", "jni-upcalls", "aes-gcm", "hmac", "rsa", "ecdsa", "monitor-contention",
+            "local-formatting", "searches", "long-hashes", "sorted-words", "printing", "timestamps", "double-digits",
+            "adler-checksums", "remainders", "enum-values", "chacha-poly", "sha3")
 
 WORKLOADS = (
     Workload("javac", "apps.Javac", Scales(2, 8, 200, 19), (_LANG, _LANG + ":sources")),

@@ -189,6 +189,27 @@ static Node *new_array(Builder *b, const Spelling *spelling, Node *const *argume
     return build_new_array(b, component->array_class, arguments[1]);
 }
 
+/* Of a short constant array, as in an enum's values(). */
+static Node *clone_array(Builder *b, const Spelling *spelling, Node *const *arguments)
+{
+    enum { MOST_ELEMENTS = 16 };
+    const Object *array = arguments[0]->op == IR_OBJECT ? constant_object(b, arguments[0]) : nullptr;
+    if (!array || !class_is_array(object_class(array)) || array_length(array) > MOST_ELEMENTS)
+        return nullptr;
+    Class *cls = object_class(array);
+    int32_t length = array_length(array);
+    Access access = {.type = cls->component->basic_type, .place = PLACE_ELEMENT, .scale = cls->element_size_log2};
+    if (access.type == TYPE_BOOLEAN)
+        access.type = TYPE_BYTE;
+    Node *copy = build_new_array(b, cls, int_constant(b, length));
+    for (int32_t i = 0; i < length; i++) {
+        Node *index = int_constant(b, i);
+        add_store(b, access, copy, index, ARRAY_BASE_OFFSET,
+                  add_load(b, access, arguments[0], index, ARRAY_BASE_OFFSET));
+    }
+    return copy;
+}
+
 static Node *allocate_instance(Builder *b, const Spelling *spelling, Node *const *arguments)
 {
     Class *cls = constant_class(b, arguments[1]);
@@ -276,6 +297,7 @@ static const Spelling spellings[] = {
     {{"java/lang/Double", "doubleToRawLongBits", "(D)J"}, unary, IR_REINTERPRET, IR_I64},
     {{"java/lang/Double", "longBitsToDouble", "(J)D"}, unary, IR_REINTERPRET, IR_F64},
     {{"java/lang/Object", "getClass", "()Ljava/lang/Class;"}, get_class, 0, 0},
+    {{"java/lang/Object", "clone", "()Ljava/lang/Object;"}, clone_array, 0, 0},
     {{"java/lang/Thread", "currentThread", "()Ljava/lang/Thread;"}, current_thread, 0, 0},
     {{"java/lang/Class", "isInstance", "(Ljava/lang/Object;)Z"}, is_instance, 0, 0},
     {{"java/lang/Class", "isAssignableFrom", "(Ljava/lang/Class;)Z"}, is_assignable_from, 0, 0},

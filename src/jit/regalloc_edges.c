@@ -1,5 +1,6 @@
 /* regalloc_edges.c: chooses where values are as a block begins, and moves them there on each edge. */
 #include "base/bitset.h"
+#include "jit/loops.h"
 #include "jit/regalloc.h"
 
 /* A block is never as rare as a slow path. */
@@ -122,10 +123,11 @@ static RegisterSet vacant_for(const Allocator *r, const Value *value)
     return registers_for(value->node->type) & ~r->file.occupied;
 }
 
-/* rdx and rcx, which some instructions demand, are the last to be given to a long-lived value. */
-static void bind_somewhere(Allocator *r, Value *value, bool is_saved)
+/* rdx and rcx, which some instructions demand, are the last to be given to a long-lived value; but for those that are
+ * `idle`, whose values may yet stay in them. */
+static void bind_somewhere(Allocator *r, Value *value, bool is_saved, RegisterSet idle)
 {
-    RegisterSet vacant = vacant_for(r, value);
+    RegisterSet vacant = vacant_for(r, value) & ~idle ?: vacant_for(r, value);
     Register wish = regalloc_wish(value);
     register_file_bind(&r->file, vacant & register_bit(wish) ? wish : 31 - __builtin_clz(vacant), value, is_saved);
 }
@@ -160,8 +162,9 @@ static bool make_room_for(Allocator *r, Value *value, int spare)
 }
 
 /* Phis that are not used before `horizon` do not seek a register. */
-static void place_phis(Allocator *r, uint32_t predecessor_index, Position horizon, bool is_loop)
+static void place_phis(Allocator *r, uint32_t predecessor_index, Position horizon, RegisterSet idle)
 {
+    bool is_loop = block_is_header(r->block);
     const RegisterFile *before = block_info(r, r->block->predecessors[predecessor_index])->exit;
     for (const Node *phi = r->block->first; phi->op == IR_PHI; phi = phi->next) {
         Value *value = value_of(r, phi);
@@ -179,7 +182,7 @@ static void place_phis(Allocator *r, uint32_t predecessor_index, Position horizo
         if (!value->use_count || value->reg != NO_REGISTER)
             continue;
         if ((!is_loop || regalloc_next_use(value, r->position) <= horizon) && make_room_for(r, value, is_loop))
-            bind_somewhere(r, value, false);
+            bind_somewhere(r, value, false, idle);
         else
             value->is_always_home = true;
         if (value->is_always_home)
@@ -202,7 +205,7 @@ static void prepare_loop(Allocator *r, uint32_t predecessor_index)
             register_file_unbind(&r->file, reg);
         }
     }
-    place_phis(r, predecessor_index, MIN(end, info->first_call), true);
+    place_phis(r, predecessor_index, MIN(end, info->first_call), has_call ? 0 : idle);
     if (has_call)
         return;
     Pressure spare = regalloc_loop_pressure(r, r->block->loop);
@@ -214,7 +217,7 @@ static void prepare_loop(Allocator *r, uint32_t predecessor_index)
         Value *value = r->globals.items[number];
         if (value->reg == NO_REGISTER && regalloc_next_use(value, r->position) <= end &&
             make_room_for(r, value, spare.of[ir_type_is_float(value->node->type)]))
-            bind_somewhere(r, value, true);
+            bind_somewhere(r, value, true, idle);
     }
     REGISTERS_FOR_EACH (reg, idle & ~r->file.occupied)
         if (__builtin_popcount(vacant_for(r, before.holders[reg])) > spare.of[reg >= XMM0])
@@ -252,10 +255,10 @@ static void enter_from_predecessors(Allocator *r, const IrBlock *block)
         info->fragment = edge_fragment(r, block->predecessors[0], block);
         return;
     }
-    if (block->loop && block->loop->header == block)
+    if (block_is_header(block))
         prepare_loop(r, likeliest);
     else
-        place_phis(r, likeliest, NEVER, false);
+        place_phis(r, likeliest, NEVER, 0);
     info->entry = copy_file(r);
     info->fragment = x86_fragment(r->assembler, MAX(block->frequency, LEAST_FREQUENCY));
     for (uint32_t i = 0; i < block->predecessor_count; i++)

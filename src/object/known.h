@@ -61,6 +61,7 @@
     X(SHA, "sun/security/provider/SHA", LAZY)                                                      \
     X(SHA2, "sun/security/provider/SHA2", LAZY)                                                    \
     X(SHA5, "sun/security/provider/SHA5", LAZY)                                                    \
+    X(SHA3, "sun/security/provider/SHA3", OPTIONAL)                                                \
     X(AESCrypt, "com/sun/crypto/provider/AESCrypt", LAZY)                                          \
     X(FeedbackCipher, "com/sun/crypto/provider/FeedbackCipher", LAZY)                              \
     X(CipherBlockChaining, "com/sun/crypto/provider/CipherBlockChaining", LAZY)                    \
@@ -208,6 +209,8 @@
     X(SHA2, ROUND_CONSTS, "[I", DECLARED)                                                        \
     X(SHA5, state, "[J", DECLARED)                                                               \
     X(SHA5, ROUND_CONSTS, "[J", DECLARED)                                                        \
+    X(SHA3, state, "[B", DECLARED)                                                               \
+    X(SHA3, RC_CONSTANTS, "[J", DECLARED)                                                        \
     X(AESCrypt, K, "[I", DECLARED)                                                               \
     X(FeedbackCipher, embeddedCipher, "Lcom/sun/crypto/provider/SymmetricCipher;", DECLARED)     \
     X(CipherBlockChaining, r, "[B", DECLARED)                                                    \
