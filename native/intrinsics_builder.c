@@ -1,69 +1,9 @@
-/* intrinsics_builder.c: building strings: StringBuilder, concatenation and decimal numbers.
+/* intrinsics_builder.c: building strings: StringBuilder and concatenation.
  * Threads may race on a builder, so its fields are read once and checked against each other. */
 #include "gc/barrier.h"
+#include "native/decimal.h"
 #include "native/intrinsic_string.h"
-#include "runtime/allocate.h"
-
-enum { MOST_DECIMAL_CHARS = 20 };
-
-static inline uint64_t magnitude_of(int64_t value)
-{
-    return value < 0 ? -(uint64_t)value : (uint64_t)value;
-}
-
-/* A bit is worth 1233/4096 of a digit, which leaves one comparison to make. */
-static inline int32_t decimal_length(int64_t value)
-{
-    static const uint64_t powers[] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
-                                      1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
-    uint64_t magnitude = magnitude_of(value) | 1;
-    int32_t fewer = (64 - __builtin_clzll(magnitude)) * 1233 >> 12;
-    return (value < 0) + fewer + (magnitude >= powers[fewer]);
-}
-
-/* Writes it in Latin-1, to end at `end`. */
-static inline void decimal_write(int64_t value, uint8_t *end)
-{
-#define PAIRS_FROM(tens) tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
-    static const char pairs[] = PAIRS_FROM("0") PAIRS_FROM("1") PAIRS_FROM("2") PAIRS_FROM("3") PAIRS_FROM("4")
-        PAIRS_FROM("5") PAIRS_FROM("6") PAIRS_FROM("7") PAIRS_FROM("8") PAIRS_FROM("9");
-    uint64_t magnitude = magnitude_of(value);
-    for (; magnitude >= 10; magnitude /= 100) {
-        end -= 2;
-        *(Bytes2 *)end = ((const Bytes2 *)pairs)[magnitude % 100];
-    }
-    if (magnitude || !value)
-        *--end = (uint8_t)('0' + magnitude);
-    if (value < 0)
-        *--end = '-';
-}
-
-static IntrinsicResult decimal_string(Thread *t, int64_t value)
-{
-    Object *bytes = array_try_new(t, known.array_of[TYPE_BYTE], decimal_length(value));
-    if (!bytes)
-        return INTRINSIC_DECLINED;
-    decimal_write(value, ARRAY_ELEMENTS(bytes, uint8_t) + array_length(bytes));
-    return done_object(object_try_both(t, bytes, string_try_wrap(t, bytes, CODER_LATIN1)));
-}
-
-INTRINSIC(int_to_string)
-{
-    return decimal_string(t, argument_int(arguments, 0));
-}
-
-INTRINSIC(long_to_string)
-{
-    return decimal_string(t, argument(arguments, 0).j);
-}
-
-INTRINSIC_VALUE(int_string_size, slot_of_int(decimal_length(argument_int(arguments, 0))))
-INTRINSIC_VALUE(long_string_size, slot_of_int(decimal_length(argument(arguments, 0).j)))
-
-BUILTINS("java/lang/Integer", {"toString", "(I)" STRING, nullptr, int_to_string},
-         {"stringSize", "(I)I", nullptr, int_string_size});
-BUILTINS("java/lang/Long", {"toString", "(J)" STRING, nullptr, long_to_string},
-         {"stringSize", "(J)I", nullptr, long_string_size});
+#include <float.h>
 
 typedef struct {
     Object *object;
@@ -204,6 +144,23 @@ INTRINSIC(append_long)
     return append_decimal(t, arguments, argument(arguments, 1).j);
 }
 
+static IntrinsicResult append_real(Thread *t, Arguments arguments, double value, int precision)
+{
+    uint8_t text[MOST_DECIMAL_CHARS];
+    int32_t length = decimal_write_real(value, precision, text);
+    return length ? append(t, arguments, (StringView){text, length, CODER_LATIN1}) : INTRINSIC_DECLINED;
+}
+
+INTRINSIC(append_double)
+{
+    return append_real(t, arguments, argument(arguments, 1).d, DBL_MANT_DIG);
+}
+
+INTRINSIC(append_float)
+{
+    return append_real(t, arguments, argument(arguments, 1).f, FLT_MANT_DIG);
+}
+
 INTRINSIC_VALUE(length,
                 slot_of_int(OBJECT_FIELD(argument_receiver(arguments), int32_t, offset_of.AbstractStringBuilder_count)))
 
@@ -239,7 +196,8 @@ INTRINSIC(to_string)
         {"append", "(Ljava/lang/Object;)" self, nullptr, append_string},                                   \
         {"append", "(Ljava/lang/CharSequence;)" self, nullptr, append_string},                             \
         {"append", "([CII)" self, nullptr, append_chars}, {"append", "(I)" self, nullptr, append_int},     \
-        {"append", "(J)" self, nullptr, append_long}, {"length", "()I", nullptr, length},                  \
+        {"append", "(J)" self, nullptr, append_long}, {"append", "(D)" self, nullptr, append_double},      \
+        {"append", "(F)" self, nullptr, append_float}, {"length", "()I", nullptr, length},                 \
         {"charAt", "(I)C", nullptr, char_at},                                                              \
     {                                                                                                      \
         "setLength", "(I)V", nullptr, shorten                                                              \

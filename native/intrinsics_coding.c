@@ -42,7 +42,7 @@ typedef struct {
     void *target; /* NULL if the loop is left to Java */
 } Conversion;
 
-static inline Conversion conversion_of(Arguments arguments, Coder from, Coder to)
+static ALWAYS_INLINE Conversion conversion_of(Arguments arguments, Coder from, Coder to)
 {
     int32_t count = argument_int(arguments, 4);
     StringView source = {character_range(arguments, 0, from, count), count, from};

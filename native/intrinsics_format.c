@@ -1,21 +1,22 @@
-/* intrinsics_format.c: String.format, for Latin-1 text and the everyday specifiers: %s, %d, %x, %f, %n and %%, with a
+/* intrinsics_format.c: String.format, for the everyday specifiers: %s, %d, %x, %f, %n and %%, with a
  * width, a precision for %f, and the flag '-' or '0'. Java takes all else, and every mistake. */
 #include "native/intrinsic_string.h"
 #include <math.h>
 
-enum { OUTPUT_BYTES = 1024, NUMBER_BYTES = 32, DEFAULT_PRECISION = 6, MOST_PRECISION = 9, NONE = -1 };
+enum { OUTPUT_UNITS = 1024, NUMBER_UNITS = 32, DEFAULT_PRECISION = 6, MOST_PRECISION = 9, NONE = -1 };
 
 typedef struct {
-    uint8_t flag, conversion; /* the flag is 0 if there is none */
+    uint16_t flag, conversion; /* the flag is 0 if there is none */
     int32_t width, precision;
 } Specifier;
 
 typedef struct {
-    const uint8_t *at, *end; /* in the format */
+    StringView format;
+    int32_t at;
     const Object *values;
-    uint8_t *output;
+    uint16_t *output;
     int32_t output_length, value_count; /* so far */
-    bool has_plain_numbers;
+    uint16_t decimal_point;             /* 0 if numbers are left to Java */
 } Formatter;
 
 static const Object *static_object(const Class *cls, uint32_t offset)
@@ -23,22 +24,44 @@ static const Object *static_object(const Class *cls, uint32_t offset)
     return object_load_ref(class_mirror(cls), offset);
 }
 
-/* Whether the locale has ASCII digits and a decimal point. A provider of the user's could say otherwise, but would have
- * been loaded before the JDK's own was asked; and Formatter asks none about the US. */
-static bool has_plain_numbers(const Object *locale)
+/* (this, String symbol, char otherwise): its first character that is not of the category Cf, for which Java would build
+ * a stream. Symbols that still lack their infinity are being read from their locale's data, and what they have by then
+ * is noted in the Locale. So Java formats the first number in each locale. */
+INTRINSIC(first_visible_char)
+{
+    enum { PER_MILLE_SIGN = 0x2030 };
+    const Object *symbols = argument_receiver(arguments);
+    Object *locale = known.NumberSymbols ? object_load_ref(symbols, offset_of.NumberSymbols_locale) : nullptr;
+    if (locale && argument_int(arguments, 2) == PER_MILLE_SIGN &&
+        !object_load_ref(symbols, offset_of.NumberSymbols_infinity) &&
+        OBJECT_FIELD(symbols, const uint16_t, offset_of.NumberSymbols_zeroDigit) == '0')
+        OBJECT_FIELD(locale, uint16_t, offset_of.Locale_decimal_point) =
+            OBJECT_FIELD(symbols, const uint16_t, offset_of.NumberSymbols_decimalSeparator);
+    StringView symbol;
+    if (!argument_view(arguments, 1, &symbol) || !symbol.length)
+        return INTRINSIC_DECLINED;
+    int32_t first = view_unit(symbol, 0);
+    return first <= INT8_MAX || first == PER_MILLE_SIGN ? done_int(first) : INTRINSIC_DECLINED;
+}
+
+/* Formatter asks nobody about the US. A provider of the user's that overrules the JDK's data has been loaded by the
+ * time those are read. */
+static uint16_t decimal_point_of(const Object *locale)
 {
     if (!locale || locale == static_object(known.Locale, offset_of.Locale_US))
-        return true;
-    const uint32_t constants[] = {offset_of.Locale_ROOT, offset_of.Locale_ENGLISH, offset_of.Locale_UK};
-    for (size_t i = 0; i < COUNT_OF(constants); i++)
-        if (locale == static_object(known.Locale, constants[i]))
-            return known.JdkSymbolsProvider && !known.UserLocaleProviders;
-    return false;
+        return '.';
+    return known.UserLocaleProviders ? 0 : OBJECT_FIELD(locale, const uint16_t, offset_of.Locale_decimal_point);
+}
+
+/* 0 at the end. */
+static uint16_t peek(const Formatter *f)
+{
+    return f->at < f->format.length ? view_unit(f->format, f->at) : 0;
 }
 
 static bool take(Formatter *f, uint8_t wanted)
 {
-    bool is_there = f->at < f->end && *f->at == wanted;
+    bool is_there = peek(f) == wanted;
     f->at += is_there;
     return is_there;
 }
@@ -47,8 +70,8 @@ static bool take(Formatter *f, uint8_t wanted)
 static int32_t take_number(Formatter *f)
 {
     int32_t number = NONE;
-    for (; f->at < f->end && *f->at >= '0' && *f->at <= '9' && number < OUTPUT_BYTES; f->at++)
-        number = MAX(number, 0) * 10 + *f->at - '0';
+    for (; peek(f) >= '0' && peek(f) <= '9' && number < OUTPUT_UNITS; f->at++)
+        number = MAX(number, 0) * 10 + peek(f) - '0';
     return number;
 }
 
@@ -60,7 +83,8 @@ static bool take_specifier(Formatter *f, Specifier *specifier)
     specifier->width = take_number(f);
     bool has_point = take(f, '.');
     specifier->precision = take_number(f);
-    specifier->conversion = f->at < f->end ? *f->at++ : 0;
+    specifier->conversion = peek(f);
+    f->at++;
     return (!specifier->flag || specifier->width != NONE) && has_point == (specifier->precision != NONE) &&
            (!has_point || specifier->conversion == 'f');
 }
@@ -68,29 +92,31 @@ static bool take_specifier(Formatter *f, Specifier *specifier)
 static bool put(Formatter *f, Specifier specifier, StringView text)
 {
     int32_t padding = MAX(specifier.width - text.length, 0);
-    if (text.coder != CODER_LATIN1 || text.length > OUTPUT_BYTES - f->output_length - padding)
+    if (text.length > OUTPUT_UNITS - f->output_length - padding)
         return false;
-    uint8_t *start = f->output + f->output_length;
+    uint16_t *start = f->output + f->output_length;
     f->output_length += text.length + padding;
-    int32_t before_padding = specifier.flag == '-' ? text.length : specifier.flag == '0' && text.bytes[0] == '-';
-    memcpy(start, text.bytes, (size_t)before_padding);
-    memset(start + before_padding, specifier.flag == '0' ? '0' : ' ', (size_t)padding);
-    memcpy(start + before_padding + padding, text.bytes + before_padding, (size_t)(text.length - before_padding));
+    int32_t before_padding = specifier.flag == '-' ? text.length : specifier.flag == '0' && view_unit(text, 0) == '-';
+    view_copy(view_slice(text, 0, before_padding), CODER_UTF16, start);
+    for (int32_t i = 0; i < padding; i++)
+        start[before_padding + i] = specifier.flag == '0' ? '0' : ' ';
+    view_copy(view_slice(text, before_padding, text.length - before_padding), CODER_UTF16,
+              start + before_padding + padding);
     return true;
 }
 
 static ALWAYS_INLINE bool put_number(Formatter *f, Specifier specifier, bool is_negative, uint64_t magnitude,
                                      uint32_t radix, int32_t decimals)
 {
-    uint8_t digits[NUMBER_BYTES], *end = digits + NUMBER_BYTES, *start = end;
+    uint16_t digits[NUMBER_UNITS], *end = digits + NUMBER_UNITS, *start = end;
     for (int32_t count = 0; magnitude || count <= decimals; count++, magnitude /= radix) {
         if (count && count == decimals)
-            *--start = '.';
+            *--start = f->decimal_point;
         *--start = (uint8_t)"0123456789abcdef"[magnitude % radix];
     }
     if (is_negative)
         *--start = '-';
-    return put(f, specifier, (StringView){start, (int32_t)(end - start), CODER_LATIN1});
+    return put(f, specifier, (StringView){(const uint8_t *)start, (int32_t)(end - start), CODER_UTF16});
 }
 
 static bool put_integer(Formatter *f, Specifier specifier, const Object *box)
@@ -134,9 +160,9 @@ static bool put_value(Formatter *f, Specifier specifier)
                                                                              : put_integer(f, specifier, value));
     case 'd':
     case 'x':
-        return f->has_plain_numbers && put_integer(f, specifier, value);
+        return f->decimal_point && put_integer(f, specifier, value);
     case 'f':
-        return f->has_plain_numbers && put_double(f, specifier, value);
+        return f->decimal_point && put_double(f, specifier, value);
     default:
         return false;
     }
@@ -144,14 +170,15 @@ static bool put_value(Formatter *f, Specifier specifier)
 
 static bool put_next(Formatter *f)
 {
-    const uint8_t *start = f->at;
+    int32_t start = f->at;
     Specifier specifier = {};
     if (!take(f, '%')) {
-        f->at = memchr(start, '%', (size_t)(f->end - start)) ?: f->end;
-        return put(f, specifier, (StringView){start, (int32_t)(f->at - start), CODER_LATIN1});
+        while (f->at < f->format.length && peek(f) != '%')
+            f->at++;
+        return put(f, specifier, view_slice(f->format, start, f->at - start));
     }
     if (take(f, '%'))
-        return put(f, specifier, (StringView){start, 1, CODER_LATIN1});
+        return put(f, specifier, view_slice(f->format, start, 1));
     if (take(f, 'n'))
         return put(f, specifier, string_view(static_object(known.System, offset_of.System_lineSeparator)));
     return take_specifier(f, &specifier) && put_value(f, specifier);
@@ -160,17 +187,16 @@ static bool put_next(Formatter *f)
 static IntrinsicResult format(Thread *t, const Object *locale, const Object *pattern, const Object *values)
 {
     StringView view = pattern ? string_view(pattern) : (StringView){};
-    if (!values || !view.length || view.length > OUTPUT_BYTES || view.coder != CODER_LATIN1)
+    if (!values || !view.length || view.length > OUTPUT_UNITS)
         return INTRINSIC_DECLINED;
-    uint8_t output[OUTPUT_BYTES];
-    Formatter f = {view.bytes, view.bytes + view.length, values, output,
-                   .has_plain_numbers = has_plain_numbers(locale)};
-    while (f.at < f.end)
+    uint16_t output[OUTPUT_UNITS];
+    Formatter f = {view, .values = values, .output = output, .decimal_point = decimal_point_of(locale)};
+    while (f.at < view.length)
         if (!put_next(&f))
             return INTRINSIC_DECLINED;
     if (!f.output_length)
         return INTRINSIC_DECLINED; /* Java has one empty string for this */
-    return done_string(t, (StringView){output, f.output_length, CODER_LATIN1});
+    return done_string(t, (StringView){(const uint8_t *)output, f.output_length, CODER_UTF16});
 }
 
 INTRINSIC(format_in_locale)
@@ -188,6 +214,7 @@ INTRINSIC(format_by_default)
 
 #define VALUES "[Ljava/lang/Object;)Ljava/lang/String;"
 
+BUILTINS("java/text/DecimalFormatSymbols", {"findNonFormatChar", "(" STRING "C)C", nullptr, first_visible_char});
 BUILTINS("java/lang/String", {"format", "(Ljava/util/Locale;Ljava/lang/String;" VALUES, nullptr, format_in_locale},
          {"format", "(Ljava/lang/String;" VALUES, nullptr, format_by_default},
          {"formatted", "(" VALUES, nullptr, format_by_default});

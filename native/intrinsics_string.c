@@ -255,21 +255,8 @@ INTRINSIC(to_char_array)
     return done_object(array);
 }
 
-/* (this, String symbol, char otherwise): its first character that is not of the category Cf. Each number that
- * String.format prints has Java build three streams for this. */
-INTRINSIC(first_visible_char)
-{
-    enum { PER_MILLE_SIGN = 0x2030 };
-    StringView symbol;
-    if (!argument_view(arguments, 1, &symbol) || !symbol.length)
-        return INTRINSIC_DECLINED;
-    int32_t first = view_unit(symbol, 0);
-    return first <= INT8_MAX || first == PER_MILLE_SIGN ? done_int(first) : INTRINSIC_DECLINED;
-}
-
 BUILTINS("java/lang/StringLatin1", {"hashCode", "([B)I", nullptr, hash_latin1});
 BUILTINS("java/lang/StringUTF16", {"hashCode", "([B)I", nullptr, hash_utf16});
-BUILTINS("java/text/DecimalFormatSymbols", {"findNonFormatChar", "(" STRING "C)C", nullptr, first_visible_char});
 BUILTINS("java/lang/String", {"length", "()I", nullptr, length}, {"isEmpty", "()Z", nullptr, is_empty},
          {"charAt", "(I)C", nullptr, char_at}, {"codePointAt", "(I)I", nullptr, code_point_at},
          {"equals", "(Ljava/lang/Object;)Z", nullptr, equals}, {"hashCode", "()I", nullptr, hash_code},

@@ -53,7 +53,7 @@
     X(LongCache, "java/lang/Long$LongCache", LAZY)                                                 \
     X(CharacterCache, "java/lang/Character$CharacterCache", LAZY)                                  \
     X(Locale, "java/util/Locale", LAZY)                                                            \
-    X(JdkSymbolsProvider, "sun/util/locale/provider/DecimalFormatSymbolsProviderImpl", LAZY)       \
+    X(NumberSymbols, "java/text/DecimalFormatSymbols", OPTIONAL)                                   \
     X(UserLocaleProviders, "sun/util/locale/provider/SPILocaleProviderAdapter", LAZY)              \
     X(BigInteger, "java/math/BigInteger", LAZY)                                                    \
     X(BigDecimal, "java/math/BigDecimal", LAZY)                                                    \
@@ -214,10 +214,12 @@
     X(AESCrypt, K, "[I", DECLARED)                                                               \
     X(FeedbackCipher, embeddedCipher, "Lcom/sun/crypto/provider/SymmetricCipher;", DECLARED)     \
     X(CipherBlockChaining, r, "[B", DECLARED)                                                    \
-    X(Locale, ROOT, "Ljava/util/Locale;", DECLARED)                                              \
-    X(Locale, ENGLISH, "Ljava/util/Locale;", DECLARED)                                           \
     X(Locale, US, "Ljava/util/Locale;", DECLARED)                                                \
-    X(Locale, UK, "Ljava/util/Locale;", DECLARED)                                                \
+    X(Locale, decimal_point, "C", INJECTED)                                                      \
+    X(NumberSymbols, locale, "Ljava/util/Locale;", DECLARED)                                     \
+    X(NumberSymbols, infinity, "Ljava/lang/String;", DECLARED)                                   \
+    X(NumberSymbols, zeroDigit, "C", DECLARED)                                                   \
+    X(NumberSymbols, decimalSeparator, "C", DECLARED)                                            \
     X(Locale, defaultFormatLocale, "Ljava/util/Locale;", DECLARED)                               \
     X(BigInteger, signum, "I", DECLARED)                                                         \
     X(BigInteger, mag, "[I", DECLARED)                                                           \

@@ -19,29 +19,37 @@ int32_t view_count_narrow(StringView view, uint16_t greatest)
         if (_mm_movemask_epi8(_mm_adds_epu16(both, _mm_set1_epi16((short)(INT16_MAX - greatest)))) & 0xAAAA)
             break;
     }
+    uint64_t excess = (uint16_t)~greatest * UINT64_C(0x0001000100010001);
+    while (view.length >= 4 && i < view.length && !(*(const Bytes8 *)(units + MIN(i, view.length - 4)) & excess))
+        i = MIN(i + 4, view.length);
     while (i < view.length && units[i] <= greatest)
         i++;
     return i;
 }
 
-static void inflate(const uint8_t *bytes, uint16_t *units, int32_t count)
+/* Changes the form of `count` characters from index `at`. The count is 1, 4 or 8, and a constant. */
+static ALWAYS_INLINE void convert(uint8_t *target, const uint8_t *source, Coder coder, int32_t at, size_t count)
 {
-    int32_t i = 0;
-    for (; count - i >= UNITS_PER_VECTOR; i += UNITS_PER_VECTOR)
-        _mm_storeu_si128((__m128i *)(units + i), _mm_unpacklo_epi8(_mm_loadu_si64(bytes + i), _mm_setzero_si128()));
-    for (; i < count; i++)
-        units[i] = bytes[i];
+    __m128i units = {};
+    memcpy(&units, source + ((size_t)at << !coder), count << !coder);
+    units = coder == CODER_UTF16 ? _mm_unpacklo_epi8(units, _mm_setzero_si128()) : _mm_packus_epi16(units, units);
+    memcpy(target + ((size_t)at << coder), &units, count << coder);
 }
 
-static void compress(const uint16_t *units, uint8_t *bytes, int32_t count)
+/* The last step overlaps the one before. */
+static ALWAYS_INLINE void convert_all(uint8_t *target, const uint8_t *source, Coder coder, int32_t length)
 {
-    int32_t i = 0;
-    for (; count - i >= UNITS_PER_VECTOR; i += UNITS_PER_VECTOR) {
-        __m128i wide = _mm_loadu_si128((const __m128i *)(units + i));
-        _mm_storeu_si64(bytes + i, _mm_packus_epi16(wide, wide));
+    if (length >= UNITS_PER_VECTOR) {
+        for (int32_t at = 0; at < length - UNITS_PER_VECTOR; at += UNITS_PER_VECTOR)
+            convert(target, source, coder, at, UNITS_PER_VECTOR);
+        convert(target, source, coder, length - UNITS_PER_VECTOR, UNITS_PER_VECTOR);
+    } else if (length >= 4) {
+        convert(target, source, coder, 0, 4);
+        convert(target, source, coder, length - 4, 4);
+    } else {
+        for (int32_t at = 0; at < length; at++)
+            convert(target, source, coder, at, 1);
     }
-    for (; i < count; i++)
-        bytes[i] = (uint8_t)units[i];
 }
 
 void view_copy_any(StringView view, Coder coder, void *target)
@@ -51,9 +59,9 @@ void view_copy_any(StringView view, Coder coder, void *target)
     if (view.coder == coder)
         memmove(target, view.bytes, view_size_bytes(view));
     else if (coder == CODER_UTF16)
-        inflate(view.bytes, target, view.length);
+        convert_all(target, view.bytes, CODER_UTF16, view.length);
     else
-        compress((const uint16_t *)view.bytes, target, view.length);
+        convert_all(target, view.bytes, CODER_LATIN1, view.length);
 }
 
 static bool is_ascii(const uint8_t *bytes, size_t count)

@@ -2,12 +2,14 @@ package natives;
 
 import static support.Check.equal;
 
+import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
 import java.text.spi.DecimalFormatSymbolsProvider;
 import java.util.Formatter;
 import java.util.Locale;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import support.Check;
 import support.Child;
 import support.Scratch;
@@ -15,6 +17,8 @@ import support.Scratch;
 /** String.format, which has an intrinsic, against a Formatter, which has none. */
 public class FormatTest {
     static final Random RANDOM = new Random(5);
+    static final Locale[] LOCALES = Stream.of("de-DE", "ar-EG", "fr-CH", "en-u-rg-dezzzz", "th-TH-u-nu-thai", "ar-u-nu-latn")
+            .map(Locale::forLanguageTag).toArray(Locale[]::new);
 
     public static final class Commas extends DecimalFormatSymbolsProvider {
         @Override
@@ -28,6 +32,7 @@ public class FormatTest {
         }
 
         public static void main(String[] args) {
+            new DecimalFormatSymbols(Locale.UK);
             for (int i = 0; i < 3; i++) {
                 System.out.print(String.format(Locale.UK, "%.1f ", 1.23));
             }
@@ -66,13 +71,13 @@ public class FormatTest {
     static String specifier() {
         return "%" + pick("", "", "", "", "-", "0", pick("00", "-0", "0-", ",", "+", "1$", "<"))
                 + pick("", "", "1", "7", "25", pick("1023", "99999999999"))
-                + pick("", "", "", pick(".0", ".2", ".02", ".9", ".10", ".")) + pick("s", "d", "x", "f", "f", pick("n", "%", "X", ""));
+                + pick("", "", "", pick(".0", ".2", ".02", ".9", ".10", ".")) + pick("s", "d", "x", "f", "f", pick("n", "%", "X", "\u0164", ""));
     }
 
     static void testSeededFormatsAndMistakes() {
         for (int i = 0; i < 6000; i++) {
-            Locale locale = pick(Locale.ROOT, Locale.US, null, pick(Locale.GERMANY, Locale.forLanguageTag("ar-EG")));
-            check(locale, pick("", "a ", "\u00e9", "%%") + specifier() + pick("", "", "%n", " z", specifier()), value(), value());
+            Locale locale = pick(Locale.ROOT, Locale.US, null, pick(LOCALES));
+            check(locale, pick("", "a ", "\u00e9", "\u0125\u0173", "%%") + specifier() + pick("", "", "%n", " z", specifier()), value(), value());
         }
     }
 
@@ -97,6 +102,13 @@ public class FormatTest {
         Locale.setDefault(Locale.Category.FORMAT, Locale.GERMANY);
         equal("1,3 1,3", String.format("%.1f ", 1.26) + "%.1f".formatted(1.26));
         Locale.setDefault(Locale.Category.FORMAT, before);
+    }
+
+    static void testChangedSymbolsDoNotChangeTheirLocale() {
+        DecimalFormatSymbols symbols = new DecimalFormatSymbols(Locale.ITALY);
+        symbols.setDecimalSeparator('!');
+        new DecimalFormat("0.0\u2030", symbols).format(1.5);
+        equal("1,3", String.format(Locale.ITALY, "%.1f", 1.26));
     }
 
     static void testTheUsersProviderIsFollowed() throws Exception {

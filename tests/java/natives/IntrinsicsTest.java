@@ -137,6 +137,7 @@ public class IntrinsicsTest {
             lookUp(new HashMap<>());
             lookUp(new ConcurrentHashMap<>());
             compareLongTexts();
+            printReals();
             concatenate();
             encode();
             calculate();
@@ -233,6 +234,15 @@ public class IntrinsicsTest {
                 record(StandardCharsets.US_ASCII.encode(CharBuffer.wrap(units)).array());
             }
             finish("long texts");
+        }
+
+        /** Round decimals and their neighbours, where the digits stop early or run on. */
+        void printReals() {
+            for (int i = 0; i < 10 * CALLS; i++) {
+                double value = samples.anyLong() / Math.pow(i % 5 == 0 ? 2 : 10, samples.below(20));
+                record(value + " " + Math.nextUp(value) + " " + Math.nextDown((float) value) + " " + (float) value);
+            }
+            finish("reals");
         }
 
         void concatenate() {
