@@ -70,14 +70,14 @@ INTRINSIC(decode_ascii)
 }
 
 /* Copies units until one is above `greatest`, and returns their number. */
-static IntrinsicResult encode_prefix(Arguments arguments, uint16_t greatest)
+static ALWAYS_INLINE IntrinsicResult encode_prefix(Arguments arguments, uint16_t greatest)
 {
     Conversion conversion = conversion_of(arguments, CODER_UTF16, CODER_LATIN1);
     if (!conversion.target)
         return INTRINSIC_DECLINED;
-    conversion.source.length = view_count_narrow(conversion.source, greatest);
-    view_copy(conversion.source, CODER_LATIN1, conversion.target);
-    return done_int(conversion.source.length);
+    int32_t count = view_count_narrow(conversion.source, greatest);
+    view_copy((StringView){conversion.source.bytes, count, CODER_UTF16}, CODER_LATIN1, conversion.target);
+    return done_int(count);
 }
 
 INTRINSIC(encode_latin1)

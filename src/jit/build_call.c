@@ -139,15 +139,42 @@ static const Code *assume_unique_target(Builder *b, Selection selection, const N
     return target->body->code;
 }
 
-static Node *call_through_cache(Builder *b, Selection selection, Node *receiver_class, Operands arguments)
+static Node *load_cached_entry(Builder *b, Selection selection, Node *receiver_class)
 {
     if (!selection.selector) {
         size_t offset = offsetof(Class, virtual_cache) + selection.resolved->vtable_index * sizeof(MetaAddress);
-        return add_cached_call(b, add_metadata_load(b, PLACE_METADATA, TYPE_INT, receiver_class, offset), arguments);
+        return add_metadata_load(b, PLACE_METADATA, TYPE_INT, receiver_class, offset);
     }
     Node *entry = add_node(b, IR_FIND_INTERFACE, IR_I32, INPUTS(receiver_class));
     entry->value = selection.selector;
-    return add_cached_call(b, entry, arguments);
+    return entry;
+}
+
+/* Where many classes come and the profiled ones all inherit one small method, most others will too. */
+static const Code *shared_callee(const Builder *b, Selection selection, const ReceiverProfile *profile)
+{
+    const Code *shared = nullptr;
+    for (uint32_t i = 0; i < PROFILED_CLASSES; i++) {
+        const Code *callee =
+            profile->classes[i] ? selected_code(selection, meta_pointer(profile->classes[i])) : nullptr;
+        if (!callee || (shared && callee != shared))
+            return nullptr;
+        shared = callee;
+    }
+    return profile->other_count && should_inline(b, shared) && shared->body->bytecode->length <= SMALL_BYTES ? shared
+                                                                                                             : nullptr;
+}
+
+MAY_GC static Node *call_expecting(Builder *b, const Code *callee, Node *entry, Operands arguments)
+{
+    Edge *results = nullptr;
+    class_constant(b, callee->body->method->holder);
+    IrBlock *other = add_branch(b, IS_EQ, entry, int_constant(b, (int32_t)code_entry(callee)), 0.8F);
+    leave_with(b, &results, call_code(b, callee, arguments));
+    continue_in(b, other);
+    if (b->block && !b->compilation->failure)
+        leave_with(b, &results, add_cached_call(b, entry, arguments));
+    return join_values(b, results);
 }
 
 /* While a callee is walked behind a test of the receiver's class, the builder knows that class. */
@@ -166,6 +193,10 @@ MAY_GC static Node *call_as_instance(Builder *b, Class *cls, const Code *callee,
 MAY_GC static Node *call_by_profile(Builder *b, Selection selection, Operands arguments)
 {
     ReceiverProfile profile = current_profile(b);
+    Node *receiver_class = class_of(b, arguments.nodes[0]);
+    const Code *shared = shared_callee(b, selection, &profile);
+    if (shared)
+        return call_expecting(b, shared, load_cached_entry(b, selection, receiver_class), arguments);
     Class *classes[PROFILED_CLASSES];
     const Code *callees[PROFILED_CLASSES];
     float counts[PROFILED_CLASSES];
@@ -185,7 +216,6 @@ MAY_GC static Node *call_by_profile(Builder *b, Selection selection, Operands ar
             is_complete = false;
     }
 
-    Node *receiver_class = class_of(b, arguments.nodes[0]);
     Edge *results = nullptr;
     for (uint32_t i = 0; i < tested && !b->compilation->failure; i++) {
         IrBlock *other = nullptr;
@@ -199,7 +229,7 @@ MAY_GC static Node *call_by_profile(Builder *b, Selection selection, Operands ar
         continue_in(b, other);
     }
     if (b->block && !b->compilation->failure)
-        leave_with(b, &results, call_through_cache(b, selection, receiver_class, arguments));
+        leave_with(b, &results, add_cached_call(b, load_cached_entry(b, selection, receiver_class), arguments));
     return join_values(b, results);
 }
 

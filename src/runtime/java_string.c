@@ -27,28 +27,36 @@ int32_t view_count_narrow(StringView view, uint16_t greatest)
     return i;
 }
 
-/* Changes the form of `count` characters from index `at`. The count is 1, 4 or 8, and a constant. */
-static ALWAYS_INLINE void convert(uint8_t *target, const uint8_t *source, Coder coder, int32_t at, size_t count)
+/* The `count` characters from index `at`, in the form `coder`, which they do not have. The count is 4 or 8. */
+static ALWAYS_INLINE __m128i converted(StringView view, Coder coder, int32_t at, int32_t count)
 {
-    __m128i units = {};
-    memcpy(&units, source + ((size_t)at << !coder), count << !coder);
-    units = coder == CODER_UTF16 ? _mm_unpacklo_epi8(units, _mm_setzero_si128()) : _mm_packus_epi16(units, units);
-    memcpy(target + ((size_t)at << coder), &units, count << coder);
+    const uint8_t *start = view.bytes + ((size_t)at << !coder);
+    int32_t size_bytes = count << !coder;
+    __m128i units = size_bytes == 4   ? _mm_loadu_si32(start)
+                    : size_bytes == 8 ? _mm_loadu_si64(start)
+                                      : _mm_loadu_si128((const __m128i *)start);
+    return coder == CODER_UTF16 ? _mm_unpacklo_epi8(units, _mm_setzero_si128()) : _mm_packus_epi16(units, units);
 }
 
-/* The last step overlaps the one before. */
-static ALWAYS_INLINE void convert_all(uint8_t *target, const uint8_t *source, Coder coder, int32_t length)
+/* The last step overlaps the one before, so it is read first. */
+static ALWAYS_INLINE void convert_in_steps(StringView view, Coder coder, uint8_t *target, int32_t step)
 {
-    if (length >= UNITS_PER_VECTOR) {
-        for (int32_t at = 0; at < length - UNITS_PER_VECTOR; at += UNITS_PER_VECTOR)
-            convert(target, source, coder, at, UNITS_PER_VECTOR);
-        convert(target, source, coder, length - UNITS_PER_VECTOR, UNITS_PER_VECTOR);
-    } else if (length >= 4) {
-        convert(target, source, coder, 0, 4);
-        convert(target, source, coder, length - 4, 4);
+    int32_t last = view.length - step;
+    __m128i tail = converted(view, coder, last, step);
+    for (int32_t at = 0; at < last; at += step)
+        memcpy(target + ((size_t)at << coder), (__m128i[]){converted(view, coder, at, step)}, (size_t)step << coder);
+    memcpy(target + ((size_t)last << coder), &tail, (size_t)step << coder);
+}
+
+static ALWAYS_INLINE void convert(StringView view, Coder coder, uint8_t *target)
+{
+    if (view.length >= UNITS_PER_VECTOR) {
+        convert_in_steps(view, coder, target, UNITS_PER_VECTOR);
+    } else if (view.length >= UNITS_PER_VECTOR / 2) {
+        convert_in_steps(view, coder, target, UNITS_PER_VECTOR / 2);
     } else {
-        for (int32_t at = 0; at < length; at++)
-            convert(target, source, coder, at, 1);
+        for (int32_t at = 0; at < view.length; at++)
+            memcpy(target + (at << coder), &(uint16_t){view.bytes[at << !coder]}, (size_t)1 << coder);
     }
 }
 
@@ -59,9 +67,9 @@ void view_copy_any(StringView view, Coder coder, void *target)
     if (view.coder == coder)
         memmove(target, view.bytes, view_size_bytes(view));
     else if (coder == CODER_UTF16)
-        convert_all(target, view.bytes, CODER_UTF16, view.length);
+        convert(view, CODER_UTF16, target);
     else
-        convert_all(target, view.bytes, CODER_LATIN1, view.length);
+        convert(view, CODER_LATIN1, target);
 }
 
 static bool is_ascii(const uint8_t *bytes, size_t count)

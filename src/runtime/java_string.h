@@ -48,7 +48,7 @@ static inline Coder view_narrowest_coder(StringView view)
     return view.coder == CODER_LATIN1 || view_count_narrow(view, UINT8_MAX) == view.length ? CODER_LATIN1 : CODER_UTF16;
 }
 
-/* Writes the characters in the form `coder`, which must be able to hold them. */
+/* Writes the characters in the form `coder`, which must be able to hold them. They may be narrowed in place. */
 void view_copy_any(StringView view, Coder coder, void *target);
 
 static ALWAYS_INLINE void view_copy(StringView view, Coder coder, void *target)

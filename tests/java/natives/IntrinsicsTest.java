@@ -70,6 +70,14 @@ public class IntrinsicsTest {
         equal(0, Arrays.mismatch(doubles, 2, 3, new double[] {-0d}, 0, 1));
     }
 
+    static void testLatin1LiteralsOfEachLength() {
+        for (String literal : List.of("\u00e9", "ab\u00e9", "abc\u00e9", "abcde\u00e9", "abcdefgh\u00e9", "abcdefghijklmnopq\u00e9")) {
+            for (int i = 0; i < literal.length(); i++) {
+                equal(i == literal.length() - 1 ? 0xE9 : 'a' + i, (int) literal.charAt(i));
+            }
+        }
+    }
+
     static void testSearchesGoOnPastWhatOneCallTakes() {
         String text = "a".repeat(5_000_000) + "ba";
         equal(5_000_000, text.indexOf('b'));
