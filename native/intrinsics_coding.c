@@ -38,15 +38,15 @@ INTRINSIC(has_negatives)
 
 /* The arguments (source, sourceStart, target, targetStart, count) of a loop that changes the form of characters. */
 typedef struct {
-    StringView source;
+    const uint8_t *source;
     void *target; /* NULL if the loop is left to Java */
 } Conversion;
 
 static ALWAYS_INLINE Conversion conversion_of(Arguments arguments, Coder from, Coder to)
 {
     int32_t count = argument_int(arguments, 4);
-    StringView source = {character_range(arguments, 0, from, count), count, from};
-    bool is_valid = source.bytes && argument(arguments, 0).ref != argument(arguments, 2).ref;
+    const uint8_t *source = character_range(arguments, 0, from, count);
+    bool is_valid = source && argument(arguments, 0).ref != argument(arguments, 2).ref;
     return (Conversion){source, is_valid ? character_range(arguments, 2, to, count) : nullptr};
 }
 
@@ -55,7 +55,8 @@ INTRINSIC(inflate)
     Conversion conversion = conversion_of(arguments, CODER_LATIN1, CODER_UTF16);
     if (!conversion.target)
         return INTRINSIC_DECLINED;
-    view_copy(conversion.source, CODER_UTF16, conversion.target);
+    view_copy((StringView){conversion.source, argument_int(arguments, 4), CODER_LATIN1}, CODER_UTF16,
+              conversion.target);
     return done_void();
 }
 
@@ -64,9 +65,9 @@ INTRINSIC(decode_ascii)
     Conversion conversion = conversion_of(arguments, CODER_LATIN1, CODER_UTF16);
     if (!conversion.target)
         return INTRINSIC_DECLINED;
-    conversion.source.length = count_ascii(conversion.source.bytes, conversion.source.length);
-    view_copy(conversion.source, CODER_UTF16, conversion.target);
-    return done_int(conversion.source.length);
+    int32_t count = count_ascii(conversion.source, argument_int(arguments, 4));
+    view_copy((StringView){conversion.source, count, CODER_LATIN1}, CODER_UTF16, conversion.target);
+    return done_int(count);
 }
 
 /* Copies units until one is above `greatest`, and returns their number. */
@@ -75,8 +76,9 @@ static ALWAYS_INLINE IntrinsicResult encode_prefix(Arguments arguments, uint16_t
     Conversion conversion = conversion_of(arguments, CODER_UTF16, CODER_LATIN1);
     if (!conversion.target)
         return INTRINSIC_DECLINED;
-    int32_t count = view_count_narrow(conversion.source, greatest);
-    view_copy((StringView){conversion.source.bytes, count, CODER_UTF16}, CODER_LATIN1, conversion.target);
+    int32_t count =
+        view_count_narrow((StringView){conversion.source, argument_int(arguments, 4), CODER_UTF16}, greatest);
+    view_copy((StringView){conversion.source, count, CODER_UTF16}, CODER_LATIN1, conversion.target);
     return done_int(count);
 }
 

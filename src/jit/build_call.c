@@ -53,7 +53,7 @@ static bool should_inline(const Builder *b, const Code *callee)
         return false;
     if (size <= TRIVIAL_BYTES && frequency >= cold_frequency)
         return true;
-    if (depth > budget->depth << (size <= SMALL_BYTES && frequency >= hot_frequency) || frequency < cold_frequency)
+    if (depth > budget->depth << (frequency >= hot_frequency) || frequency < cold_frequency)
         return size <= TRIVIAL_BYTES && callee->site_count <= 1;
     uint32_t total_bytes = budget->total_bytes << is_busy(b);
     total = is_busy(b) ? b->compilation->busy_bytes : total;
