@@ -85,7 +85,7 @@ Object *loader_object(const Loader *loader)
 
 bool loader_is_jdk(const Loader *loader)
 {
-    return loader->kind <= LOADER_PLATFORM;
+    return loader == boot || loader->kind == LOADER_PLATFORM;
 }
 
 Class *loader_find(Loader *loader, const Symbol *name)
