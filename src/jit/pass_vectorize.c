@@ -225,16 +225,18 @@ static bool is_idempotent(IrOp op)
     return keeps_sign_extension(op) && op != IR_XOR;
 }
 
-/* Only integers can be gathered in another order. */
+/* Of floats, only the least or the greatest can be gathered in another order. */
 static void add_sum(Plan *plan)
 {
     VectorProgram *program = &plan->program;
-    const Node *next = next_sum(plan);
+    Node *next = next_sum(plan);
     IrOp op = operation_of(next);
     bool is_narrow_sum =
         op == IR_ADD && next->type == IR_I32 && program->lane_size_log2 == 3; /* its low half is right */
-    if ((op != IR_ADD && !keeps_sign_extension(op)) || !(fills_lane(plan, next) || is_narrow_sum) ||
-        (next->inputs[0] != plan->sum && next->inputs[1] != plan->sum)) {
+    bool can_gather = ir_type_is_float(next->type)
+                          ? op == IR_MIN || op == IR_MAX
+                          : (op == IR_ADD || keeps_sign_extension(op)) && (fills_lane(plan, next) || is_narrow_sum);
+    if (!can_gather || (next->inputs[0] != plan->sum && next->inputs[1] != plan->sum)) {
         refuse(plan);
         return;
     }
@@ -243,7 +245,7 @@ static void add_sum(Plan *plan)
     program->gathers = true;
     program->gathering_start = step_for(plan, start, 0);
     int gathered = step_for(plan, next->inputs[next->inputs[0] == plan->sum], 0);
-    add_step(plan, nullptr, op, program->step_count, gathered);
+    add_step(plan, next, op, program->step_count, gathered);
 }
 
 static void plan_node(Plan *plan, Node *node)
@@ -397,8 +399,9 @@ static void apply_plan(Plan *plan)
     if (plan->sum) {
         Node *thread = before_loop(plan, IR_THREAD, IR_I64, 0, nullptr);
         Node *partial = before_loop(plan, IR_LOAD, plan->sum->type, INPUTS(thread, node_constant(graph, IR_I32, 0)));
-        partial->access =
-            (Access){.type = partial->type == IR_I64 ? TYPE_LONG : TYPE_INT, .place = PLACE_ANY, .is_volatile = true};
+        static const BasicType types[] = {
+            [IR_I32] = TYPE_INT, [IR_I64] = TYPE_LONG, [IR_F32] = TYPE_FLOAT, [IR_F64] = TYPE_DOUBLE};
+        partial->access = (Access){.type = types[partial->type], .place = PLACE_ANY, .is_volatile = true};
         partial->value = offsetof(Thread, vector_sum);
         IrOp op = operation_of(next_sum(plan));
         plan->sum->inputs[entering] =

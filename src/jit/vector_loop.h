@@ -12,7 +12,7 @@ enum { MAX_VECTOR_STEPS = 14, MAX_VECTOR_ARRAYS = 8, MAX_VECTOR_INPUTS = 14 };
  *   LOAD           array `left`, each element extended to its lane
  *   STORE          step `right`, to array `left`, each lane cut to its element
  *   shifts, ROUND  `right` is the count, or the Rounding
- * MIN and MAX are of integers, and CONVERT is between an integer and a float as wide as the lane. */
+ * CONVERT is between an integer and a float as wide as the lane. */
 typedef struct {
     uint8_t op; /* IrOp */
     uint8_t left, right;

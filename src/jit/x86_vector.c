@@ -17,7 +17,8 @@ enum {
     SET_MASK = VEX | PREFIX_F2 | MAP_0F | 0x92 | WIDE,
     INDEX = RCX,
     LAST_INDEX = RDX,
-    SPARE = 15,
+    OTHER_SPARE = MAX_VECTOR_STEPS,
+    SPARE,
 };
 
 /* By the lane's size; 0 where there is no such instruction, and EVEX_512 where only AVX-512 has it. */
@@ -42,6 +43,8 @@ static const Opcode floating_opcodes[IR_OP_COUNT][4] = {
     [IR_SUB] = {0, 0, SSE_SUB, SSE_SUB | PREFIX_66},
     [IR_MUL] = {0, 0, SSE_MUL, SSE_MUL | PREFIX_66},
     [IR_DIV] = {0, 0, SSE_DIV, SSE_DIV | PREFIX_66},
+    [IR_MIN] = {0, 0, SSE_MIN, SSE_MIN | PREFIX_66},
+    [IR_MAX] = {0, 0, SSE_MAX, SSE_MAX | PREFIX_66},
     [IR_SQRT] = {0, 0, SSE_SQRT, SSE_SQRT | PREFIX_66},
     [IR_ROUND] = {0, 0, 0, PACKED_3A | 0x09},
     [IR_CONVERT] = {0, 0, MAP_0F | 0x5B, PREFIX_F3 | MAP_0F | 0xE6 | EVEX_512},
@@ -150,6 +153,22 @@ static void emit_truncation(Assembler *a, const VectorProgram *program, uint32_t
     emit_three(a, exclusive_or, result, result, SPARE);
 }
 
+/* The minimum and maximum of floats give their second operand for NaN and for two zeros, so both orders are taken.
+ * Their union is NaN or -0 if either is; for a maximum, subtracting what they differ in then makes +0 of -0. */
+static void emit_binary(Assembler *a, const VectorProgram *program, uint32_t result, VectorStep step, Opcode mask)
+{
+    bool is_extreme = step.is_floating && (step.op == IR_MIN || step.op == IR_MAX);
+    if (is_extreme)
+        emit_three(a, opcode_for(program, step), OTHER_SPARE, step.right, step.left);
+    emit_three(a, opcode_for(program, step) | mask, result, step.left, step.right);
+    if (!is_extreme)
+        return;
+    emit_three(a, opcode_for(program, (VectorStep){.op = IR_XOR}), SPARE, OTHER_SPARE, result);
+    emit_three(a, opcode_for(program, (VectorStep){.op = IR_OR}) | mask, result, result, OTHER_SPARE);
+    if (step.op == IR_MAX)
+        emit_three(a, opcode_for(program, (VectorStep){IR_SUB, .is_floating = true}) | mask, result, result, SPARE);
+}
+
 /* `mask` is EVEX_MASKED or 0. Lanes that it leaves out may hold anything, but are neither stored nor gathered. */
 static void emit_turn(Assembler *a, const VectorProgram *program, Opcode mask)
 {
@@ -170,7 +189,7 @@ static void emit_turn(Assembler *a, const VectorProgram *program, Opcode mask)
         } else if (step.op == IR_SQRT || step.op == IR_CONVERT || step.op == IR_BIT_COUNT) {
             x86_emit(a, opcode, XMM0 + number, vector(step.left));
         } else if (step.op != IR_PARAMETER) {
-            emit_three(a, opcode | (step.left == number ? mask : 0), number, step.left, step.right);
+            emit_binary(a, program, number, step, step.left == number ? mask : 0);
         }
     }
 }
@@ -202,7 +221,9 @@ static void total_lanes(Assembler *a, const VectorProgram *program)
                         : part_bytes == 16 && !x86_features.has_avx512 ? SWAP_HALVES
                                                                        : SWAP_NEIGHBOURS;
         x86_emit_with_immediate(a, at_full_width(shuffle, false), XMM0 + SPARE, vector(total), order, 1);
-        emit_three(a, opcode_for(program, program->steps[total]), total, total, SPARE);
+        VectorStep step = program->steps[total];
+        step.right = SPARE;
+        emit_binary(a, program, total, step, 0);
     }
     x86_emit(a, VEX | X86_MOVD_FROM_XMM | WIDE, XMM0 + total, THREAD_FIELD(vector_sum));
 }

@@ -147,6 +147,28 @@ final class VectorLoops {
         return sum;
     }
 
+    static double highest(double[] values, int start, int end) {
+        double highest = -start;
+        for (int i = start; i < end; i++) {
+            highest = Math.max(highest, values[i]);
+        }
+        return highest;
+    }
+
+    static float lowest(float[] values, int start, int end) {
+        float lowest = start;
+        for (int i = start; i < end; i++) {
+            lowest = Math.min(-values[i], lowest);
+        }
+        return lowest;
+    }
+
+    static void clamped(double[] to, double[] from, int start, int end) {
+        for (int i = start; i < end; i++) {
+            to[i] = Math.min(Math.max(from[i], -0.0), -from[i]);
+        }
+    }
+
     /** Never throws, so its checks stay before the loop. */
     static void wrapped(int[] values, int start, int shift) {
         for (int i = start; i < start + 200; i++) {
@@ -170,8 +192,16 @@ final class VectorLoops {
             chars[i % 2][i / 2] = (char) random.nextInt();
             floats[i % 2][i / 2] = random.nextFloat();
         }
-        long[] digests = new long[20];
-        for (int round = 0; round < 20_000; round++) {
+        // The greatest is a zero, whose sign depends on the range, or at the very end NaN.
+        double[] zeros = random.doubles(length).map(x -> x < 0.5 ? -0.0 : -x).toArray();
+        zeros[30] = 0.0;
+        zeros[length - 20] = Double.NaN;
+        float[] floatZeros = new float[length];
+        for (int i = 0; i < length; i++) {
+            floatZeros[i] = (float) zeros[i];
+        }
+        long[] digests = new long[23];
+        for (int round = 0; round < 23_000; round++) {
             int kind = round % digests.length;
             int to = random.nextInt(2);
             int from = random.nextInt(2);
@@ -179,7 +209,7 @@ final class VectorLoops {
             int end = length + 3 - random.nextInt(round % 7 == 0 ? length : 100);
             int shift = round % 101 == 0 ? Integer.MAX_VALUE - 50 : random.nextInt(7) - 3;
             long result = 0;
-            int origin = round < 19_000 ? 0 : Integer.MIN_VALUE;
+            int origin = round < 22_000 ? 0 : Integer.MIN_VALUE;
             wrapped(ints[to], origin + 1, origin + kind);
             try {
                 switch (kind) {
@@ -202,6 +232,9 @@ final class VectorLoops {
                     case 16 -> rounded(longs[to], extremes, start, end);
                     case 17 -> result = bits(longs[to], start, end);
                     case 18 -> result = copied(longs[to], ints[from], start, end);
+                    case 19 -> result = Double.hashCode(highest(to == 0 ? zeros : extremes, start + 200 * to * from, end));
+                    case 20 -> result = Float.hashCode(lowest(to == 0 ? floatZeros : floats[from], start, end));
+                    case 21 -> clamped(doubles[to], from == 0 ? zeros : extremes, start, end);
                     default -> scaled(doubles[to], longs[from], ints[from], start, end);
                 }
             } catch (ArrayIndexOutOfBoundsException expected) {

@@ -35,7 +35,7 @@ public class VectorTest {
         }
         String log = checkResults("tiers.VectorLoops", "-XX:-Inline", hidden);
         String methods = "ints longs bytes chars doubles floats product total widened greatest parity common signs "
-                + "converted wrapped truncated copied";
+                + "converted wrapped truncated copied highest lowest clamped";
         for (String method : methods.split(" ")) {
             equal(hasAvx2, log.contains("VectorLoops." + method + " ("), method);
         }
