@@ -8,6 +8,7 @@ import static support.Check.throwsExactly;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
 import support.Check;
+import support.Threads;
 
 /** Each method is optimised for tame arguments, and then given those that its optimisations did not expect. */
 public class OptimisedCornersTest {
@@ -248,5 +249,118 @@ public class OptimisedCornersTest {
         Pair outer = (Pair) leaked;
         equal(-7, outer.inner.first);
         that(!Thread.holdsLock(outer) && !Thread.holdsLock(outer.inner), "both are released");
+    }
+
+    static final boolean[] BOOLEANS = new boolean[3];
+    static final byte[] BYTES = new byte[3];
+    static final char[] CHARS = new char[3];
+    static final short[] SHORTS = new short[3];
+    static final int[] INTS = new int[16];
+    static final long[] LONGS = new long[3];
+    static final float[] FLOATS = new float[3];
+    static final double[] DOUBLES = new double[3];
+    static final Number[] NUMBERS = new Number[16];
+    static final int[][] NO_ROWS = {};
+
+    static void storeInConstants(int index, int value) {
+        BOOLEANS[index] = value % 2 != 0;
+        BYTES[index] = (byte) value;
+        CHARS[index] = (char) value;
+        SHORTS[index] = (short) value;
+        INTS[15 - index] = value;
+        LONGS[index] = (long) value << 31;
+        FLOATS[index] = value;
+        DOUBLES[index] = value;
+        NUMBERS[15 - index] = value;
+    }
+
+    static Object[] cloneConstants() {
+        return new Object[] {BOOLEANS.clone(), BYTES.clone(), CHARS.clone(), SHORTS.clone(), INTS.clone(), LONGS.clone(),
+            FLOATS.clone(), DOUBLES.clone(), NUMBERS.clone(), NO_ROWS.clone()};
+    }
+
+    static void testClonesOfConstantArraysHaveTheirPresentContents() {
+        Object[] originals = {BOOLEANS, BYTES, CHARS, SHORTS, INTS, LONGS, FLOATS, DOUBLES, NUMBERS, NO_ROWS};
+        warm(i -> {
+            storeInConstants(i % 3, -12_345 * i);
+            Object[] copies = cloneConstants();
+            that(Arrays.deepEquals(originals, copies), "the copies are equal");
+            for (int kind = 0; kind < copies.length; kind++) {
+                that(copies[kind] != originals[kind] && copies[kind].getClass() == originals[kind].getClass(),
+                        "a copy is another array of the same class");
+            }
+        });
+    }
+
+    static String cloneBetweenStores(int value, boolean leaves) {
+        storeInConstants(1, value);
+        boolean[] booleans = BOOLEANS.clone();
+        byte[] bytes = BYTES.clone();
+        char[] chars = CHARS.clone();
+        short[] shorts = SHORTS.clone();
+        int[] ints = INTS.clone();
+        long[] longs = LONGS.clone();
+        float[] floats = FLOATS.clone();
+        double[] doubles = DOUBLES.clone();
+        Number[] numbers = NUMBERS.clone();
+        storeInConstants(1, 0);
+        return leaves ? booleans[1] + " " + bytes[1] + " " + (int) chars[1] + " " + shorts[1] + " " + ints[14] + " "
+                + longs[1] + " " + floats[1] + " " + doubles[1] + " " + numbers[14] : null;
+    }
+
+    static void testClonesThatWereNeverMadeMissLaterStores() {
+        warm(i -> cloneBetweenStores(i, false));
+        String expected = "true -3 65533 -3 -3 -6442450944 -3.0 -3.0 -3";
+        warm(i -> equal(expected, cloneBetweenStores(-3, true)));
+    }
+
+    static int lockAgainBelow(Object outer, Object inner, int[] count, Runnable innermost) {
+        synchronized (outer) {
+            synchronized (inner) {
+                synchronized (outer) {
+                    synchronized (inner) {
+                        innermost.run();
+                    }
+                }
+                return Thread.holdsLock(outer) && Thread.holdsLock(inner) ? ++count[0] : -1;
+            }
+        }
+    }
+
+    /** Waiting inflates the lock while it is held twice, and later turns find it inflated. */
+    static void testLockIsEnteredAgainBelowAnother() {
+        Object outer = new Object();
+        Object inner = new Object();
+        int[] count = {0};
+        Runnable[] actions = {() -> {}, () -> {}, () -> {}, System::gc, () -> {
+            try {
+                outer.wait(1);
+            } catch (InterruptedException e) {
+                throw new AssertionError(e);
+            }
+        }};
+        warm(i -> lockAgainBelow(outer, inner, count, actions[i % 3]));
+        for (int i = 0; i < 3 * actions.length; i++) {
+            equal(count[0] + 1, lockAgainBelow(outer, inner, count, actions[i % actions.length]));
+            that(!Thread.holdsLock(outer) && !Thread.holdsLock(inner), "both locks are free");
+        }
+        equal(4015, count[0]);
+    }
+
+    /** Each thread has a lock of its own below the one that they share, which it must not take for that one. */
+    static void testLockThatAnotherThreadHoldsIsNotEnteredAgain() throws Exception {
+        Object shared = new Object();
+        int[] count = {0};
+        Threads.inParallel(3, index -> {
+            Object own = new Object();
+            warm(i -> lockAgainBelow(own, shared, count, () -> {
+                int before = count[0];
+                if (i % 50 == 0) {
+                    Thread.yield();
+                }
+                equal(before, count[0]);
+            }));
+        });
+        equal(3 * 4000, count[0]);
     }
 }
