@@ -4,6 +4,14 @@
  * Values are secret: no branch and no address depends on them. */
 #include "native/field_limbs.h"
 
+/* Inlined under ASan, each operation gets red zones of its own, which take more than an intrinsic's 4 KB of stack. */
+#pragma GCC diagnostic error "-Wstack-usage=2048"
+#ifdef __SANITIZE_ADDRESS__
+#define FIELD_OPERATION NOINLINE
+#else
+#define FIELD_OPERATION ALWAYS_INLINE
+#endif
+
 enum { WORDS = 4, LIMBS = 10 };
 
 /* Below the prime. */
@@ -40,12 +48,12 @@ static ALWAYS_INLINE Residue settle(Residue x, uint64_t top, Residue y)
     return x;
 }
 
-static ALWAYS_INLINE Residue minus(Residue x, Residue y)
+static FIELD_OPERATION Residue minus(Residue x, Residue y)
 {
     return settle(x, 0, y);
 }
 
-static ALWAYS_INLINE Residue plus(Residue x, Residue y)
+static FIELD_OPERATION Residue plus(Residue x, Residue y)
 {
     uint64_t overflow = add_words(x.words, 0, y);
     return settle(x, overflow, prime);
@@ -86,7 +94,7 @@ static ALWAYS_INLINE Residue drop_word(Residue x)
 }
 
 /* x * y / 2^256 */
-static ALWAYS_INLINE Residue times(Residue x, Residue y)
+static FIELD_OPERATION Residue times(Residue x, Residue y)
 {
     uint64_t product[2 * WORDS] = {};
     UNROLLED_FOR (i, WORDS)
