@@ -199,8 +199,6 @@ static Node *clone_array(Builder *b, const Spelling *spelling, Node *const *argu
     Class *cls = object_class(array);
     int32_t length = array_length(array);
     Access access = {.type = cls->component->basic_type, .place = PLACE_ELEMENT, .scale = cls->element_size_log2};
-    if (access.type == TYPE_BOOLEAN)
-        access.type = TYPE_BYTE;
     Node *copy = build_new_array(b, cls, int_constant(b, length));
     for (int32_t i = 0; i < length; i++) {
         Node *index = int_constant(b, i);
