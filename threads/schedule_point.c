@@ -25,7 +25,7 @@ static bool synchronizes(PointKind kind)
     return kind >= POINT_VOLATILE_READ;
 }
 
-static void describe_target(Text *text, const YieldPoint *point, Access access)
+static void describe_target(Text *text, const YieldPoint *point, PendingAccess access)
 {
     const Field *field = meta_pointer(point->field);
     if (point->field) {
@@ -44,7 +44,7 @@ static void describe_target(Text *text, const YieldPoint *point, Access access)
     }
 }
 
-static void describe_switch(Text *what, const YieldPoint *point, Access access)
+static void describe_switch(Text *what, const YieldPoint *point, PendingAccess access)
 {
     static const char *const verbs[] = {
         [POINT_READ] = "reads",
@@ -107,7 +107,7 @@ MAY_GC static void collect(Thread *t, SeededCollection collection)
     strategy_demote(t->seat); /* for the Reference Handler, and the cleaners after it */
 }
 
-static Operation classify(Thread *t, const YieldPoint *point, Access access)
+static Operation classify(Thread *t, const YieldPoint *point, PendingAccess access)
 {
     Seat *seat = t->seat;
     Sharing sharing = {SHARING_SHARED, 0};
@@ -149,7 +149,7 @@ static bool count_point(Seat *seat, PointKind kind)
     return true;
 }
 
-MAY_GC void schedule_visit_point(Thread *t, const YieldPoint *point, Access access)
+MAY_GC void schedule_visit_point(Thread *t, const YieldPoint *point, PendingAccess access)
 {
     Seat *seat = t->seat;
     seat->site = point->site;

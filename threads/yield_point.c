@@ -71,7 +71,7 @@ static void count_visit(YieldPoint *point)
     point->skips = point->visits == HOT_VISITS ? HOT_STRIDE - 1 : 0;
 }
 
-MAY_GC void yield_point_visit(Thread *t, YieldPoint *point, Access access)
+MAY_GC void yield_point_visit(Thread *t, YieldPoint *point, PendingAccess access)
 {
     if (!yield_point_is_muted(t, point)) {
         count_visit(point);

@@ -76,12 +76,12 @@ typedef struct {
     Object *object;       /* a static field's is the mirror; NULL if there is none */
     uint64_t position;    /* an offset or an index */
     const Object *stored; /* the reference that it writes, or NULL */
-} Access;
+} PendingAccess;
 
-MAY_GC void yield_point_visit(Thread *t, YieldPoint *point, Access access);
+MAY_GC void yield_point_visit(Thread *t, YieldPoint *point, PendingAccess access);
 
 /* The same, under the seeded scheduler, for a point that is not muted; and for the end of a count of points. */
-MAY_GC void schedule_visit_point(Thread *t, const YieldPoint *point, Access access);
+MAY_GC void schedule_visit_point(Thread *t, const YieldPoint *point, PendingAccess access);
 MAY_GC void schedule_end_long_slice(Thread *t);
 
 typedef struct {

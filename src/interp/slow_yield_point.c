@@ -52,27 +52,27 @@ MAY_GC THROWS static bool identify(Thread *t, YieldPoint *point)
     return true;
 }
 
-static Access access_of_call(const Thread *t, const Decoded *call, const Unit *ip)
+static PendingAccess access_of_call(const Thread *t, const Decoded *call, const Unit *ip)
 {
     const Frame *frame = t->anchor.frame;
     const Code *code = frame_code(frame);
     const Site *site = code_site(code, ip);
     if (code->body->bytecode->code[site->pc] == BC_INVOKESTATIC) /* arraycopy */
-        return (Access){ref_decode(frame_operand(frame, call->sources[2])->ref), 0, nullptr};
+        return (PendingAccess){ref_decode(frame_operand(frame, call->sources[2])->ref), 0, nullptr};
     const char *descriptor = constant_member_descriptor(code->body->pool->file, code_pool_index(code, site))->chars;
     bool stores_reference = descriptor_result(descriptor)[-2] == ';';
-    return (Access){
+    return (PendingAccess){
         ref_decode(frame_operand(frame, call->sources[1])->ref), frame_operand(frame, call->sources[2])->bits,
         stores_reference ? ref_decode(frame_operand(frame, call->sources[call->source_count - 1])->ref) : nullptr};
 }
 
-static Access find_access(const Thread *t, const YieldPoint *point)
+static PendingAccess find_access(const Thread *t, const YieldPoint *point)
 {
     const Frame *frame = t->anchor.frame;
     if (point->kind == POINT_NEW)
-        return (Access){.object = ref_decode(frame_slot(frame, point->slot)->ref)};
+        return (PendingAccess){.object = ref_decode(frame_slot(frame, point->slot)->ref)};
     if (point->kind == POINT_OTHER || point->kind == POINT_SPIN)
-        return (Access){};
+        return (PendingAccess){};
     const Unit *ip = (const Unit *)(point + 1);
     Decoded next = op_decode(ip);
     if (op_info[next.op].effects & FX_LIST)
@@ -81,12 +81,13 @@ static Access find_access(const Thread *t, const YieldPoint *point)
     for (uint32_t i = 0; i < next.source_count; i++)
         sources[i] = *frame_operand(frame, next.sources[i]);
     if (!point->field)
-        return (Access){ref_decode(sources[0].ref), (uint32_t)sources[1].i,
-                        next.op == OP_STORE_REF ? ref_decode(sources[2].ref) : nullptr};
+        return (PendingAccess){ref_decode(sources[0].ref), (uint32_t)sources[1].i,
+                               next.op == OP_STORE_REF ? ref_decode(sources[2].ref) : nullptr};
     const Field *field = meta_pointer(point->field);
     bool is_put = !next.destination;
-    return (Access){field_is_static(field) ? class_mirror(field->holder) : ref_decode(sources[is_put].ref),
-                    field->offset, is_put && field->type == TYPE_REFERENCE ? ref_decode(sources[0].ref) : nullptr};
+    return (PendingAccess){field_is_static(field) ? class_mirror(field->holder) : ref_decode(sources[is_put].ref),
+                           field->offset,
+                           is_put && field->type == TYPE_REFERENCE ? ref_decode(sources[0].ref) : nullptr};
 }
 
 MAY_GC THROWS Op slow_yield_point(Thread *t)
@@ -95,6 +96,6 @@ MAY_GC THROWS Op slow_yield_point(Thread *t)
     if (!point->site && !yield_point_is_muted(t, point) && !identify(t, point))
         return OP_EXIT;
     bool needs_access = scheduler_is_on && !yield_point_is_muted(t, point);
-    yield_point_visit(t, point, needs_access ? find_access(t, point) : (Access){});
+    yield_point_visit(t, point, needs_access ? find_access(t, point) : (PendingAccess){});
     return anchor_complete(t, SLOT_VOID);
 }

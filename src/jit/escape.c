@@ -83,19 +83,19 @@ static bool stays_local(const Escapes *escapes, Family *family, const Node *user
     }
 }
 
-const HeldLock *held_lock_push(Graph *graph, const HeldLock *held, const Node *lock)
+const ElidedLock *held_lock_push(Graph *graph, const ElidedLock *held, const Node *lock)
 {
-    return arena_copy(graph->arena, &(HeldLock){lock->inputs[0], lock->state->depth, held}, sizeof(HeldLock));
+    return arena_copy(graph->arena, &(ElidedLock){lock->inputs[0], lock->state->depth, held}, sizeof(ElidedLock));
 }
 
 /* Bytecode need not pair its monitors as javac does. */
 static bool locks_nest(const Escapes *escapes)
 {
     Graph *graph = escapes->graph;
-    const HeldLock **at_start = ARENA_NEW(graph->arena, const HeldLock *, graph->block_count);
+    const ElidedLock **at_start = ARENA_NEW(graph->arena, const ElidedLock *, graph->block_count);
     bool *is_reached = ARENA_NEW(graph->arena, bool, graph->block_count);
     BLOCKS_FOR_EACH (block, graph) {
-        const HeldLock *held = at_start[block->order];
+        const ElidedLock *held = at_start[block->order];
         NODES_FOR_EACH (node, block) {
             if ((node->op != IR_LOCK && node->op != IR_UNLOCK) || !escapes_local(escapes, node->inputs[0]))
                 continue;

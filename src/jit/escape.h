@@ -27,11 +27,11 @@ typedef struct {
 } LocalObject;
 
 /* The locks of local objects that are held at some point, the latest first. */
-typedef struct HeldLock {
+typedef struct ElidedLock {
     Node *object;
     uint16_t depth; /* of the frame that holds it */
-    const struct HeldLock *earlier;
-} HeldLock;
+    const struct ElidedLock *earlier;
+} ElidedLock;
 
 typedef struct {
     Graph *graph;
@@ -57,5 +57,5 @@ uint32_t family_field_index(const Family *family, const Node *access);
 void escapes_reject_aliases(Escapes *escapes);
 
 /* What is held after a LOCK of a local object. */
-const HeldLock *held_lock_push(Graph *graph, const HeldLock *held, const Node *lock);
+const ElidedLock *held_lock_push(Graph *graph, const ElidedLock *held, const Node *lock);
 #endif

@@ -98,7 +98,7 @@ static void close_inputs(Closer *closer, Node *node)
     }
 }
 
-void graph_close_runs(Graph *graph, const BlockRun *runs, uint32_t count)
+void graph_close_runs(Graph *graph, const IrBlockRun *runs, uint32_t count)
 {
     Closer closer = {.mapper = {graph, value_for_user, 0},
                      .run_number = ARENA_NEW(graph->arena, uint32_t, graph->block_count),

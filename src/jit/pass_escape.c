@@ -5,7 +5,7 @@
 
 typedef struct {
     Node **contents; /* by LocalObject.number; NULL where the allocation does not dominate */
-    const HeldLock *held;
+    const ElidedLock *held;
 } Objects;
 
 /* A phi for one field, whose inputs are filled in once every block has been walked. */
@@ -97,13 +97,13 @@ static void replace_comparison(Graph *graph, Node *test)
 }
 
 /* A copy of the state in which the frames hold the locks that were left out. */
-static State *with_locks(Replacer *r, State *state, const HeldLock *held)
+static State *with_locks(Replacer *r, State *state, const ElidedLock *held)
 {
     if (!held)
         return state;
     Arena *arena = r->mapper.graph->arena;
     State *copy = arena_copy(arena, state, sizeof(State));
-    const HeldLock *outer = held;
+    const ElidedLock *outer = held;
     for (; outer && outer->depth == state->depth; outer = outer->earlier)
         copy->lock_count++;
     copy->values =

@@ -131,13 +131,13 @@ bool pass_thread(Graph *graph)
     bool has_expanded = expand_guards(graph);
     if (has_expanded)
         graph_analyze(graph);
-    BlockRun *runs = ARENA_NEW(graph->arena, BlockRun, graph->block_count);
+    IrBlockRun *runs = ARENA_NEW(graph->arena, IrBlockRun, graph->block_count);
     bool *is_chosen = ARENA_NEW(graph->arena, bool, graph->block_count);
     uint32_t count = 0;
     BLOCKS_FOR_EACH (block, graph) {
         is_chosen[block->order] = find_decided_test(block) == block->last && !is_chosen[block->dominator->order];
         if (is_chosen[block->order])
-            runs[count++] = (BlockRun){block->order, block->order + 1};
+            runs[count++] = (IrBlockRun){block->order, block->order + 1};
     }
     if (!count)
         return has_expanded && pass_clean(graph);

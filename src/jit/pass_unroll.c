@@ -275,7 +275,7 @@ static bool copy_loops(Graph *graph, uint32_t (*choose_count)(const Graph *, con
                        void (*copy)(Unrolling *u))
 {
     Unrolling loops[MAX_LOOPS];
-    BlockRun runs[MAX_LOOPS];
+    IrBlockRun runs[MAX_LOOPS];
     uint32_t count = 0;
     for (uint32_t i = 0; i < graph->block_count && count < MAX_LOOPS && !graph->is_irreducible; i++) {
         const IrBlock *header = graph->blocks[i];
@@ -285,7 +285,7 @@ static bool copy_loops(Graph *graph, uint32_t (*choose_count)(const Graph *, con
         u->loop = header->loop;
         u->copy_count = choose_count(graph, u->loop, &u->counted);
         if (u->copy_count > 1)
-            runs[count++] = (BlockRun){header->order, u->loop->end_order};
+            runs[count++] = (IrBlockRun){header->order, u->loop->end_order};
     }
     if (!count)
         return false;

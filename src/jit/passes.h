@@ -97,9 +97,9 @@ State *state_map(StateMapper *mapper, State *state);
 /* Blocks that are entered only through the first, and whose nodes a pass wants to copy. */
 typedef struct {
     uint32_t start_order, end_order;
-} BlockRun;
+} IrBlockRun;
 
 /* Afterwards a value defined in a run is used outside it only by phis, on edges that leave the run; so a copy of the
  * run need only add inputs to those phis. No run's first block may have its dominator in another run. */
-void graph_close_runs(Graph *graph, const BlockRun *runs, uint32_t count);
+void graph_close_runs(Graph *graph, const IrBlockRun *runs, uint32_t count);
 #endif
