@@ -1,5 +1,7 @@
-/* build_shortcut.c: the usual cases of some intrinsics, answered in line so that only the rest pay for a call. */
+/* build_shortcut.c: the usual cases of some intrinsics and of drem, answered in line so that only the rest pay for a
+ * call. */
 #include "jit/builder.h"
+#include "jit/x86_encoding.h"
 #include "object/known.h"
 
 /* Leaves through `answers` where it knows the result, and otherwise through `others` or by staying in the block. */
@@ -110,4 +112,31 @@ void build_shortcut(Builder *b, const Method *method, Operands arguments, Edge *
         leave_with(b, &s.others, nullptr);
         join_edges(b, s.others);
     }
+}
+
+/* What a whole multiple of the divisor leaves is the remainder, and exact, if it lies in the remainder's range. */
+Node *build_float_remainder(Builder *b, Node *dividend, Node *divisor)
+{
+    Edge *answers = nullptr;
+    if (x86_features.has_avx2 && x86_features.has_fma && !(node_is_constant(dividend) && node_is_constant(divisor))) {
+        Shortcut s = {.b = b};
+        Node *magnitude = add_pure(b, IR_FLOAT_ABS, IR_F64, 0, INPUTS(dividend));
+        Node *step = add_pure(b, IR_FLOAT_ABS, IR_F64, 0, INPUTS(divisor));
+        Node *quotient = add_pure(b, IR_DIV, IR_F64, 0, INPUTS(magnitude, step));
+        Node *whole = add_pure(b, IR_ROUND, IR_F64, ROUND_DOWN, INPUTS(quotient));
+        Node *back = add_pure(b, IR_NEG, IR_F64, 0, INPUTS(step));
+        Node *rest = add_pure(b, IR_FUSED_MULTIPLY_ADD, IR_F64, 0, INPUTS(whole, back, magnitude));
+        Node *bits = add_pure(b, IR_REINTERPRET, IR_I64, 0, INPUTS(rest));
+        Node *sign = add_pure(b, IR_AND, IR_I64, 0,
+                              INPUTS(add_pure(b, IR_REINTERPRET, IR_I64, 0, INPUTS(dividend)),
+                                     node_constant(b->graph, IR_I64, INT64_MIN)));
+        Node *answer =
+            add_pure(b, IR_REINTERPRET, IR_F64, 0, INPUTS(add_pure(b, IR_OR, IR_I64, 0, INPUTS(bits, sign))));
+        require(&s, IS_LE, node_constant(b->graph, IR_F64, 0), rest);
+        require(&s, IS_LT, rest, step);
+        leave_with(b, &answers, answer);
+        join_edges(b, s.others);
+    }
+    leave_with(b, &answers, add_pure(b, IR_FLOAT_REM, IR_F64, 0, INPUTS(dividend, divisor)));
+    return join_values(b, answers);
 }

@@ -71,13 +71,14 @@ static Node *build_arithmetic(Builder *b, Arithmetic row)
         add_check(b, IS_NE, right, node_constant(b->graph, row.type, 0), CHECK_DIVISOR, nullptr, nullptr);
     if (!b->block)
         return left;
-    if (row.op != IR_FLOAT_REM || row.type == IR_F64)
+    if (row.op != IR_FLOAT_REM)
         return add_pure(b, row.op, row.type, 0, INPUTS(left, right));
+    if (row.type == IR_F64)
+        return build_float_remainder(b, left, right);
     /* A remainder is exact, so working in doubles rounds nothing. */
     left = add_pure(b, IR_CONVERT, IR_F64, 0, INPUTS(left));
     right = add_pure(b, IR_CONVERT, IR_F64, 0, INPUTS(right));
-    Node *remainder = add_pure(b, IR_FLOAT_REM, IR_F64, 0, INPUTS(left, right));
-    return add_pure(b, IR_CONVERT, IR_F32, 0, INPUTS(remainder));
+    return add_pure(b, IR_CONVERT, IR_F32, 0, INPUTS(build_float_remainder(b, left, right)));
 }
 
 /* lcmp, or fcmp<op> with what NaN gives. */

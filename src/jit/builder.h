@@ -190,6 +190,7 @@ static inline bool method_is_named(const Method *method, const JdkMethodName *na
 
 /* build_shortcut.c: for a method with an intrinsic. Control stays in the block where the call must still be made. */
 void build_shortcut(Builder *b, const Method *method, Operands arguments, Edge **answers);
+Node *build_float_remainder(Builder *b, Node *dividend, Node *divisor); /* of two F64 */
 
 /* build_intrinsic.c: false if the method is not one that the builder spells out itself. */
 bool build_intrinsic(Builder *b, const Method *method, Operands arguments, Node **result);
