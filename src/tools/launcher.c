@@ -14,11 +14,14 @@
 #include <string.h>
 
 /* jemalloc's options. base/memory.c gives a cache to each thread that needs one, so an arena for each processor is
- * enough; each takes some 180 KB. Free pages go back within a second, not ten, which would outlast most start-ups. */
+ * enough; each takes some 180 KB. Free pages go back within a second, not ten, which would outlast most start-ups.
+ * A long run of them may be split for a small block: by default, freed direct buffers merge and are never used again.
+ */
+#define MALLOC_OPTIONS "tcache:false,dirty_decay_ms:1000,lg_extent_max_active_fit:20"
 #if JEMALLOC_VERSION_MAJOR * 100 + JEMALLOC_VERSION_MINOR >= 503
-const char *malloc_conf = "tcache:false,dirty_decay_ms:1000,narenas_ratio:1";
+const char *malloc_conf = MALLOC_OPTIONS ",narenas_ratio:1";
 #else
-const char *malloc_conf = "tcache:false,dirty_decay_ms:1000";
+const char *malloc_conf = MALLOC_OPTIONS;
 #endif
 
 #ifdef __SANITIZE_ADDRESS__

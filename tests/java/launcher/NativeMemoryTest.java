@@ -4,6 +4,8 @@ package launcher;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.stream.IntStream;
 import jdk.internal.misc.Unsafe;
 import support.Check;
@@ -47,6 +49,30 @@ public class NativeMemoryTest {
             System.gc();
             System.out.println("alive");
         }
+    }
+
+    static class Churner {
+        public static void main(String[] args) {
+            Set<Long> megabytes = new HashSet<>();
+            long[] blocks = new long[3000];
+            for (int round = 0; round < 10; round++) {
+                for (int i = 0; i < blocks.length; i++) {
+                    blocks[i] = Unsafe.getUnsafe().allocateMemory(10_000);
+                    megabytes.add(blocks[i] >> 20);
+                }
+                for (long block : blocks) {
+                    Unsafe.getUnsafe().freeMemory(block);
+                }
+            }
+            System.out.print(megabytes.size());
+        }
+    }
+
+    /** Each round takes 30 MB. */
+    static void testManyFreedBlocksAreUsedAgain() throws Exception {
+        int megabytes = Integer.parseInt(
+                Child.run("--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED", Churner.class.getName()).exits(0).stdout);
+        Check.that(megabytes < 60, "the blocks lay in " + megabytes + " MB");
     }
 
     static void testExhaustionIsAnError() throws Exception {
