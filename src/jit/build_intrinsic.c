@@ -200,6 +200,7 @@ static Node *clone_array(Builder *b, const Spelling *spelling, Node *const *argu
     int32_t length = array_length(array);
     Access access = {.type = cls->component->basic_type, .place = PLACE_ELEMENT, .scale = cls->element_size_log2};
     Node *copy = build_new_array(b, cls, int_constant(b, length));
+    copy->reason = NEW_IS_PART;
     for (int32_t i = 0; i < length; i++) {
         Node *index = int_constant(b, i);
         add_store(b, access, copy, index, ARRAY_BASE_OFFSET,

@@ -174,6 +174,8 @@ IrType step_result_type(const Code *code, const Step *step);
 ReceiverProfile current_profile(const Builder *b);
 
 Node *build_instance_of(Builder *b, Node *object, Class *cls);
+
+/* Deoptimising there takes the new object as the instruction's result, unless the node is marked NEW_IS_PART. */
 Node *build_new(Builder *b, Class *cls);
 Node *build_new_array(Builder *b, Class *cls, Node *length);
 
