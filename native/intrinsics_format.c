@@ -109,7 +109,7 @@ static ALWAYS_INLINE bool put_number(Formatter *f, Specifier specifier, bool is_
                                      uint32_t radix, int32_t decimals)
 {
     uint16_t digits[NUMBER_UNITS], *end = digits + NUMBER_UNITS, *start = end;
-    for (int32_t count = 0; magnitude || count <= decimals; count++, magnitude /= radix) {
+    for (int32_t count = 0; magnitude || !count || count <= decimals; count++, magnitude /= radix) {
         if (count && count == decimals)
             *--start = f->decimal_point;
         *--start = (uint8_t)"0123456789abcdef"[magnitude % radix];

@@ -55,7 +55,8 @@ _CORNERS = ("deep-traces", "deep-throws", "stack-walker", "class-churn", "intern
             "short-copies", "short-checksums", "matrices", "reflective-getters", "reflective-fields", "member-lookups",
             "handle-getters", "jni-arrays", "jni-upcalls", "aes-gcm", "hmac", "rsa", "ecdsa", "monitor-contention",
             "local-formatting", "searches", "long-hashes", "sorted-words", "printing", "timestamps", "double-digits",
-            "adler-checksums", "remainders", "enum-values", "chacha-poly", "sha3")
+            "adler-checksums", "remainders", "enum-values", "chacha-poly", "sha3", "hex-digits", "utf16-text",
+            "char-arrays", "legacy-dates", "record-texts", "float-ranges", "futures")
 
 WORKLOADS = (
     Workload("javac", "apps.Javac", Scales(2, 8, 200, 19), (_LANG, _LANG + ":sources")),

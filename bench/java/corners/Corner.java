@@ -49,6 +49,7 @@ public final class Corner {
         features.putAll(InputOutput.FEATURES);
         features.putAll(Library.FEATURES);
         features.putAll(Text.FEATURES);
+        features.putAll(Conversions.FEATURES);
         features.putAll(Calling.FEATURES);
         features.putAll(Cryptography.FEATURES);
         String name = System.getProperty("workload");

@@ -22,6 +22,7 @@ final class Library {
         "short-copies", Library::shortCopies,
         "short-checksums", Library::shortChecksums,
         "adler-checksums", Library::adlerChecksums,
+        "float-ranges", Library::floatRanges,
         "remainders", Library::remainders,
         "enum-values", count -> () -> IntStream.range(0, count).map(i -> DayOfWeek.values()[i % 7].getValue()).sum(),
         "matrices", count -> () -> IntStream.range(0, count).map(i -> new int[3 + i % 2][4][2].length).sum());
@@ -47,6 +48,19 @@ final class Library {
                 sum += Math.round(value);
             }
             return sum;
+        };
+    }
+
+    private static Round floatRanges(int count) {
+        double[] values = new Random(count).doubles(10L * count, -1e6, 1e6).toArray();
+        return () -> {
+            double least = 0;
+            double greatest = 0;
+            for (double value : values) {
+                least = Math.min(least, value);
+                greatest = Math.max(greatest, value);
+            }
+            return (long) (greatest - least);
         };
     }
 

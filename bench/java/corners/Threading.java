@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -15,6 +16,8 @@ import java.util.stream.IntStream;
 /** Starting, blocking, waking and inspecting threads. */
 final class Threading {
     static final Map<String, Feature> FEATURES = Map.of(
+        "futures", count -> () -> IntStream.range(0, count)
+            .map(i -> CompletableFuture.supplyAsync(() -> i).thenApply(x -> x + 1).join()).sum(),
         "thread-start", count -> () -> startAndJoin(count),
         "wait-notify", turns -> () -> waitAndNotify(10 * turns),
         "parking", turns -> () -> parkAndUnpark(10 * turns),
